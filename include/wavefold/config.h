@@ -1,0 +1,55 @@
+/* Configs: how a kernel runs. They change its speed and, `use_vendor` aside, never its result. */
+#ifndef WAVEFOLD_CONFIG_H
+#define WAVEFOLD_CONFIG_H
+
+#include <wavefold/queue.h>
+#include <wavefold/types.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum wf_primitive {
+  WF_PRIMITIVE_SCAN = 1,
+  WF_PRIMITIVE_REDUCE = 2,
+  WF_PRIMITIVE_ADJACENT_DIFFERENCE = 3
+} wf_primitive;
+
+const char *wf_primitive_name(wf_primitive primitive); /* "adjacent_difference"; NULL if unknown */
+
+typedef enum wf_method {
+  WF_METHOD_DEFAULT = 0,
+  WF_DIRECT,        /* a thread moves its own run of items */
+  WF_STRIPED,       /* neighbouring threads move neighbouring items */
+  WF_VECTORIZE,     /* 16-byte accesses */
+  WF_TRANSPOSE,     /* striped over the block, and exchanged through shared memory */
+  WF_WARP_TRANSPOSE /* the same within each wave */
+} wf_method;
+
+/* A zero field takes the table's value. A config that gives both numbers of the shape stands alone
+ * instead: its methods default to WF_TRANSPOSE, and its limit to the device's. */
+typedef struct wf_config {
+  size_t struct_size;
+  uint32_t block_size, items_per_thread; /* powers of two for scan and reduce */
+  wf_method load_method, store_method;
+  uint64_t size_limit; /* items per launch, rounded down to whole tiles, one at least */
+  uint64_t use_vendor; /* 1: run rocPRIM or CUB, if there, with its float results */
+} wf_config;
+
+/* In C, a config in place: WF_CONFIG(.block_size = 256, .items_per_thread = 8). */
+#define WF_CONFIG(...) (&(const wf_config){.struct_size = sizeof(wf_config), __VA_ARGS__})
+
+/* The text form, as the command line takes it: "block_size=256,items_per_thread=8,load_method=striped".
+ * Zero fields are left out. Set `struct_size` in a config that a call is to fill. */
+wf_status wf_config_parse(const char *text, wf_config *config);
+wf_status wf_config_format(const wf_config *config, char *text, size_t capacity);
+/* The tables' entry for n items of this type. */
+wf_status wf_config_lookup(wf_queue *queue, wf_primitive primitive, wf_type type, size_t n,
+                           wf_config *config);
+/* Lays a table that `wavefold tune` wrote over this queue's. A refused one changes nothing. */
+wf_status wf_table_load(wf_queue *queue, const char *path);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,100 @@
+/* For benchmarks and tuners: device timers, what a call did, and tables as data.
+ * The `wavefold` command is written with this header and wavefold.h alone. */
+#ifndef WAVEFOLD_TUNING_H
+#define WAVEFOLD_TUNING_H
+
+#include <wavefold/wavefold.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* ---- Timers: a pair of device events on a queue's stream. Destroy a timer before its queue. */
+
+typedef struct wf_timer wf_timer;
+
+wf_status wf_timer_create(wf_queue *queue, wf_timer **timer);
+wf_status wf_timer_start(wf_timer *timer);
+wf_status wf_timer_stop(wf_timer *timer, double *seconds); /* waits for the work since the start */
+void wf_timer_destroy(wf_timer *timer);
+
+/* ---- Tables. Entries are sorted by primitive, type and `up_to`. */
+
+typedef struct wf_table wf_table;
+
+typedef struct wf_table_info {
+  size_t struct_size;
+  const char *name; /* the file's path, or "built-in sm_90" */
+  const char *arch, *basis;
+  size_t entry_count;
+  uint64_t measured; /* 1: timed on its architecture */
+} wf_table_info;
+
+typedef struct wf_table_key {
+  size_t struct_size;
+  wf_primitive primitive;
+  wf_type type;
+  uint64_t up_to; /* the most items that the entry serves; 0: any number */
+} wf_table_key;
+
+/* These need no device. Reading and adding make every check that needs none. */
+wf_status wf_table_create(const char *arch, int measured, const char *basis, wf_table **table);
+wf_status wf_table_read(const char *path, wf_table **table);
+wf_status wf_table_add(wf_table *table, const wf_table_key *key, const wf_config *config);
+/* One entry a line. The file is replaced whole or not at all, and missing folders are made. */
+wf_status wf_table_write(const wf_table *table, const char *path);
+wf_status wf_table_describe(const wf_table *table,
+                            wf_table_info *info); /* its text lasts as the table does */
+wf_status wf_table_entry(const wf_table *table, size_t index, wf_table_key *key, wf_config *config);
+void wf_table_destroy(wf_table *table);
+
+/* Where this user's tables are looked for when WAVEFOLD_TABLES is not set. */
+wf_status wf_table_folder(char *path, size_t capacity);
+
+/* A queue's tables, in the order that they are asked; NULL past the last. The queue owns them. */
+const wf_table *wf_queue_table(const wf_queue *queue, size_t index);
+/* Why each table found by default or through WAVEFOLD_TABLES was passed over; NULL past the last. */
+const char *wf_queue_table_problem(const wf_queue *queue, size_t index);
+/* The table that answers wf_config_lookup. */
+wf_status wf_config_origin(wf_queue *queue, wf_primitive primitive, wf_type type, size_t n,
+                           const wf_table **table);
+
+/* ---- What a call did. */
+
+typedef enum wf_kernel_origin {
+  WF_KERNEL_NONE = 0, /* the call had nothing to do */
+  WF_KERNEL_BUILT_IN,
+  WF_KERNEL_CACHED, /* read from the disk cache by this process */
+  WF_KERNEL_COMPILED,
+  WF_KERNEL_VENDOR
+} wf_kernel_origin;
+
+typedef struct wf_call_report {
+  size_t struct_size;
+  const wf_table *table; /* NULL: the call's own config stood alone */
+  wf_kernel_origin kernel_origin;
+  uint32_t registers, spill_bytes; /* of a work-item; 0 on the CPU and for the vendor's kernels */
+  uint32_t shared_bytes;           /* of a block */
+  uint64_t launches;               /* of Wavefold's own kernels */
+  uint64_t scratch_bytes;          /* that the queue held afterwards */
+  uint32_t allocations, clears;    /* of scratch, by this call: none on a warm queue */
+} wf_call_report;
+
+/* The queue's last primitive that returned WF_OK, with `prepare_only` too. `config`, which may be NULL,
+ * gets the whole config that it used. */
+wf_status wf_queue_last_call(const wf_queue *queue, wf_call_report *report, wf_config *config);
+
+/* What a kernel's speed depends on besides its device and config. The text lasts as the queue does. */
+typedef struct wf_build_info {
+  size_t struct_size;
+  const char *compiler;      /* "NVRTC 13.0" */
+  const char *vendor;        /* "CUB 3.0.1"; NULL where there is none */
+  const char *kernel_source; /* a hash of the kernels' source and flags */
+} wf_build_info;
+
+wf_status wf_build_describe(wf_queue *queue, wf_build_info *info);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,20 @@
+/* Wavefold: autotuned GPU primitives for C. This header is C99 and C++, and needs no ROCm header.
+ *
+ * Everywhere: work is ordered on the queue's stream. A call that only runs kernels returns without
+ * waiting for them, and can be captured in a graph. A refused call has written nothing, and the queue
+ * goes on working. One thread uses a queue at a time; different queues are independent; the thread's
+ * current device is left as it was.
+ *
+ * `struct_size` is sizeof the caller's struct, so that structs can grow: missing fields are zero, and
+ * unknown non-zero ones are refused. */
+#ifndef WAVEFOLD_H
+#define WAVEFOLD_H
+
+#include <wavefold/config.h>
+#include <wavefold/error.h>
+#include <wavefold/primitives.h>
+#include <wavefold/queue.h>
+#include <wavefold/typed_scans.h>
+#include <wavefold/types.h>
+
+#endif
