@@ -1,0 +1,90 @@
+// out[i] = op(in[i], its left or right neighbour). Neighbours come from the work-item's own run, from
+// the next lane, from the next wave through shared memory, or from beyond the tile's edge.
+#pragma once
+#include "operators.hpp"
+#include "tile_io.hpp"
+
+namespace wf::detail {
+
+template <class Block, bool Right> WF_DEVICE bool has_edge(u64 index, u64 tiles) {
+  return Right ? index + 1 < tiles : index > 0;
+}
+
+template <class Block, bool Right> WF_DEVICE u64 edge_position(u64 index) {
+  return Right ? (index + 1) * Block::tile_items : index * Block::tile_items - 1;
+}
+
+template <class Block, class In, bool Right>
+WF_DEVICE void save_edges(const wfi_adjacent_difference_arguments &arguments) {
+  const wfi_launch_span &span = arguments.span;
+  const u64 index = (span.first_tile + block_index()) * Block::size + Block::thread();
+  if (index < span.tiles && has_edge<Block, Right>(index, span.tiles))
+    static_cast<In *>(arguments.edges)[index] = static_cast<const In *>(span.in)[edge_position<Block, Right>(index)];
+}
+
+template <class Block, class In, class Out, class Op, bool Right>
+WF_DEVICE void difference_tile(const wfi_adjacent_difference_arguments &arguments) {
+  using T = accumulator<Out>;
+  using io = tile_io<Block, In, Out>;
+  using wave = typename Block::wave;
+  constexpr int run = io::held::run;
+  constexpr int rows = io::held::rows;
+  // Counted away from the side that neighbours are on, so that one body serves both directions.
+  const auto away = [](u32 i, u32 count) { return Right ? count - 1 - i : i; };
+  const u32 lane = away(wave::lane(), Block::lanes);
+  const u32 wave_index = away(Block::wave_index(), Block::waves);
+
+  const wfi_launch_span &span = arguments.span;
+  const u64 index = span.first_tile + block_index();
+  const tile tile = tile_at<Block>(index, span.n);
+  In edge{};
+  if (lane == Block::lanes - 1 && wave_index == 0 && has_edge<Block, Right>(index, span.tiles))
+    edge = arguments.edges ? static_cast<const In *>(arguments.edges)[index]
+                           : static_cast<const In *>(span.in)[edge_position<Block, Right>(index)];
+  T values[Block::items];
+  io::template load<reuse::never>(span.in, tile, values);
+  const auto item = [&](int row, int i) -> T & { return values[away(row * run + i, Block::items)]; };
+
+  WF_SHARED shared_array<T, Block::waves> wave_ends;
+  if (lane == Block::lanes - 1)
+    wave_ends[wave_index] = item(rows - 1, run - 1);
+  Block::barrier();
+  const T before_wave = wave_index == 0 ? convert<T>(convert<Out>(edge)) : wave_ends[wave_index - 1];
+
+  // The item at the array's end is copied, and the operator never sees what lies past the last tile.
+  const bool at_end = !has_edge<Block, Right>(index, span.tiles);
+  const bool all_paired = !at_end && tile.count == Block::tile_items;
+  const auto pair_up = [&](auto is_paired) {
+    WF_UNROLL
+    for (int row = rows - 1; row >= 0; --row) {
+      // The last lane serves the first, from the row before.
+      const T offered = lane != Block::lanes - 1 ? item(row, run - 1) : row > 0 ? item(row - 1, run - 1) : before_wave;
+      const T before_run = wave::select(offered, away((lane + Block::lanes - 1) % Block::lanes, Block::lanes));
+      WF_UNROLL
+      for (int i = run - 1; i >= 0; --i)
+        if (is_paired(away(row * run + i, Block::items)))
+          item(row, i) = Op{}(item(row, i), i > 0 ? item(row, i - 1) : before_run);
+    }
+  };
+  if (all_paired) {
+    pair_up([](int) { return true; });
+  } else {
+    pair_up([&](int slot) {
+      const u32 position = io::held::start() + io::held::offset(slot);
+      return position < tile.count && !(at_end && position == (Right ? tile.count - 1 : 0));
+    });
+  }
+  io::store(span.out, tile, values);
+}
+
+template <class Block, class In, class Out, class Op>
+WF_DEVICE void adjacent_difference(const wfi_adjacent_difference_arguments &arguments) {
+  if (arguments.saving_edges)
+    arguments.right ? save_edges<Block, In, true>(arguments) : save_edges<Block, In, false>(arguments);
+  else if (arguments.right)
+    difference_tile<Block, In, Out, Op, true>(arguments);
+  else
+    difference_tile<Block, In, Out, Op, false>(arguments);
+}
+
+} // namespace wf::detail

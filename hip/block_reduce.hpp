@@ -1,0 +1,54 @@
+// The pairwise total of a tile.
+#pragma once
+#include "block.hpp"
+
+namespace wf::detail {
+
+// Overwrites `values`.
+template <int N, class T, class Op> WF_DEVICE T reduce_run(T *values, Op op) {
+  if constexpr (Op::any_order) {
+    T total = values[0];
+    WF_UNROLL
+    for (int i = 1; i < N; ++i)
+      total = op(total, values[i]);
+    return total;
+  } else if constexpr (N == 1) {
+    return values[0];
+  } else {
+    WF_UNROLL
+    for (int i = 0; i < N / 2; ++i)
+      values[i] = op(values[2 * i], values[2 * i + 1]);
+    return reduce_run<N / 2>(values, op);
+  }
+}
+
+template <class Block, class Held, class T, class Op> WF_DEVICE T wave_total(T *values, Op op) {
+  if constexpr (Op::any_order) {
+    return Block::wave::reduce(reduce_run<Block::items>(values, op), op);
+  } else {
+    T rows[Held::rows];
+    WF_UNROLL
+    for (int row = 0; row < Held::rows; ++row)
+      rows[row] = Block::wave::reduce(reduce_run<Held::run>(values + row * Held::run, op), op);
+    return reduce_run<Held::rows>(rows, op);
+  }
+}
+
+// Overwrites `values`, has one block barrier, and gives the total to the first wave alone.
+template <class Block, class Held, class T, class Op> WF_DEVICE T block_reduce(T *values, Op op) {
+  const T total = wave_total<Block, Held>(values, op);
+  if constexpr (Block::waves == 1) {
+    Block::barrier();
+    return total;
+  } else {
+    WF_SHARED shared_array<T, Block::waves> wave_totals;
+    if (Block::wave::lane() == 0)
+      wave_totals[Block::wave_index()] = total;
+    Block::barrier();
+    if (Block::wave_index() != 0)
+      return total;
+    return Block::wave::template reduce<Block::waves>(wave_totals[Block::wave::lane() % Block::waves], op);
+  }
+}
+
+} // namespace wf::detail

@@ -1,0 +1,119 @@
+// The pairwise scan of a tile. Every item takes the whole subtrees left of it, the smallest first:
+// those in its run, then its row, its wave, its tile, and last whatever the kernel prepends.
+#pragma once
+#include "block.hpp"
+
+namespace wf::detail {
+
+template <int N, class T, class Op> WF_DEVICE void prepend_to(T *values, const T left, Op op) {
+  WF_UNROLL
+  for (int i = 0; i < N; ++i)
+    values[i] = op(left, values[i]);
+}
+
+template <int N, class T, class Op> WF_DEVICE void scan_run(T *values, Op op) {
+  if constexpr (Op::any_order) {
+    WF_UNROLL
+    for (int i = 1; i < N; ++i)
+      values[i] = op(values[i - 1], values[i]);
+  } else if constexpr (N > 1) {
+    scan_run<N / 2>(values, op);
+    scan_run<N / 2>(values + N / 2, op);
+    prepend_to<N / 2>(values + N / 2, values[N / 2 - 1], op);
+  }
+}
+
+template <class Block, class Held, class T, class Op> class block_scan {
+public:
+  T values[Block::items];
+
+  // Scans `values` within the tile, with one block barrier, and returns the tile's total.
+  WF_DEVICE T scan_tile(bool exclusive) {
+    T row_totals[rows];
+    WF_UNROLL
+    for (int row = 0; row < rows; ++row)
+      row_totals[row] = scan_row(row, exclusive);
+    return join_waves(join_rows<rows>(row_totals, 0));
+  }
+
+  WF_DEVICE void prepend(const T &left) {
+    if constexpr (Op::any_order)
+      carry = op(left, carry);
+    else
+      prepend_to<Block::items>(values, left, op);
+  }
+
+  // Call after the last prepend.
+  WF_DEVICE void finish() {
+    if constexpr (Op::any_order) {
+      WF_UNROLL
+      for (int row = 0; row < rows; ++row)
+        prepend_to<run>(values + row * run, op(carry, row_carry[row]), op);
+    }
+  }
+
+private:
+  static constexpr int run = Held::run, rows = Held::rows;
+  using wave = typename Block::wave;
+  Op op;
+  // Where the order is free, subtrees gather here and reach the items once.
+  T carry = Op::identity(), row_carry[rows];
+
+  WF_DEVICE void prepend_to_row(int row, const T &left) {
+    if constexpr (Op::any_order)
+      row_carry[row] = op(left, row_carry[row]);
+    else
+      prepend_to<run>(values + row * run, left, op);
+  }
+
+  WF_DEVICE T scan_row(int row, bool exclusive) {
+    T *own = values + row * run;
+    scan_run<run>(own, op);
+    const T total = own[run - 1];
+    if (exclusive) {
+      WF_UNROLL
+      for (int i = run - 1; i > 0; --i)
+        own[i] = own[i - 1];
+      own[0] = Op::identity();
+    }
+    row_carry[row] = Op::identity();
+    return wave::reduce(total, op, [&](const T &left) { prepend_to_row(row, left); });
+  }
+
+  template <int N> WF_DEVICE T join_rows(const T *row_totals, int first) {
+    if constexpr (N == 1) {
+      return row_totals[first];
+    } else {
+      const T left = join_rows<N / 2>(row_totals, first);
+      const T right = join_rows<N / 2>(row_totals, first + N / 2);
+      WF_UNROLL
+      for (int row = first + N / 2; row < first + N; ++row)
+        prepend_to_row(row, left);
+      return op(left, right);
+    }
+  }
+
+  WF_DEVICE T join_waves(T total) {
+    if constexpr (Block::waves == 1) {
+      Block::barrier();
+    } else {
+      WF_SHARED shared_array<T, Block::waves> wave_totals;
+      const u32 own = Block::wave_index();
+      if (wave::lane() == 0)
+        wave_totals[own] = total;
+      Block::barrier();
+      // Lane k stands for wave `own ^ k`, so that lane `span` always holds this wave's sibling.
+      total = wave_totals[(own ^ wave::lane()) % Block::waves];
+      WF_UNROLL
+      for (u32 span = 1; span < Block::waves; span *= 2) {
+        if (own & span)
+          prepend(wave::select(total, span));
+        const T sibling = shuffle_xor(wave::lanes(), total, span);
+        total = Op::commutes || (own ^ wave::lane()) & span ? op(sibling, total) : op(total, sibling);
+      }
+    }
+    return total;
+  }
+};
+
+} // namespace wf::detail

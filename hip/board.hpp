@@ -1,0 +1,45 @@
+// How blocks pass values to each other, with no fence and no clearing between calls: each 32 bits of
+// a value share an atomic word with the call's tag.
+#pragma once
+#include "arguments.h"
+#include <wavefold/device/wave.hpp>
+
+namespace wf::detail {
+
+template <class T> WF_DEVICE u64 *slot_at(const wfi_board &board, u64 slot) {
+  constexpr int words = words_of<T>::count;
+  return board.slots + slot * (words > WFI_MIN_SLOT_WORDS ? words : WFI_MIN_SLOT_WORDS);
+}
+
+template <class T> WF_DEVICE void publish(const wfi_board &board, u64 slot, const T &value) {
+  const words_of<T> words(value);
+  WF_UNROLL
+  for (int i = 0; i < words_of<T>::count; ++i)
+    store_relaxed(slot_at<T>(board, slot) + i, u64{board.tag} << 32 | words.word[i]);
+}
+
+// Only for a slot whose publisher is known to have started: a GPU need not run any other block.
+template <class T> WF_DEVICE T await(const wfi_board &board, u64 slot) {
+  for (;; pause()) {
+    words_of<T> words;
+    bool arrived = true;
+    WF_UNROLL
+    for (int i = 0; i < words_of<T>::count; ++i) {
+      const u64 tagged = load_relaxed(slot_at<T>(board, slot) + i);
+      arrived &= tagged >> 32 == board.tag;
+      words.word[i] = static_cast<u32>(tagged);
+    }
+    if (arrived)
+      return words.value();
+  }
+}
+
+// Gives `count` callers the numbers from 0 in order of arrival. The last leaves the counter at zero.
+WF_DEVICE u32 draw_ticket(u32 *counter, u32 count) {
+  const u32 ticket = add_relaxed(counter, 1U);
+  if (ticket == count - 1)
+    store_relaxed(counter, 0U);
+  return ticket;
+}
+
+} // namespace wf::detail

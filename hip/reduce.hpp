@@ -1,0 +1,53 @@
+// Reduce in one launch. Each block publishes its tile's total, and whichever block of a group arrives
+// last combines the group's, and so on up. No block waits for one that has work left to do.
+#pragma once
+#include "block_reduce.hpp"
+#include "board.hpp"
+#include "operators.hpp"
+#include "tile_io.hpp"
+
+namespace wf::detail {
+
+template <class Block, class In, class Out, class Op> WF_DEVICE void reduce(const wfi_reduce_arguments &arguments) {
+  using T = accumulator<Out>;
+  using io = tile_io<Block, In, Out>;
+  using Group = block<Block::size, WFI_TOTALS_PER_THREAD, Block::lanes, method::direct, method::direct>;
+  const wfi_launch_span &span = arguments.span;
+  const wfi_board &board = arguments.board;
+  const Op op;
+
+  u64 index = span.first_tile + block_index();
+  T values[Block::items];
+  io::template load<reuse::never>(span.in, tile_at<Block>(index, span.n), values, Op::identity());
+  T total = block_reduce<Block, typename io::held>(values, op);
+
+  u64 first_slot = 0;
+  u32 *counters = board.counters;
+  for (u64 count = span.tiles; count > 1;) {
+    const u64 group_index = index / Group::tile_items;
+    const tile group = tile_at<Group>(group_index, count);
+    const bool last = Block::once([&] {
+      publish(board, first_slot + index, total);
+      return draw_ticket(counters + group_index, group.count) == group.count - 1;
+    });
+    if (!last)
+      return;
+
+    T totals[Group::items];
+    WF_UNROLL
+    for (int i = 0; i < Group::items; ++i) {
+      const u32 member = blocked<Group>::start() + i;
+      totals[i] = member < group.count ? await<T>(board, first_slot + group.first + member) : Op::identity();
+    }
+    total = block_reduce<Group, blocked<Group>>(totals, op);
+
+    first_slot += count;
+    count = (count + Group::tile_items - 1) / Group::tile_items;
+    counters += count;
+    index = group_index;
+  }
+  if (Block::thread() == 0)
+    *static_cast<Out *>(span.out) = convert<Out>(op(initial_value<Out, Op>(arguments.init), total));
+}
+
+} // namespace wf::detail

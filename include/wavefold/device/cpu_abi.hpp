@@ -1,0 +1,20 @@
+// How a kernel reaches the CPU runtime. Pointers, not symbols, so that kernels compiled at run time
+// link against nothing and work with the static library too.
+#pragma once
+#include "base.hpp"
+
+namespace wf::detail {
+
+struct cpu_context {
+  u32 thread, block; // the runtime sets `thread` whenever it switches fibers
+  void *shared_memory;
+  void (*block_barrier)();
+  // Waits for all of `lanes`, and returns the words that they passed.
+  const u32 *(*exchange)(lane_range lanes, u32 word);
+  // Lets other waves and blocks run: at every turn of a spin, and under a hostile schedule at every atomic.
+  void (*yield)(bool spinning);
+};
+
+using cpu_entry = void (*)(const cpu_context *context, const void *arguments);
+
+} // namespace wf::detail

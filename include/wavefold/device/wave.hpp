@@ -1,0 +1,82 @@
+// Collectives of the work-items of one wave.
+#pragma once
+#include "platform.hpp"
+
+namespace wf::detail {
+
+template <class To, class From> WF_DEVICE To bit_cast(const From &from) {
+  static_assert(sizeof(To) == sizeof(From));
+  To to;
+  copy_bytes(&to, &from, sizeof to);
+  return to;
+}
+
+// Any trivially copyable value, as the 32-bit words that shuffles and atomics move.
+template <class T> struct words_of {
+  static constexpr int count = (sizeof(T) + 3) / 4;
+  u32 word[count] = {};
+
+  words_of() = default;
+  WF_DEVICE explicit words_of(const T &value) { copy_bytes(word, &value, sizeof value); }
+  WF_DEVICE T value() const {
+    T value;
+    copy_bytes(&value, word, sizeof value);
+    return value;
+  }
+};
+
+template <class T> WF_DEVICE T shuffle(lane_range lanes, const T &value, u32 from) {
+  words_of<T> words(value);
+  WF_UNROLL
+  for (u32 &word : words.word)
+    word = shuffle_word(lanes, word, from);
+  return words.value();
+}
+
+template <class T> WF_DEVICE T shuffle_xor(lane_range lanes, const T &value, u32 mask) {
+  words_of<T> words(value);
+  WF_UNROLL
+  for (u32 &word : words.word)
+    word = shuffle_word_xor(lanes, word, mask);
+  return words.value();
+}
+
+// A block cut into waves of `Lanes` work-items: a power of two that divides the block and fits the
+// hardware's wave. With one lane, nothing here touches the platform.
+template <int Lanes> struct wave {
+  static WF_DEVICE u32 lane() { return Lanes == 1 ? 0 : thread_index() % Lanes; }
+  static WF_DEVICE lane_range lanes() { return {thread_index() / Lanes * Lanes, Lanes}; }
+
+  static WF_DEVICE void barrier() {
+    if constexpr (Lanes > 1)
+      wave_barrier(lanes());
+  }
+
+  template <class T> static WF_DEVICE T select(const T &value, u32 from) {
+    if constexpr (Lanes > 1)
+      return shuffle(lanes(), value, from);
+    else
+      return value;
+  }
+
+  // Gives every lane the pairwise total of its `Width` lanes. On the way, `on_left` sees the whole
+  // subtrees left of this lane, the smallest first.
+  template <int Width = Lanes, class T, class Op, class OnLeft>
+  static WF_DEVICE T reduce(T value, Op op, OnLeft on_left) {
+    WF_UNROLL
+    for (u32 span = 1; span < Width; span *= 2) {
+      const T sibling = shuffle_xor(lanes(), value, span);
+      const bool sibling_is_left = lane() & span;
+      if (sibling_is_left)
+        on_left(sibling);
+      value = Op::commutes || sibling_is_left ? op(sibling, value) : op(value, sibling);
+    }
+    return value;
+  }
+
+  template <int Width = Lanes, class T, class Op> static WF_DEVICE T reduce(T value, Op op) {
+    return reduce<Width>(value, op, [](const T &) {});
+  }
+};
+
+} // namespace wf::detail
