@@ -19,7 +19,8 @@ WF_DEVICE void save_edges(const wfi_adjacent_difference_arguments &arguments) {
   const wfi_launch_span &span = arguments.span;
   const u64 index = (span.first_tile + block_index()) * Block::size + Block::thread();
   if (index < span.tiles && has_edge<Block, Right>(index, span.tiles))
-    static_cast<In *>(arguments.edges)[index] = static_cast<const In *>(span.in)[edge_position<Block, Right>(index)];
+    static_cast<In *>(arguments.edges)[index] =
+        static_cast<const In *>(span.in)[edge_position<Block, Right>(index)];
 }
 
 template <class Block, class In, class Out, class Op, bool Right>
@@ -42,7 +43,7 @@ WF_DEVICE void difference_tile(const wfi_adjacent_difference_arguments &argument
     edge = arguments.edges ? static_cast<const In *>(arguments.edges)[index]
                            : static_cast<const In *>(span.in)[edge_position<Block, Right>(index)];
   T values[Block::items];
-  io::template load<reuse::never>(span.in, tile, values);
+  io::load(span.in, tile, values, dynamic_shared_memory());
   const auto item = [&](int row, int i) -> T & { return values[away(row * run + i, Block::items)]; };
 
   WF_SHARED shared_array<T, Block::waves> wave_ends;
@@ -58,8 +59,11 @@ WF_DEVICE void difference_tile(const wfi_adjacent_difference_arguments &argument
     WF_UNROLL
     for (int row = rows - 1; row >= 0; --row) {
       // The last lane serves the first, from the row before.
-      const T offered = lane != Block::lanes - 1 ? item(row, run - 1) : row > 0 ? item(row - 1, run - 1) : before_wave;
-      const T before_run = wave::select(offered, away((lane + Block::lanes - 1) % Block::lanes, Block::lanes));
+      const T offered = lane != Block::lanes - 1 ? item(row, run - 1)
+                        : row > 0                ? item(row - 1, run - 1)
+                                                 : before_wave;
+      const T before_run =
+          wave::select(offered, away((lane + Block::lanes - 1) % Block::lanes, Block::lanes));
       WF_UNROLL
       for (int i = run - 1; i >= 0; --i)
         if (is_paired(away(row * run + i, Block::items)))
@@ -74,7 +78,7 @@ WF_DEVICE void difference_tile(const wfi_adjacent_difference_arguments &argument
       return position < tile.count && !(at_end && position == (Right ? tile.count - 1 : 0));
     });
   }
-  io::store(span.out, tile, values);
+  io::store(span.out, tile, values, dynamic_shared_memory());
 }
 
 template <class Block, class In, class Out, class Op>

@@ -3,10 +3,17 @@
 
 enum {
   WFI_MAX_ITEM_BYTES = 64,
-  /* A published value has at least a 32-byte sector to itself: polling one that a neighbour writes is slow. */
+  /* Besides its tiles, a kernel keeps at most this many items in shared memory. */
+  WFI_STATIC_SHARED_ITEMS = 144,
+  /* A published value has at least a 32-byte sector to itself: polling one that a neighbour writes is slow.
+   */
   WFI_MIN_SLOT_WORDS = 4,
   /* A reduction's block combines this many published totals a work-item. */
-  WFI_TOTALS_PER_THREAD = 4
+  WFI_TOTALS_PER_THREAD = 4,
+  WFI_MAX_PIPELINE_DEPTH = 6,
+  WFI_MAX_TILE_INDEX_BITS = 48,
+  /* A tile in shared memory takes a multiple of this many bytes. */
+  WFI_BANK_ROW_BYTES = 128
 };
 
 /* What every primitive's launch gets. It works on tiles [first_tile, first_tile + launch_tiles). */
@@ -14,7 +21,7 @@ struct wfi_launch_span {
   const void *in;
   void *out;
   unsigned long long n, tiles, first_tile;
-  unsigned launch_tiles;
+  unsigned launch_tiles, blocks;
 };
 
 /* The scratch through which a call's blocks pass totals to each other. */
@@ -33,7 +40,7 @@ struct wfi_scan_arguments {
   struct wfi_launch_span span;
   struct wfi_board board;
   void *total;
-  unsigned lag, exclusive;
+  unsigned exclusive, pipeline_depth, prefetch;
   struct wfi_init init;
 };
 

@@ -51,14 +51,17 @@ template <class Block, int Run, int Width> struct rows_of_runs {
   static WF_DEVICE u32 start() {
     return Block::thread() / Width * (Width * Block::items) + Block::thread() % Width * Run;
   }
-  static WF_DEVICE int offset(int slot) { return Width == 1 ? slot : slot / Run * (Width * Run) + slot % Run; }
+  static WF_DEVICE int offset(int slot) {
+    return Width == 1 ? slot : slot / Run * (Width * Run) + slot % Run;
+  }
 };
 
 template <class Block> using blocked = rows_of_runs<Block, Block::items, 1>;
 
 // Equal arrangements are one type, so that moving between them compiles to nothing.
 template <class Block, int Run, int Width>
-using arrangement = choose<Width == 1 || Run == Block::items, blocked<Block>, rows_of_runs<Block, Run, Width>>;
+using arrangement =
+    choose<Width == 1 || Run == Block::items, blocked<Block>, rows_of_runs<Block, Run, Width>>;
 
 struct tile {
   u64 first; // its first item's index

@@ -34,7 +34,7 @@ template <class Block, class Held, class T, class Op> WF_DEVICE T wave_total(T *
   }
 }
 
-// Overwrites `values`, has one block barrier, and gives the total to the first wave alone.
+// Overwrites `values`, and has one block barrier.
 template <class Block, class Held, class T, class Op> WF_DEVICE T block_reduce(T *values, Op op) {
   const T total = wave_total<Block, Held>(values, op);
   if constexpr (Block::waves == 1) {
@@ -45,8 +45,6 @@ template <class Block, class Held, class T, class Op> WF_DEVICE T block_reduce(T
     if (Block::wave::lane() == 0)
       wave_totals[Block::wave_index()] = total;
     Block::barrier();
-    if (Block::wave_index() != 0)
-      return total;
     return Block::wave::template reduce<Block::waves>(wave_totals[Block::wave::lane() % Block::waves], op);
   }
 }

@@ -55,7 +55,7 @@ public:
 private:
   static constexpr int run = Held::run, rows = Held::rows;
   using wave = typename Block::wave;
-  Op op;
+  Op op{};
   // Where the order is free, subtrees gather here and reach the items once.
   T carry = Op::identity(), row_carry[rows];
 

@@ -8,17 +8,20 @@
 
 namespace wf::detail {
 
-template <class Block, class In, class Out, class Op> WF_DEVICE void reduce(const wfi_reduce_arguments &arguments) {
+template <class Block, class In, class Out, class Op>
+WF_DEVICE void reduce(const wfi_reduce_arguments &arguments) {
   using T = accumulator<Out>;
   using io = tile_io<Block, In, Out>;
   using Group = block<Block::size, WFI_TOTALS_PER_THREAD, Block::lanes, method::direct, method::direct>;
   const wfi_launch_span &span = arguments.span;
   const wfi_board &board = arguments.board;
-  const Op op;
+  const Op op{};
 
   u64 index = span.first_tile + block_index();
   T values[Block::items];
-  io::template load<reuse::never>(span.in, tile_at<Block>(index, span.n), values, Op::identity());
+  const tile own = tile_at<Block>(index, span.n);
+  io::load(span.in, own, values, dynamic_shared_memory());
+  io::pad(own, values, Op::identity());
   T total = block_reduce<Block, typename io::held>(values, op);
 
   u64 first_slot = 0;
@@ -34,11 +37,16 @@ template <class Block, class In, class Out, class Op> WF_DEVICE void reduce(cons
       return;
 
     T totals[Group::items];
+    glance<T> looks[Group::items];
+    const u32 start = blocked<Group>::start();
     WF_UNROLL
-    for (int i = 0; i < Group::items; ++i) {
-      const u32 member = blocked<Group>::start() + i;
-      totals[i] = member < group.count ? await<T>(board, first_slot + group.first + member) : Op::identity();
-    }
+    for (u32 i = 0; i < Group::items; ++i)
+      if (start + i < group.count)
+        looks[i].take(board, first_slot + group.first + start + i);
+    WF_UNROLL
+    for (u32 i = 0; i < Group::items; ++i)
+      totals[i] = start + i < group.count ? looks[i].settle(board, first_slot + group.first + start + i)
+                                          : Op::identity();
     total = block_reduce<Group, blocked<Group>>(totals, op);
 
     first_slot += count;

@@ -1,8 +1,5 @@
-// Scan in one launch, and one pass over memory.
-//
-// A tile cannot be scanned before every tile left of it has been summed, and a block that waits for
-// that moves no data. So each block sums one tile, and then scans the one `lag` tiles back: by now the
-// totals left of that one have arrived, and its items are still in the L2 cache.
+// Scan in one launch and one pass over memory. Tiles are numbered by tickets: with its own id for a
+// number, a block could wait for one that has not started.
 #pragma once
 #include "block_reduce.hpp"
 #include "block_scan.hpp"
@@ -12,53 +9,134 @@
 
 namespace wf::detail {
 
-template <class Block, class In, class Out, class Op> WF_DEVICE void scan(const wfi_scan_arguments &arguments) {
+template <class Block, class In, class Out, class Op> struct scan_parts {
   using T = accumulator<Out>;
   using io = tile_io<Block, In, Out>;
-  using totals_type = tile_totals<Block, T, Op>;
+  using totals = tile_totals<Block, T, Op>;
+  using prefixes = block_scan<Block, typename io::held, T, Op>;
+
+  // Takes a tile that is scanned within itself to its outputs.
+  static WF_DEVICE void complete(const wfi_scan_arguments &arguments, u64 index, prefixes &scanned, T total,
+                                 typename totals::subtrees &left, void *buffer) {
+    const wfi_launch_span &span = arguments.span;
+    const int subtrees = count_bits(index);
+    const T init = initial_value<Out, Op>(arguments.init);
+    for (int i = 0; i < subtrees; ++i)
+      scanned.prepend(left[i]);
+    scanned.prepend(init);
+    scanned.finish();
+    io::store(span.out, tile_at<Block>(index, span.n), scanned.values, buffer);
+
+    if (arguments.total && index == span.tiles - 1 && Block::thread() == 0) {
+      for (int i = 0; i < subtrees; ++i)
+        total = Op{}(left[i], total);
+      *static_cast<Out *>(arguments.total) = convert<Out>(Op{}(init, total));
+    }
+  }
+};
+
+// A block for each tile: the shortest way through a small input.
+template <class Block, class In, class Out, class Op>
+WF_DEVICE void scan(const wfi_scan_arguments &arguments) {
+  using parts = scan_parts<Block, In, Out, Op>;
+  using io = typename parts::io;
   const wfi_launch_span &span = arguments.span;
-  const totals_type totals(arguments.board, span.tiles);
-  const Op op;
-  u64 index = 0;
+  const typename parts::totals totals(arguments.board, span.tiles);
+  WF_SHARED typename parts::totals::subtrees left;
+
+  u64 index = span.first_tile;
+  if (span.launch_tiles > 1)
+    index += Block::once([&] { return draw_ticket(arguments.board.counters, span.launch_tiles); });
+  const tile tile = tile_at<Block>(index, span.n);
+  typename parts::prefixes scanned;
+  io::load(span.in, tile, scanned.values, dynamic_shared_memory());
+  io::pad(tile, scanned.values, Op::identity());
+  const auto total = scanned.scan_tile(arguments.exclusive);
 
   if (span.tiles > 1) {
-    // With its own id for a number, a block could wait for one that has not started.
-    const u32 ticket =
-        Block::once([&] { return draw_ticket(arguments.board.counters, span.launch_tiles + arguments.lag); });
-    if (ticket < span.launch_tiles) {
-      T values[Block::items];
-      io::template load<reuse::soon>(span.in, tile_at<Block>(span.first_tile + ticket, span.n), values, Op::identity());
-      const T total = block_reduce<Block, typename io::held>(values, op);
-      if (Block::wave_index() == 0)
-        totals.add(span.first_tile + ticket, total);
-    }
-    if (ticket < arguments.lag)
-      return;
-    index = span.first_tile + ticket - arguments.lag;
+    totals.publish_tile(index, total);
+    totals.close_groups(index, total);
+    totals.finish_looking(index, totals.start_looking(index), left);
+    Block::barrier();
   }
+  parts::complete(arguments, index, scanned, total, left, dynamic_shared_memory());
+}
 
-  const tile tile = tile_at<Block>(index, span.n);
-  block_scan<Block, typename io::held, T, Op> prefixes;
-  io::template load<reuse::never>(span.in, tile, prefixes.values, Op::identity());
-  WF_SHARED typename totals_type::subtrees left;
-  totals.find_left_of(index, left);
-  // In place, the block that sums this tile must have read it before it is overwritten.
-  if (span.in == span.out && arguments.lag > 0 && Block::thread() == Block::size - 1)
-    totals.wait_for(index);
+// A block that waits for its neighbours' totals moves no data. So here blocks stay, and each has
+// several tiles under way. In a round, one tile starts to load; the `fresh` one, which has arrived, is
+// parked in shared memory and its total published; and the `ripe` one, parked so long ago that the
+// totals left of it are there, is scanned and stored.
+template <class Block, class In, class Out, class Op>
+WF_DEVICE void pipelined_scan(const wfi_scan_arguments &arguments) {
+  using parts = scan_parts<Block, In, Out, Op>;
+  using io = typename parts::io;
+  using T = typename parts::T;
+  const wfi_launch_span &span = arguments.span;
+  const typename parts::totals totals(arguments.board, span.tiles);
+  const u32 count = span.launch_tiles;
+  const u32 lag = arguments.pipeline_depth - 1;
+  WF_SHARED typename parts::totals::subtrees left;
 
-  T total = prefixes.scan_tile(arguments.exclusive);
-  const int subtrees = count_bits(index);
-  for (int i = 0; i < subtrees; ++i)
-    prefixes.prepend(left[i]);
-  const T init = initial_value<Out, Op>(arguments.init);
-  prefixes.prepend(init);
-  prefixes.finish();
-  io::store(span.out, tile, prefixes.values);
+  // Each round's ticket is drawn two rounds ahead. A block's first one past `count` is its last.
+  constexpr u32 kept = 8;
+  static_assert(kept >= WFI_MAX_PIPELINE_DEPTH + 2);
+  WF_SHARED u32 tickets[kept];
+  const bool draws = Block::thread() == Block::size - 1;
+  const auto draw_after = [&](u32 previous) {
+    return previous < count ? draw_ticket(arguments.board.counters, count + span.blocks) : previous;
+  };
+  const auto tile_of = [&](u32 ticket) { return tile_at<Block>(span.first_tile + ticket, span.n); };
+  const auto buffer = [&](u32 stage) {
+    return static_cast<u8 *>(dynamic_shared_memory()) + stage * io::buffer_bytes;
+  };
 
-  if (arguments.total && index == span.tiles - 1 && Block::thread() == 0) {
-    for (int i = 0; i < subtrees; ++i)
-      total = op(left[i], total);
-    *static_cast<Out *>(arguments.total) = convert<Out>(op(init, total));
+  typename io::arriving loads;
+  if (draws)
+    tickets[0] = draw_after(0);
+  Block::barrier();
+  if (tickets[0] >= count)
+    return;
+  io::fetch(span.in, tile_of(tickets[0]), loads);
+  if (draws)
+    tickets[1] = draw_after(tickets[0]);
+  Block::barrier();
+
+  for (u32 round = 0, stage = 0; round < lag || tickets[(round - lag) % kept] < count; ++round) {
+    const u32 ripe = round < lag ? count : tickets[(round - lag) % kept];
+    const u32 fresh = tickets[round % kept];
+    const u32 next = tickets[(round + 1) % kept];
+    const u32 drawn = draws ? draw_after(next) : 0;
+    const glance<T> seen = totals.start_looking(ripe < count ? span.first_tile + ripe : 0);
+
+    T fresh_total = Op::identity();
+    if (fresh < count) {
+      io::park(loads, buffer(stage));
+      if (next < count)
+        io::fetch(span.in, tile_of(next), loads);
+      T values[Block::items];
+      io::unpark(buffer(stage), values);
+      io::pad(tile_of(fresh), values, Op::identity());
+      fresh_total = block_reduce<Block, typename io::held>(values, Op{});
+      totals.publish_tile(span.first_tile + fresh, fresh_total);
+    }
+    if (draws) {
+      tickets[(round + 2) % kept] = drawn;
+      if (arguments.prefetch && drawn < count)
+        prefetch(static_cast<const In *>(span.in) + tile_of(drawn).first, tile_of(drawn).count * sizeof(In));
+    }
+
+    stage = stage == lag ? 0 : stage + 1;
+    if (ripe < count) {
+      totals.finish_looking(span.first_tile + ripe, seen, left);
+      typename parts::prefixes scanned;
+      io::unpark(buffer(stage), scanned.values);
+      io::pad(tile_of(ripe), scanned.values, Op::identity());
+      const T total = scanned.scan_tile(arguments.exclusive);
+      parts::complete(arguments, span.first_tile + ripe, scanned, total, left, buffer(stage));
+    }
+    Block::barrier();
+    if (fresh < count)
+      totals.close_groups(span.first_tile + fresh, fresh_total);
   }
 }
 

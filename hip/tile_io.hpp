@@ -1,127 +1,104 @@
 // The five ways to move a tile between memory and registers, for every kernel.
+//
+// A whole, aligned tile moves in packs of up to 16 bytes. Any other moves item by item, and so striped
+// unless the method is direct. Both end in the same arrangement.
 #pragma once
-#include "block.hpp"
+#include "shared_tile.hpp"
 #include "types.hpp"
 
 namespace wf::detail {
 
-// The machine word of this many bytes, or void.
-template <int Bytes>
-using word_type =
-    choose<Bytes == 1, u8,
-           choose<Bytes == 2, u16,
-                  choose<Bytes == 4, u32, choose<Bytes == 8, two_words, choose<Bytes == 16, four_words, void>>>>>;
-
-// N items that one access moves. A lone item that is no machine word moves as the compiler sees fit.
-template <class T, int N> struct pack {
-  static constexpr bool is_word = !same<word_type<N * sizeof(T)>, void> && (N > 1 || alignof(T) == sizeof(T));
-  using Word = choose<is_word, word_type<N * sizeof(T)>, T>;
-
-  static WF_DEVICE bool fits(const T *memory) { return reinterpret_cast<u64>(memory) % alignof(Word) == 0; }
-  static WF_DEVICE Word join(const T *items) {
-    Word word;
-    copy_bytes(&word, items, sizeof word);
-    return word;
-  }
-  static WF_DEVICE void split(const Word &word, T *items) { copy_bytes(items, &word, sizeof word); }
-
-  template <reuse Reuse> static WF_DEVICE void load(const T *memory, T *items) {
-    if constexpr (is_word)
-      split(load_words<Reuse>(reinterpret_cast<const Word *>(memory)), items);
-    else
-      *items = *memory;
-  }
-  static WF_DEVICE void store(T *memory, const T *items) {
-    if constexpr (is_word)
-      store_words(reinterpret_cast<Word *>(memory), join(items));
-    else
-      *memory = *items;
-  }
-};
-
-// The most items of this size that fit 16 bytes and divide `Items`.
-template <int Bytes, int Items>
-constexpr int pack_items = 16 % Bytes != 0 ? 1 : 16 / Bytes < (Items & -Items) ? 16 / Bytes : Items & -Items;
-
-// Moves items from one arrangement to another through shared memory.
-template <class Block, class T> struct exchange {
-  // Runs that lie a multiple of 128 bytes apart would share banks, so 16-byte cells swap within each 128.
-  template <int N> static WF_DEVICE auto *cell(u32 position) {
-    u32 offset = position * sizeof(T);
-    if constexpr (16 % sizeof(T) == 0)
-      offset ^= (offset >> 7 & 7) << 4;
-    return reinterpret_cast<typename pack<T, N>::Word *>(static_cast<u8 *>(dynamic_shared_memory()) + offset);
-  }
-
-  template <class From, class To> static WF_DEVICE void barrier() {
-    if constexpr (From::width > Block::lanes || To::width > Block::lanes)
-      Block::barrier();
-    else
-      Block::wave::barrier();
-  }
-
-  template <class From, class To> static WF_DEVICE void rearrange(T *items) {
-    if constexpr (!same<From, To>) {
-      constexpr int written = pack_items<sizeof(T), From::run>;
-      constexpr int read = pack_items<sizeof(T), To::run>;
-      WF_UNROLL
-      for (int slot = 0; slot < Block::items; slot += written)
-        *cell<written>(From::start() + From::offset(slot)) = pack<T, written>::join(items + slot);
-      barrier<From, To>();
-      WF_UNROLL
-      for (int slot = 0; slot < Block::items; slot += read)
-        pack<T, read>::split(*cell<read>(To::start() + To::offset(slot)), items + slot);
-    }
-  }
-};
-
-// Loads and stores reuse one piece of shared memory, so a block barrier must stand between any two.
-template <class Block, class In, class Out> struct tile_io {
+// `buffer` is shared memory for one tile. A block barrier must stand between two uses of it.
+template <class Block, class In, class Out> class tile_io {
   using T = accumulator<Out>;
   static constexpr int items = Block::items;
-  static constexpr int wide = pack_items<(sizeof(In) > sizeof(Out) ? sizeof(In) : sizeof(Out)), items>;
+  static constexpr int widest = sizeof(In) > sizeof(Out) ? sizeof(In) : sizeof(Out);
 
   template <method Method>
-  static constexpr int items_per_access = Method == method::direct || Method == method::striped ? 1 : wide;
+  static constexpr int per_access =
+      Method == method::direct || Method == method::striped ? 1 : pack_items<widest, items>;
 
   // The arrangement in which a method touches memory, N items at a time.
   template <method Method, int N>
   using accessed = choose<Method == method::direct, blocked<Block>,
                           arrangement<Block, N, Method == method::transpose ? Block::size : Block::lanes>>;
 
-  // The arrangement in which the kernel works. No run of it crosses a wave.
-  using held = choose<Block::load == method::transpose || Block::load == method::warp_transpose, blocked<Block>,
-                      accessed<Block::load, items_per_access<Block::load>>>;
+  static constexpr int per_load = per_access<Block::load>, per_store = per_access<Block::store>;
+  using in_pack = pack<In, per_load>;
+  using packed_source = accessed<Block::load, per_load>;
+  using single_source = accessed<Block::load, 1>;
 
-  // Items past the tile's end are unspecified.
-  template <reuse Reuse> static WF_DEVICE void load(const void *in, tile tile, T *values) {
-    constexpr int n = items_per_access<Block::load>;
+public:
+  static constexpr u32 buffer_bytes =
+      (Block::tile_items * widest + WFI_BANK_ROW_BYTES - 1) / WFI_BANK_ROW_BYTES * WFI_BANK_ROW_BYTES;
+
+  // The arrangement in which the kernel works. A wave holds consecutive items.
+  using held = choose<Block::load == method::transpose || Block::load == method::warp_transpose,
+                      blocked<Block>, packed_source>;
+
+  // A tile whose loads have been issued. Nothing waits for them until it is parked or unpacked.
+  struct arriving {
+    typename in_pack::Word words[items / per_load];
+    bool packed;
+  };
+
+  static WF_DEVICE void fetch(const void *in, tile tile, arriving &loads) {
     const In *from = static_cast<const In *>(in) + tile.first;
-    In raw[items];
-    if (tile.count == Block::tile_items && pack<In, n>::fits(from)) {
-      using source = accessed<Block::load, n>;
+    loads.packed = tile.count == Block::tile_items && in_pack::fits(from);
+    if (loads.packed) {
       WF_UNROLL
-      for (int slot = 0; slot < items; slot += n)
-        pack<In, n>::template load<Reuse>(from + source::start() + source::offset(slot), raw + slot);
-      exchange<Block, In>::template rearrange<source, held>(raw);
-    } else {
-      using source = accessed<Block::load, 1>;
-      const int left = static_cast<int>(tile.count - source::start());
-      WF_UNROLL
-      for (int slot = 0; slot < items; ++slot) {
-        raw[slot] = In{};
-        if (source::offset(slot) < left)
-          pack<In, 1>::template load<Reuse>(from + source::start() + source::offset(slot), raw + slot);
-      }
-      exchange<Block, In>::template rearrange<source, held>(raw);
+      for (int slot = 0; slot < items; slot += per_load)
+        loads.words[slot / per_load] =
+            in_pack::load(from + packed_source::start() + packed_source::offset(slot));
+      return;
     }
+    const int left = static_cast<int>(tile.count - single_source::start());
     WF_UNROLL
-    for (int slot = 0; slot < items; ++slot)
-      values[slot] = convert<T>(convert<Out>(raw[slot]));
+    for (int first = 0; first < items; first += per_load) {
+      In singles[per_load] = {};
+      WF_UNROLL
+      for (int i = 0; i < per_load; ++i)
+        if (const int offset = single_source::offset(first + i); offset < left)
+          pack<In, 1>::split(pack<In, 1>::load(from + single_source::start() + offset), singles + i);
+      loads.words[first / per_load] = in_pack::join(singles);
+    }
   }
 
-  template <reuse Reuse> static WF_DEVICE void load(const void *in, tile tile, T *values, const T &padding) {
-    load<Reuse>(in, tile, values);
+  static WF_DEVICE void park(const arriving &loads, void *buffer) {
+    const shared_tile<Block, In> shared{buffer};
+    if (loads.packed) {
+      WF_UNROLL
+      for (int slot = 0; slot < items; slot += per_load)
+        shared.template write_word<packed_source, per_load>(slot, loads.words[slot / per_load]);
+    } else {
+      In raw[items];
+      unpack(loads, raw);
+      shared.template write<single_source>(raw);
+    }
+    shared.template barrier<single_source, held>();
+  }
+
+  static WF_DEVICE void unpark(void *buffer, T *values) {
+    In raw[items];
+    shared_tile<Block, In>{buffer}.template read<held>(raw);
+    widen(raw, values);
+  }
+
+  // Items past the tile's end are unspecified.
+  static WF_DEVICE void load(const void *in, tile tile, T *values, void *buffer) {
+    arriving loads;
+    fetch(in, tile, loads);
+    if (loads.packed ? same<packed_source, held> : same<single_source, held>) {
+      In raw[items];
+      unpack(loads, raw);
+      widen(raw, values);
+    } else {
+      park(loads, buffer);
+      unpark(buffer, values);
+    }
+  }
+
+  static WF_DEVICE void pad(tile tile, T *values, const T &padding) {
     if (tile.count == Block::tile_items)
       return;
     const int left = static_cast<int>(tile.count - held::start());
@@ -131,28 +108,42 @@ template <class Block, class In, class Out> struct tile_io {
         values[slot] = padding;
   }
 
-  static WF_DEVICE void store(void *out, tile tile, const T *values) {
-    constexpr int n = items_per_access<Block::store>;
+  static WF_DEVICE void store(void *out, tile tile, const T *values, void *buffer) {
+    const shared_tile<Block, Out> shared{buffer};
     Out *to = static_cast<Out *>(out) + tile.first;
     Out raw[items];
     WF_UNROLL
     for (int slot = 0; slot < items; ++slot)
       raw[slot] = convert<Out>(values[slot]);
-    if (tile.count == Block::tile_items && pack<Out, n>::fits(to)) {
-      using target = choose<Block::store == method::vectorize && held::run % n == 0, held, accessed<Block::store, n>>;
-      exchange<Block, Out>::template rearrange<held, target>(raw);
+    if (tile.count == Block::tile_items && pack<Out, per_store>::fits(to)) {
+      constexpr bool as_held = Block::store == method::vectorize && held::run % per_store == 0;
+      using target = choose<as_held, held, accessed<Block::store, per_store>>;
+      shared.template rearrange<held, target>(raw);
       WF_UNROLL
-      for (int slot = 0; slot < items; slot += n)
-        pack<Out, n>::store(to + target::start() + target::offset(slot), raw + slot);
+      for (int slot = 0; slot < items; slot += per_store)
+        pack<Out, per_store>::store(to + target::start() + target::offset(slot), raw + slot);
     } else {
       using target = accessed<Block::store, 1>;
-      exchange<Block, Out>::template rearrange<held, target>(raw);
+      shared.template rearrange<held, target>(raw);
       const int left = static_cast<int>(tile.count - target::start());
       WF_UNROLL
       for (int slot = 0; slot < items; ++slot)
         if (target::offset(slot) < left)
           pack<Out, 1>::store(to + target::start() + target::offset(slot), raw + slot);
     }
+  }
+
+private:
+  static WF_DEVICE void unpack(const arriving &loads, In *raw) {
+    WF_UNROLL
+    for (int slot = 0; slot < items; slot += per_load)
+      in_pack::split(loads.words[slot / per_load], raw + slot);
+  }
+
+  static WF_DEVICE void widen(const In *raw, T *values) {
+    WF_UNROLL
+    for (int slot = 0; slot < items; ++slot)
+      values[slot] = convert<T>(convert<Out>(raw[slot]));
   }
 };
 

@@ -8,19 +8,22 @@ namespace wf::detail {
 
 template <class Block, class T, class Op> class tile_totals {
 public:
-  // Enough for every subtree left of a tile: there is one for each set bit of its index.
-  using subtrees = shared_array<T, 48>;
+  // The whole subtrees left of a tile, the smallest first: one for each set bit of its index.
+  using subtrees = shared_array<T, WFI_MAX_TILE_INDEX_BITS>;
 
   WF_DEVICE tile_totals(const wfi_board &board, u64 tiles) : board(board), tiles(tiles) {}
 
-  // By one whole wave. The tile that closes a group publishes the group's total too.
-  WF_DEVICE void add(u64 tile, T total) const {
+  WF_DEVICE void publish_tile(u64 tile, const T &total) const {
+    if (Block::thread() == Block::size - 1)
+      publish(board, tile, total);
+  }
+
+  // The last tile of a group waits for the others, and publishes the group's total.
+  WF_DEVICE void close_groups(u64 tile, T total) const {
+    if (Block::wave_index() != Block::waves - 1)
+      return;
     const u32 lane = wave::lane();
-    for (u64 index = tile, level = 0;; index /= group, ++level) {
-      if (lane == 0)
-        publish(board, slot(level, index), total);
-      if (index % group != group - 1)
-        return;
+    for (u64 index = tile, level = 0; index % group == group - 1; index /= group, ++level) {
       if constexpr (Block::lanes == 1) {
         total = op(await<T>(board, slot(level, index - 1)), total);
       } else {
@@ -28,25 +31,29 @@ public:
           total = await<T>(board, slot(level, index - (group - 1) + lane));
         total = wave::reduce(total, op);
       }
+      if (lane == 0)
+        publish(board, slot(level + 1, index / group), total);
     }
   }
 
-  WF_DEVICE void wait_for(u64 tile) const { await<T>(board, slot(0, tile)); }
+  // Waves share out the levels. This starts on each wave's first.
+  WF_DEVICE glance<T> start_looking(u64 tile) const { return look(tile, Block::wave_index()); }
 
-  // By the whole block, a wave a level. After a barrier, `found` has the subtrees, the smallest first.
-  WF_DEVICE void find_left_of(u64 tile, subtrees &found) const {
+  // `found` is ready after the next block barrier.
+  WF_DEVICE void finish_looking(u64 tile, glance<T> seen, subtrees &found) const {
     const u32 lane = wave::lane();
-    for (u32 level = Block::wave_index(); level * bits < 64 && tile >> level * bits != 0; level += Block::waves) {
-      const u64 index = tile >> level * bits;
+    for (u32 level = Block::wave_index(); index_at(tile, level) != 0;
+         seen = look(tile, level += Block::waves)) {
+      const u64 index = index_at(tile, level);
       const u32 left = index % group;
-      T total = lane < left ? await<T>(board, slot(level, index - left + lane)) : Op::identity();
+      T total = lane < left ? seen.settle(board, slot(level, index - left + lane)) : Op::identity();
       WF_UNROLL
       for (u32 span = 1; span < Block::lanes; span *= 2) {
         const T sibling = shuffle_xor(wave::lanes(), total, span);
         if ((lane | (2 * span - 1)) < left)
           total = Op::commutes || lane & span ? op(sibling, total) : op(total, sibling);
       }
-      // Each lane now holds the largest whole subtree that has it. The subtree's first lane reports.
+      // Each lane now holds the largest whole subtree that it is in. The subtree's first lane reports.
       if (lane < left) {
         const u32 bit = 31 - leading_zeros(lane ^ left);
         if (lane % (1U << bit) == 0)
@@ -60,12 +67,22 @@ private:
   static constexpr u32 group = Block::lanes > 1 ? Block::lanes : 2, bits = log2_of<group>;
   const wfi_board &board;
   u64 tiles;
-  Op op;
+  Op op{};
+
+  static WF_DEVICE u64 index_at(u64 tile, u32 level) { return level * bits < 64 ? tile >> level * bits : 0; }
 
   WF_DEVICE u64 slot(u32 level, u64 index) const {
-    for (u32 below = 0; below < level; ++below)
-      index += tiles >> below * bits;
+    for (u64 below = 0, count = tiles; below < level; ++below, count /= group)
+      index += count;
     return index;
+  }
+
+  WF_DEVICE glance<T> look(u64 tile, u32 level) const {
+    const u64 index = index_at(tile, level);
+    glance<T> seen;
+    if (wave::lane() < index % group)
+      seen.take(board, slot(level, index - index % group + wave::lane()));
+    return seen;
   }
 };
 

@@ -21,8 +21,8 @@ constexpr bool is_integer = is_signed<T> || same<T, u8> || same<T, u16> || same<
 
 // Narrow integers fill a register anyway, and wrap to the same bits on the way out.
 template <class T>
-using accumulator =
-    choose<is_short_float<T>, f32, choose<(is_integer<T> && sizeof(T) < 4), choose<is_signed<T>, i32, u32>, T>>;
+using accumulator = choose<is_short_float<T>, f32,
+                           choose<(is_integer<T> && sizeof(T) < 4), choose<is_signed<T>, i32, u32>, T>>;
 
 // The nearest float with an odd last bit, unless x is exact. Rounding that again to 16 bits is the
 // same as rounding x once.

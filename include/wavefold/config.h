@@ -26,14 +26,20 @@ typedef enum wf_method {
   WF_WARP_TRANSPOSE /* the same within each wave */
 } wf_method;
 
+typedef enum wf_switch { WF_SWITCH_DEFAULT = 0, WF_OFF, WF_ON } wf_switch;
+
 /* A zero field takes the table's value. A config that gives both numbers of the shape stands alone
- * instead: its methods default to WF_TRANSPOSE, and its limit to the device's. */
+ * instead: its methods default to WF_TRANSPOSE, its limit to the device's, and the rest to 1 or off. */
 typedef struct wf_config {
   size_t struct_size;
   uint32_t block_size, items_per_thread; /* powers of two for scan and reduce */
   wf_method load_method, store_method;
   uint64_t size_limit; /* items per launch, rounded down to whole tiles, one at least */
   uint64_t use_vendor; /* 1: run rocPRIM or CUB, if there, with its float results */
+  /* Scan alone. At depth 1 a block takes one tile. From 2 to 6, blocks stay, and each keeps that many
+   * tiles in shared memory, so that none waits for its neighbours. */
+  uint32_t pipeline_depth;
+  wf_switch prefetch; /* a pipelined scan asks the cache for its next tile, on GPUs that can */
 } wf_config;
 
 /* In C, a config in place: WF_CONFIG(.block_size = 256, .items_per_thread = 8). */

@@ -51,6 +51,9 @@ void wf_table_destroy(wf_table *table);
 /* Where this user's tables are looked for when WAVEFOLD_TABLES is not set. */
 wf_status wf_table_folder(char *path, size_t capacity);
 
+/* The built-in tables that serve an architecture: its own or its family's, then the generic one. NULL past
+ * the last. */
+const wf_table *wf_built_in_table(const char *arch, size_t index);
 /* A queue's tables, in the order that they are asked; NULL past the last. The queue owns them. */
 const wf_table *wf_queue_table(const wf_queue *queue, size_t index);
 /* Why each table found by default or through WAVEFOLD_TABLES was passed over; NULL past the last. */

@@ -15,12 +15,8 @@ using u64 = unsigned long long;
 template <class A, class B> constexpr bool same = false;
 template <class A> constexpr bool same<A, A> = true;
 
-template <bool Condition, class Yes, class No> struct choice {
-  using type = Yes;
-};
-template <class Yes, class No> struct choice<false, Yes, No> {
-  using type = No;
-};
+template <bool Condition, class Yes, class No> struct choice { using type = Yes; };
+template <class Yes, class No> struct choice<false, Yes, No> { using type = No; };
 template <bool Condition, class Yes, class No> using choose = typename choice<Condition, Yes, No>::type;
 
 template <int N> constexpr int log2_of = 1 + log2_of<N / 2>;
@@ -30,8 +26,5 @@ template <> inline constexpr int log2_of<1> = 0;
 struct lane_range {
   u32 first, count;
 };
-
-// Whether a kernel will read this memory again.
-enum class reuse { soon, never };
 
 } // namespace wf::detail

@@ -9,8 +9,8 @@ struct cpu_context {
   u32 thread, block; // the runtime sets `thread` whenever it switches fibers
   void *shared_memory;
   void (*block_barrier)();
-  // Waits for all of `lanes`, and returns the words that they passed.
-  const u32 *(*exchange)(lane_range lanes, u32 word);
+  // Waits for all of `lanes`, and returns the word that lane `from` of them passed.
+  u32 (*shuffle)(lane_range lanes, u32 word, u32 from);
   // Lets other waves and blocks run: at every turn of a spin, and under a hostile schedule at every atomic.
   void (*yield)(bool spinning);
 };

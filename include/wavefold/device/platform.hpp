@@ -4,8 +4,10 @@
 //   WF_DEVICE, WF_SHARED, WF_UNROLL, WF_ENTRY(name, block_size, Arguments, function...)
 //   thread_index, block_index, dynamic_shared_memory, block_barrier
 //   shuffle_word, shuffle_word_xor, wave_barrier       among a lane_range, whose lanes all take part
-//   load_relaxed, store_relaxed, add_relaxed, pause    at the scope of the whole device
-//   load_words, store_words                            1 to 16 aligned bytes, with a hint for the caches
+//   load_relaxed, store_relaxed, increment_wrapping    at the scope of the whole device
+//   pause                                              one turn of a spin
+//   load_once, store_once                              1 to 16 aligned bytes that the caches need not keep
+//   prefetch                                           into the last cache; it may do nothing
 //   copy_bytes, count_bits, leading_zeros, half_to_float, float_to_half
 #pragma once
 #include "base.hpp"
@@ -56,29 +58,25 @@ WF_DEVICE void wave_barrier(lane_range /*lanes*/) {
   __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront");
 }
 
-template <class T> WF_DEVICE T load_relaxed(const T *from) {
+WF_DEVICE u64 load_relaxed(const u64 *from) {
   return __hip_atomic_load(from, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT);
 }
-template <class T> WF_DEVICE void store_relaxed(T *to, T value) {
+WF_DEVICE void store_relaxed(u64 *to, u64 value) {
   __hip_atomic_store(to, value, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT);
 }
-WF_DEVICE u32 add_relaxed(u32 *to, u32 value) {
-  return __hip_atomic_fetch_add(to, value, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT);
+WF_DEVICE u32 increment_wrapping(u32 *counter, u32 last) {
+  return __builtin_amdgcn_atomic_inc32(counter, last, __ATOMIC_RELAXED, "agent");
 }
 // Early gfx908 chips hang in a bare spin.
 WF_DEVICE void pause() { __builtin_amdgcn_s_sleep(1); }
 
 using two_words = u32 __attribute__((ext_vector_type(2)));
 using four_words = u32 __attribute__((ext_vector_type(4)));
-template <reuse Reuse, class Words> WF_DEVICE Words load_words(const Words *from) {
-  if constexpr (Reuse == reuse::soon)
-    return *from;
-  else
-    return __builtin_nontemporal_load(from);
+template <class Word> WF_DEVICE Word load_once(const Word *from) { return __builtin_nontemporal_load(from); }
+template <class Word> WF_DEVICE void store_once(Word *to, Word word) {
+  __builtin_nontemporal_store(word, to);
 }
-template <class Words> WF_DEVICE void store_words(Words *to, Words words) {
-  __builtin_nontemporal_store(words, to);
-}
+WF_DEVICE void prefetch(const void * /*memory*/, u32 /*bytes*/) {}
 
 WF_DEVICE float half_to_float(u16 bits) { return __builtin_bit_cast(_Float16, bits); }
 WF_DEVICE u16 float_to_half(float x) { return __builtin_bit_cast(u16, static_cast<_Float16>(x)); }
@@ -112,21 +110,23 @@ WF_DEVICE u64 load_relaxed(const u64 *from) {
 WF_DEVICE void store_relaxed(u64 *to, u64 value) {
   asm volatile("st.relaxed.gpu.global.u64 [%0], %1;" : : "l"(to), "l"(value) : "memory");
 }
-WF_DEVICE void store_relaxed(u32 *to, u32 value) {
-  asm volatile("st.relaxed.gpu.global.u32 [%0], %1;" : : "l"(to), "r"(value) : "memory");
-}
-WF_DEVICE u32 add_relaxed(u32 *to, u32 value) { return atomicAdd(to, value); }
+WF_DEVICE u32 increment_wrapping(u32 *counter, u32 last) { return atomicInc(counter, last); }
 WF_DEVICE void pause() {}
 
 using two_words = uint2;
 using four_words = uint4;
-template <reuse Reuse, class Words> WF_DEVICE Words load_words(const Words *from) {
-  if constexpr (Reuse == reuse::soon)
-    return *from;
-  else
-    return __ldcs(from);
+template <class Word> WF_DEVICE Word load_once(const Word *from) { return __ldcs(from); }
+template <class Word> WF_DEVICE void store_once(Word *to, Word word) { __stcs(to, word); }
+WF_DEVICE void prefetch(const void *memory, u32 bytes) {
+#if __CUDA_ARCH__ >= 900
+  const u64 first = (reinterpret_cast<u64>(memory) + 15) / 16 * 16;
+  const u64 end = (reinterpret_cast<u64>(memory) + bytes) / 16 * 16;
+  if (first < end)
+    asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;"
+                 :
+                 : "l"(first), "r"(static_cast<u32>(end - first)));
+#endif
 }
-template <class Words> WF_DEVICE void store_words(Words *to, Words words) { __stcs(to, words); }
 
 WF_DEVICE float half_to_float(u16 bits) {
   float x;
@@ -147,7 +147,8 @@ WF_DEVICE u16 float_to_half(float x) {
 #define WF_SHARED static thread_local // a thread runs one block at a time
 #define WF_UNROLL                     // a work-item may hold thousands of items
 #define WF_ENTRY(name, block_size, Arguments, ...) \
-  extern "C" void name(const wf::detail::cpu_context *context, const void *arguments) { \
+  extern "C" __attribute__((visibility("default"))) void name(const wf::detail::cpu_context *context, \
+                                                              const void *arguments) { \
     wf::detail::running = context; \
     __VA_ARGS__(*static_cast<const Arguments *>(arguments)); \
   }
@@ -165,21 +166,25 @@ inline void copy_bytes(void *to, const void *from, u64 bytes) { __builtin_memcpy
 inline int count_bits(u64 x) { return __builtin_popcountll(x); }
 inline int leading_zeros(u32 x) { return __builtin_clz(x); }
 
-inline u32 shuffle_word(lane_range lanes, u32 word, u32 from) { return running->exchange(lanes, word)[from]; }
+inline u32 shuffle_word(lane_range lanes, u32 word, u32 from) { return running->shuffle(lanes, word, from); }
 inline u32 shuffle_word_xor(lane_range lanes, u32 word, u32 mask) {
   return shuffle_word(lanes, word, (thread_index() - lanes.first) ^ mask);
 }
-inline void wave_barrier(lane_range lanes) { running->exchange(lanes, 0); }
+inline void wave_barrier(lane_range lanes) { running->shuffle(lanes, 0, 0); }
 
 // Acquire and release stand in for the order that a GPU's data dependences give. They are free on x86.
-template <class T> T load_relaxed(const T *from) { return __atomic_load_n(from, __ATOMIC_ACQUIRE); }
-template <class T> void store_relaxed(T *to, T value) {
+inline u64 load_relaxed(const u64 *from) { return __atomic_load_n(from, __ATOMIC_ACQUIRE); }
+inline void store_relaxed(u64 *to, u64 value) { // NOLINT(readability-non-const-parameter): it is written
   running->yield(false);
   __atomic_store_n(to, value, __ATOMIC_RELEASE);
 }
-template <class T> T add_relaxed(T *to, T value) {
+inline u32 increment_wrapping(u32 *counter, u32 last) { // NOLINT(readability-non-const-parameter)
   running->yield(false);
-  return __atomic_fetch_add(to, value, __ATOMIC_ACQ_REL);
+  u32 seen = __atomic_load_n(counter, __ATOMIC_RELAXED);
+  while (!__atomic_compare_exchange_n(counter, &seen, seen >= last ? 0 : seen + 1, true, __ATOMIC_ACQ_REL,
+                                      __ATOMIC_RELAXED)) {
+  }
+  return seen;
 }
 inline void pause() { running->yield(true); }
 
@@ -187,12 +192,13 @@ using two_words = u64;
 struct alignas(16) four_words {
   u32 word[4];
 };
-template <reuse Reuse, class Words> Words load_words(const Words *from) {
-  Words words;
-  copy_bytes(&words, from, sizeof words);
-  return words;
+template <class Word> Word load_once(const Word *from) {
+  Word word;
+  copy_bytes(&word, from, sizeof word);
+  return word;
 }
-template <class Words> void store_words(Words *to, Words words) { copy_bytes(to, &words, sizeof words); }
+template <class Word> void store_once(Word *to, Word word) { copy_bytes(to, &word, sizeof word); }
+inline void prefetch(const void * /*memory*/, u32 /*bytes*/) {}
 
 // Scaling by 2^112 moves an exponent between the two biases, and handles subnormal halves too.
 inline float half_to_float(u16 bits) {
