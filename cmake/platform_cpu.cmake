@@ -1,0 +1,21 @@
+# Each platform_*.cmake sets what the library needs of its platform:
+#   platform_compiler_sources   the runtime compiler, which the build's own tool uses too
+#   platform_sources            the rest
+#   platform_definitions, platform_includes, platform_libraries
+
+find_package(Boost 1.71 CONFIG REQUIRED COMPONENTS context)
+
+# For kernels, whether built in or compiled at run time. They move items as wider words.
+set(cpu_kernel_flags -std=c++17 -O2 -ftree-vectorize -ffp-contract=off -fno-fast-math -fno-strict-aliasing)
+if(WAVEFOLD_SANITIZE)
+  list(APPEND cpu_kernel_flags -O1 ${sanitizer_flags})
+endif()
+list(JOIN cpu_kernel_flags "\",\"" quoted_flags)
+
+set(platform_compiler_sources platform/cpu_compile.c)
+set(platform_sources platform/cpu.c ../hip/vendor/none.c ../hip/cpu/block_runner.cpp ../hip/cpu/runtime.cpp
+                     ../hip/cpu/thread_pool.cpp)
+set(platform_definitions "WFI_CPU_COMPILER=\"${CMAKE_CXX_COMPILER}\"" "WFI_CPU_KERNEL_FLAGS=\"${quoted_flags}\",")
+set(platform_includes ${Boost_INCLUDE_DIRS})
+get_target_property(boost_context Boost::context LOCATION)
+set(platform_libraries ${boost_context} ${CMAKE_DL_LIBS})

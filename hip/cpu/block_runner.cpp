@@ -1,0 +1,176 @@
+#include "block_runner.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <string>
+#include <thread>
+
+namespace wf::cpu {
+namespace {
+
+struct alignas(256) shared_row {
+  unsigned char bytes[256];
+};
+
+// Kept from launch to launch, since mapping them costs more than a small kernel.
+thread_local std::deque<fiber> fibers;
+thread_local std::vector<shared_row> shared_memory;
+thread_local block_runner *current;
+
+constexpr uint32_t spins_before_yielding = 256;
+
+} // namespace
+
+block_runner::block_runner(const wfi_cpu_grid &grid, const std::atomic<bool> &failed)
+    : grid(grid), failed(failed) {
+  shared_memory.resize((grid.shared_bytes + sizeof(shared_row) - 1) / sizeof(shared_row));
+  context.shared_memory = shared_memory.data();
+  context.block_barrier = [] { current->barrier(); };
+  context.shuffle = [](detail::lane_range lanes, uint32_t word, uint32_t from) {
+    return current->shuffle(lanes, word, from);
+  };
+  context.yield = [](bool spinning) { current->yield(spinning); };
+  if (grid.block_size == 1)
+    return;
+  while (fibers.size() < grid.block_size)
+    fibers.emplace_back();
+  items.resize(grid.block_size);
+  ready.resize((grid.block_size + grid.wave_size - 1) / grid.wave_size);
+}
+
+void block_runner::run(uint32_t block) {
+  current = this;
+  context.block = block;
+  if (grid.schedule != 0) {
+    random.seed(
+        static_cast<uint32_t>((grid.schedule * 0x9e3779b97f4a7c15U + block) * 0xbf58476d1ce4e5b9U >> 33));
+    if (grid.shared_bytes > 0) // no block may count on what the last one left
+      std::memset(context.shared_memory, 0xa5, grid.shared_bytes);
+  }
+  if (grid.block_size == 1)
+    run_work_item();
+  else
+    run_fibers();
+}
+
+void block_runner::run_work_item() {
+  try {
+    if (!abandoning)
+      reinterpret_cast<detail::cpu_entry>(grid.entry)(&context, grid.arguments);
+  } catch (const abandoned &) { // its stack is unwound, which is all that was wanted
+  }
+}
+
+void block_runner::run_fibers() {
+  at_barrier = finished = 0;
+  for (uint32_t thread = 0; thread < grid.block_size; ++thread) {
+    fibers[thread].start([] {
+      current->run_work_item();
+      current->items[current->context.thread].waits = state::finished;
+      ++current->finished;
+    });
+    wake(thread);
+  }
+  for (size_t wave = 0; ready_count > 0 && !failed;
+       wave = (grid.schedule != 0 ? random() : wave + 1) % ready.size())
+    run_wave(ready[wave]);
+  if (finished == grid.block_size)
+    return;
+
+  const std::string why = describe_deadlock();
+  abandoning = true;
+  for (uint32_t thread = 0; thread < grid.block_size; ++thread)
+    if (items[thread].waits != state::finished)
+      resume(thread);
+  if (!failed)
+    throw kernel_fault(why);
+}
+
+// A wave runs as far ahead of the others as it can, which is what shows a missing barrier.
+void block_runner::run_wave(std::deque<uint32_t> &wave) {
+  for (gave_way = false; !wave.empty() && !gave_way;) {
+    if (grid.schedule != 0)
+      std::swap(wave.front(), wave[random() % wave.size()]);
+    const uint32_t thread = wave.front();
+    wave.pop_front();
+    --ready_count;
+    resume(thread);
+  }
+}
+
+void block_runner::resume(uint32_t thread) {
+  context.thread = thread;
+  fibers[thread].resume();
+}
+
+void block_runner::wake(uint32_t thread) {
+  items[thread].waits = state::ready;
+  ready[thread / grid.wave_size].push_back(thread);
+  ++ready_count;
+}
+
+void block_runner::suspend() {
+  fibers[context.thread].suspend();
+  if (abandoning)
+    throw abandoned{};
+}
+
+std::string block_runner::describe_deadlock() const {
+  const auto stuck = std::find_if(items.begin(), items.end(),
+                                  [](const work_item &item) { return item.waits == state::at_shuffle; });
+  const std::string block = " of block " + std::to_string(context.block);
+  if (stuck == items.end())
+    return "only " + std::to_string(at_barrier) + " of the " + std::to_string(grid.block_size) +
+           " work-items" + block + " reached a barrier";
+  return "not all of work-items " + std::to_string(stuck->lanes.first) + " to " +
+         std::to_string(stuck->lanes.first + stuck->lanes.count - 1) + block + " reached a shuffle";
+}
+
+void block_runner::barrier() {
+  if (grid.block_size == 1)
+    return;
+  items[context.thread].waits = state::at_barrier;
+  if (++at_barrier == grid.block_size) {
+    at_barrier = 0;
+    for (uint32_t thread = 0; thread < grid.block_size; ++thread)
+      wake(thread);
+  }
+  suspend();
+}
+
+uint32_t block_runner::shuffle(detail::lane_range lanes, uint32_t word, uint32_t from) {
+  if (lanes.count == 1)
+    return word;
+  work_item &own = items[context.thread];
+  own = {state::at_shuffle, lanes, word, from % lanes.count};
+  // From the last lane down: lanes mostly arrive in order, so this mostly ends at once.
+  const auto group = items.rend() - (lanes.first + lanes.count);
+  const bool complete = std::all_of(group, group + lanes.count, [&](const work_item &item) {
+    return item.waits == state::at_shuffle && item.lanes.first == lanes.first &&
+           item.lanes.count == lanes.count;
+  });
+  // Lanes of two waves never meet, as on a GPU.
+  if (complete && lanes.first / grid.wave_size == (lanes.first + lanes.count - 1) / grid.wave_size) {
+    for (uint32_t thread = lanes.first; thread < lanes.first + lanes.count; ++thread) {
+      items[thread].result = items[lanes.first + items[thread].from].word;
+      wake(thread);
+    }
+  }
+  suspend();
+  return own.result;
+}
+
+void block_runner::yield(bool spinning) {
+  const bool hostile = grid.schedule != 0 && random() % 4 == 0;
+  if (spinning && failed)
+    throw abandoned{};
+  if (hostile || (spinning && ++spins % spins_before_yielding == 0))
+    std::this_thread::yield();
+  if ((spinning || hostile) && grid.block_size > 1) {
+    gave_way = true;
+    wake(context.thread);
+    suspend();
+  }
+}
+
+} // namespace wf::cpu

@@ -1,0 +1,76 @@
+#include "thread_pool.hpp"
+
+#include <condition_variable>
+#include <mutex>
+#include <pthread.h>
+#include <system_error>
+#include <thread>
+
+namespace wf::cpu {
+namespace {
+
+class thread_pool {
+public:
+  void run(unsigned helpers, const std::function<void()> &work) {
+    const std::unique_lock turn(in_use, std::try_to_lock);
+    if (!turn) // another queue has the threads
+      return work();
+    offer(helpers, work);
+    work();
+    std::unique_lock lock(mutex);
+    places = 0;
+    left.wait(lock, [&] { return working == 0; });
+  }
+
+private:
+  std::mutex in_use, mutex;
+  std::condition_variable offered, left;
+  const std::function<void()> *job = nullptr;
+  unsigned threads = 0, places = 0, working = 0;
+
+  void offer(unsigned helpers, const std::function<void()> &work) {
+    const std::lock_guard lock(mutex);
+    try {
+      for (; threads < helpers; ++threads)
+        std::thread([this] { serve(); }).detach();
+    } catch (const std::system_error &) { // fewer threads do the same work
+    }
+    job = &work;
+    places = helpers;
+    offered.notify_all();
+  }
+
+  [[noreturn]] void serve() {
+    for (std::unique_lock lock(mutex);;) {
+      offered.wait(lock, [&] { return places > 0; });
+      --places;
+      ++working;
+      lock.unlock();
+      (*job)();
+      lock.lock();
+      if (--working == 0)
+        left.notify_one();
+    }
+  }
+};
+
+// Never destroyed, since its threads outlive main. A forked child has none of them, and starts anew.
+thread_pool &the_pool() {
+  alignas(thread_pool) static unsigned char storage[sizeof(thread_pool)];
+  static thread_pool *const pool = [] {
+    pthread_atfork(nullptr, nullptr, [] { new (storage) thread_pool; });
+    return new (storage) thread_pool;
+  }();
+  return *pool;
+}
+
+} // namespace
+
+void run_with_helpers(unsigned helpers, const std::function<void()> &work) {
+  if (helpers == 0)
+    work();
+  else
+    the_pool().run(helpers, work);
+}
+
+} // namespace wf::cpu

@@ -1,0 +1,104 @@
+find_package(Threads REQUIRED)
+find_library(WAVEFOLD_JANSSON jansson REQUIRED)
+find_path(WAVEFOLD_JANSSON_INCLUDE jansson.h REQUIRED)
+find_path(WAVEFOLD_XXHASH_INCLUDE xxhash.h REQUIRED)
+
+set(generated "${CMAKE_CURRENT_BINARY_DIR}/generated")
+file(MAKE_DIRECTORY "${generated}")
+set(private_libraries ${platform_libraries} "${WAVEFOLD_JANSSON}" Threads::Threads m)
+
+add_library(wavefold_internal INTERFACE)
+target_include_directories(wavefold_internal INTERFACE . ../hip ../include "${generated}")
+target_include_directories(wavefold_internal SYSTEM INTERFACE ${platform_includes} "${WAVEFOLD_JANSSON_INCLUDE}"
+                                                              "${WAVEFOLD_XXHASH_INCLUDE}")
+target_compile_definitions(wavefold_internal INTERFACE _GNU_SOURCE "WAVEFOLD_VERSION=\"${PROJECT_VERSION}\""
+                                                       ${platform_definitions})
+
+# ---- The kernels' source, in the order in which each header needs the others.
+
+set(device_headers base.hpp cpu_abi.hpp platform.hpp wave.hpp)
+set(kernel_headers
+    arguments.h types.hpp operators.hpp block.hpp pack.hpp shared_tile.hpp tile_io.hpp block_reduce.hpp
+    block_scan.hpp board.hpp tile_totals.hpp scan.hpp reduce.hpp adjacent_difference.hpp)
+list(TRANSFORM device_headers PREPEND "${PROJECT_SOURCE_DIR}/include/wavefold/device/")
+list(TRANSFORM kernel_headers PREPEND "${PROJECT_SOURCE_DIR}/hip/")
+string(JOIN "," header_list ${device_headers} ${kernel_headers})
+add_custom_command(
+  OUTPUT "${generated}/kernel_library.hpp"
+  COMMAND "${CMAKE_COMMAND}" "-DOUTPUT=${generated}/kernel_library.hpp" "-DHEADERS=${header_list}" -P
+          "${PROJECT_SOURCE_DIR}/cmake/join_headers.cmake"
+  DEPENDS ${device_headers} ${kernel_headers} "${PROJECT_SOURCE_DIR}/cmake/join_headers.cmake"
+  VERBATIM)
+set_source_files_properties(kernel/library.c PROPERTIES OBJECT_DEPENDS "${generated}/kernel_library.hpp")
+
+# ---- What needs no device: tables, configs and the way from key to code object.
+
+add_library(
+  wavefold_core OBJECT
+  architectures.c config.c config_text.c error.c files.c primitives.c structs.c text.c types.c
+  kernel/cache.c kernel/key.c kernel/library.c table/read.c table/table.c table/write.c
+  ${platform_compiler_sources})
+target_link_libraries(wavefold_core PRIVATE wavefold_internal)
+
+# ---- Built-in tables and kernels.
+
+add_executable(wavefold_embed embed/main.c embed/list.c $<TARGET_OBJECTS:wavefold_core>)
+target_link_libraries(wavefold_embed PRIVATE wavefold_internal ${private_libraries})
+set(built_in_sources "${generated}/tables.c" "${generated}/built_ins.c")
+if(wavefold_platform STREQUAL "cpu")
+  target_sources(wavefold_embed PRIVATE embed/cpu_kernels.c)
+  target_compile_definitions(wavefold_embed PRIVATE WFI_KERNEL_SHARDS=4)
+  foreach(shard RANGE 3)
+    list(APPEND built_in_sources "${generated}/kernels_${shard}.cpp")
+    set_source_files_properties("${generated}/kernels_${shard}.cpp" PROPERTIES COMPILE_OPTIONS "${cpu_kernel_flags}")
+  endforeach()
+else()
+  target_sources(wavefold_embed PRIVATE embed/gpu_kernels.c)
+  file(GLOB vendor_sources "${PROJECT_SOURCE_DIR}/hip/vendor/*.h*")
+  add_custom_command(
+    OUTPUT vendor.o
+    COMMAND ${vendor_compiler} -std=c++17 -O3 "-I${PROJECT_SOURCE_DIR}/include" -c
+            "${PROJECT_SOURCE_DIR}/hip/vendor/vendor.hip" -o vendor.o
+    DEPENDS ${vendor_sources}
+    COMMENT "Compiling the vendor's kernels"
+    VERBATIM)
+  set(vendor_object "${CMAKE_CURRENT_BINARY_DIR}/vendor.o")
+  add_custom_target(wavefold_vendor DEPENDS "${vendor_object}")
+endif()
+
+file(GLOB tables CONFIGURE_DEPENDS "${WAVEFOLD_CONFIGS}/*.json")
+string(JOIN "," target_list ${wavefold_targets})
+add_custom_command(
+  OUTPUT ${built_in_sources}
+  COMMAND "${CMAKE_COMMAND}" -E env "WAVEFOLD_CACHE=${generated}/cache" $<TARGET_FILE:wavefold_embed> "${generated}"
+          "${target_list}" ${tables}
+  DEPENDS wavefold_embed ${tables}
+  COMMENT "Making the built-in tables and kernels for ${target_list}"
+  VERBATIM)
+
+# ---- The library.
+
+add_library(
+  wavefold_calls OBJECT
+  call.c check.c launch.c memory.c queue.c report.c scratch.c timer.c kernel/registry.c table/stack.c
+  adjacent_difference.c reduce.c scan.c
+  ${platform_sources} ${built_in_sources})
+target_link_libraries(wavefold_calls PRIVATE wavefold_internal)
+
+add_library(wavefold SHARED)
+add_library(wavefold_static STATIC)
+foreach(library wavefold wavefold_static)
+  target_sources(${library} PRIVATE $<TARGET_OBJECTS:wavefold_core> $<TARGET_OBJECTS:wavefold_calls> ${vendor_object})
+  target_link_libraries(${library} PRIVATE ${private_libraries} stdc++)
+  target_include_directories(${library} INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
+                                                  "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
+  set_target_properties(${library} PROPERTIES OUTPUT_NAME wavefold LINKER_LANGUAGE C)
+  add_library(wavefold::${library} ALIAS ${library})
+  if(vendor_object)
+    add_dependencies(${library} wavefold_vendor)
+  endif()
+endforeach()
+# Never unloaded: its threads and its graphs' destructors may outlast a dlclose.
+target_link_options(wavefold PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map"
+                    "LINKER:-z,nodelete")
+set_target_properties(wavefold PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0 INSTALL_RPATH_USE_LINK_PATH ON)

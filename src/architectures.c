@@ -1,0 +1,26 @@
+#include "architectures.h"
+
+#include <fnmatch.h>
+#include <stddef.h>
+
+enum { KIB = 1024 };
+
+/* The first match answers. A GPU's work-item has about 256 registers of 4 bytes; a CPU's has a stack. */
+static const struct wfi_architecture architectures[] = {
+    {"cpu", NULL, {32, 1024, 16 * KIB *KIB, 32 * KIB}},
+    {"sm_90", NULL, {32, 1024, 227 * KIB, KIB}},
+    {"sm_10[03]", "sm_90", {32, 1024, 227 * KIB, KIB}},
+    {"sm_8[07]", NULL, {32, 1024, 163 * KIB, KIB}},
+    {"sm_8?", NULL, {32, 1024, 99 * KIB, KIB}},
+    {"sm_12?", NULL, {32, 1024, 99 * KIB, KIB}},
+    {"gfx950", NULL, {64, 1024, 160 * KIB, KIB}},
+    {"gfx9??", NULL, {64, 1024, 64 * KIB, KIB}},
+    {"*", NULL, {32, 1024, 64 * KIB, KIB}},
+};
+
+const struct wfi_architecture *wfi_architecture(const char *arch) {
+  const struct wfi_architecture *known = architectures;
+  while (fnmatch(known->pattern, arch, 0) != 0)
+    ++known;
+  return known;
+}

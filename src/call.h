@@ -1,0 +1,44 @@
+/* The way of a call, for every primitive: check the arguments, pick the config, find the kernel, launch. */
+#pragma once
+#include "kernel/registry.h"
+#include "queue.h"
+
+struct wfi_call {
+  /* As the caller gave them. */
+  const char *name;
+  wf_queue *queue;
+  wf_primitive primitive;
+  bool variant; /* the exclusive scan; the difference with the right neighbour */
+  wf_type type;
+  wf_op op;
+  const void *in;
+  void *out;
+  size_t n;
+
+  /* Found on the way. */
+  wf_options options;
+  wf_type out_type;
+  wf_config config;
+  struct wfi_kernel *kernel;
+  uint64_t tile_items, tiles; /* one tile even for n = 0 */
+  wf_call_report report;
+};
+
+/* Takes a call as far as its kernel, and leaves the last step to the primitive's `launch`. */
+wf_status wfi_run(struct wfi_call *call, const wf_options *options,
+                  wf_status (*launch)(struct wfi_call *call));
+
+/* ---- For `launch`. With prepare_only, these reserve and run nothing. */
+
+wf_status wfi_lease(struct wfi_call *call, const size_t bytes[WFI_ARENAS], struct wfi_lease *lease);
+size_t wfi_slot_bytes(const struct wfi_call *call);
+struct wfi_init wfi_init_of(const struct wfi_call *call);
+/* Works through `count` tiles, in as many launches as the limits need. `span` starts the kernel's
+ * arguments, and is filled in here. */
+wf_status wfi_launch_tiles(struct wfi_call *call, uint64_t count, struct wfi_launch_span *span,
+                           size_t argument_bytes);
+
+/* ---- Steps of wfi_run. */
+
+wf_status wfi_check_arguments(struct wfi_call *call, const wf_options *options);
+void wfi_report_call(struct wfi_call *call);

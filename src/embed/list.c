@@ -1,0 +1,60 @@
+/* Which kernels are built in: the everyday calls, under every entry that can answer for a target. */
+#include "embed.h"
+#include "primitives.h"
+#include "types.h"
+#include <string.h>
+
+struct listing {
+  struct embed_kernels *kernels;
+  struct embed_tables all;
+  const char *target;
+  char arch[64];
+};
+
+static void add_key(const struct listing *listing, struct wfi_key key) {
+  struct embed_kernels *kernels = listing->kernels;
+  for (size_t i = 0; i < kernels->count; ++i)
+    if (kernels->list[i].target == listing->target && wfi_compare_keys(&kernels->list[i].key, &key) == 0)
+      return;
+  if (kernels->count == EMBED_MAX_KERNELS)
+    embed_stop("too many built-in kernels");
+  kernels->list[kernels->count++] = (struct embed_kernel){.key = key, .target = listing->target};
+}
+
+static void add_call(const struct listing *listing, wf_primitive primitive, wf_type in, wf_type out,
+                     wf_op op) {
+  const uint32_t wave_size = wfi_architecture(listing->arch)->limits.wave_size;
+  uint64_t served = 0;
+  for (size_t i = 0; served != UINT64_MAX; ++i) {
+    const wf_table *table = wfi_table_serving(listing->all.tables, listing->all.count, listing->arch, i);
+    for (const struct wfi_entry *entry = NULL;
+         served != UINT64_MAX &&
+         (entry = wfi_table_find(table, primitive, wfi_tuning_type(in, out), served + 1));
+         served = entry->up_to)
+      add_key(listing, wfi_make_key(primitive, in, out, op, &entry->config, wave_size));
+  }
+}
+
+void embed_list_kernels(struct embed_kernels *kernels, struct embed_tables all, const char *target) {
+  static const wf_type counts[] = {WF_I8, WF_U8, WF_I32, WF_U32};
+  struct listing listing = {kernels, all, target, ""};
+  snprintf(listing.arch, sizeof listing.arch, "%.*s", (int)strcspn(target, ":"), target);
+  for (wf_primitive primitive = WF_PRIMITIVE_SCAN; wfi_primitive(primitive); ++primitive) {
+    const bool combines = wfi_primitive(primitive)->combines;
+    for (wf_type type = WF_I8; type <= WF_F64; ++type)
+      for (wf_op op = combines ? WF_SUM : WF_SUBTRACT; op <= (combines ? WF_MAX : WF_SUBTRACT); ++op)
+        add_call(&listing, primitive, type, type, op);
+    for (size_t i = 0; combines && i < sizeof counts / sizeof *counts; ++i)
+      for (wf_type offsets = WF_I32; offsets <= WF_U64; ++offsets)
+        add_call(&listing, primitive, counts[i], offsets, WF_SUM);
+  }
+}
+
+void embed_print_key(FILE *file, const struct embed_kernel *kernel) {
+  int32_t fields[sizeof kernel->key / sizeof(int32_t)];
+  memcpy(fields, &kernel->key, sizeof fields);
+  fputs("  {{", file);
+  for (size_t i = 0; i < sizeof fields / sizeof *fields; ++i)
+    fprintf(file, "%d, ", (int)fields[i]);
+  fprintf(file, "}, \"%s\", ", kernel->target);
+}

@@ -1,0 +1,20 @@
+#pragma once
+#include <stdbool.h>
+#include <stddef.h>
+#include <sys/types.h>
+#include <wavefold/error.h>
+
+/* From malloc, with a NUL after the last byte. */
+struct wfi_bytes {
+  char *data;
+  size_t size;
+};
+
+wf_status wfi_read_file(const char *path, size_t limit, struct wfi_bytes *contents);
+/* Renames a new file into place, so that readers see the old one or the new one, whole. A `durable`
+ * one also survives a power cut. */
+wf_status wfi_replace_file(const char *path, const void *data, size_t size, bool durable);
+/* Makes the folders above `path`. A failure shows when the file is written. */
+void wfi_make_parents(const char *path, mode_t mode);
+/* $variable/tail, or ~/fallback/tail, by the XDG rules. False if there is no home or no room. */
+bool wfi_xdg_path(const char *variable, const char *fallback, const char *tail, char *path, size_t capacity);

@@ -1,0 +1,11 @@
+/* The compiler, behind a disk cache. The cache is optional: no fault of its own ever reaches a caller. */
+#pragma once
+#include "files.h"
+#include <stdbool.h>
+
+wf_status wfi_compile_cached(const char *target, const char *source, struct wfi_bytes *image,
+                             bool *was_cached);
+
+enum { WFI_HASH_TEXT_BYTES = 33 };
+/* Of the compiler's flags, and of `count` texts. */
+void wfi_hash_with_flags(const char *const *texts, size_t count, char hash[WFI_HASH_TEXT_BYTES]);

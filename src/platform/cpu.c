@@ -1,0 +1,188 @@
+/* The CPU as a device: its memory is the host's, and a launch has finished when it returns. */
+#include "error.h"
+#include "platform.h"
+#include "text.h"
+#include <cpu/runtime.h>
+#include <sched.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { MAX_THREADS = 1024, HOSTILE_THREADS = 4, ALIGNMENT = 256 };
+
+wf_status wfi_device_count(int *count) {
+  *count = 1;
+  return WF_OK;
+}
+
+/* False if the variable is unset or empty. One that is no number gives UINT64_MAX. */
+static bool read_setting(const char *variable, uint64_t *value) {
+  const char *text = getenv(variable);
+  if (!text || wfi_trimmed(text).length == 0)
+    return false;
+  if (!wfi_parse_count(wfi_trimmed(text), value))
+    *value = UINT64_MAX;
+  return true;
+}
+
+static wf_status refuse_setting(const char *variable, const char *allowed) {
+  return wfi_fail(WF_ERROR_ARGUMENT, "%s is \"%.64s\"; it must be %s", variable, getenv(variable), allowed);
+}
+
+static void read_model_name(char *name, size_t capacity) {
+  snprintf(name, capacity, "CPU");
+  FILE *facts = fopen("/proc/cpuinfo", "re");
+  char line[256];
+  while (facts && fgets(line, sizeof line, facts)) {
+    if (strncmp(line, "model name", strlen("model name")) == 0 && strchr(line, ':')) {
+      const struct wfi_span model = wfi_trimmed(strchr(line, ':') + 1);
+      snprintf(name, capacity, "%.*s", (int)model.length, model.start);
+      break;
+    }
+  }
+  if (facts)
+    fclose(facts);
+}
+
+wf_status wfi_device_open(int index, struct wfi_device *device) {
+  (void)index;
+  const struct wfi_limits *limits = &wfi_architecture("cpu")->limits;
+  cpu_set_t allowed;
+  uint64_t threads = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : MAX_THREADS;
+  uint64_t wave_size = limits->wave_size;
+  uint64_t seed = 0;
+  if (read_setting("WAVEFOLD_CPU_WAVE_SIZE", &wave_size) && wave_size != 32 && wave_size != 64)
+    return refuse_setting("WAVEFOLD_CPU_WAVE_SIZE", "32 or 64");
+  if (read_setting("WAVEFOLD_CPU_SCHEDULE", &seed)) {
+    if (seed == UINT64_MAX)
+      return refuse_setting("WAVEFOLD_CPU_SCHEDULE", "a whole number, the seed");
+    device->schedule = seed + 1;
+    threads = HOSTILE_THREADS;
+  }
+  if (read_setting("WAVEFOLD_CPU_THREADS", &threads) && (threads < 1 || threads > MAX_THREADS))
+    return refuse_setting("WAVEFOLD_CPU_THREADS", "from 1 to 1024");
+
+  device->info = (wf_device_info){
+      .struct_size = sizeof device->info,
+      .platform = "cpu",
+      .arch = "cpu",
+      .wave_size = (uint32_t)wave_size,
+      .max_block_size = limits->max_block_size,
+      .compute_units = (uint32_t)threads,
+      .shared_memory_bytes = limits->shared_bytes,
+      .memory_bytes = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE),
+  };
+  read_model_name(device->info.name, sizeof device->info.name);
+  snprintf(device->target, sizeof device->target, "cpu");
+  device->max_launch_items = UINT32_MAX; /* AMD's limit, so that tests here meet it */
+  device->reaches_all_memory = true;
+  return WF_OK;
+}
+
+wf_status wfi_device_enter(const struct wfi_device *device, int *previous) {
+  *previous = device->index;
+  return WF_OK;
+}
+
+void wfi_device_leave(const struct wfi_device *device, int previous) { (void)device, (void)previous; }
+
+wf_status wfi_stream_create(void **stream) {
+  *stream = NULL;
+  return WF_OK;
+}
+
+void wfi_stream_destroy(void *stream) { (void)stream; }
+
+wf_status wfi_stream_wait(void *stream) {
+  (void)stream;
+  return WF_OK;
+}
+
+wf_status wfi_stream_is_capturing(void *stream, bool *capturing) {
+  (void)stream;
+  *capturing = false;
+  return WF_OK;
+}
+
+wf_status wfi_event_create(void **event) {
+  *event = calloc(1, sizeof(struct timespec));
+  return *event ? WF_OK : wfi_out_of_memory();
+}
+
+void wfi_event_destroy(void *event) { free(event); }
+
+wf_status wfi_event_record(void *event, void *stream) {
+  (void)stream;
+  clock_gettime(CLOCK_MONOTONIC, event);
+  return WF_OK;
+}
+
+wf_status wfi_event_seconds(void *start, void *stop, double *seconds) {
+  const struct timespec *from = start;
+  const struct timespec *to = stop;
+  *seconds = (double)(to->tv_sec - from->tv_sec) + 1e-9 * (double)(to->tv_nsec - from->tv_nsec);
+  return WF_OK;
+}
+
+wf_status wfi_allocate(size_t bytes, void **memory) {
+  if (posix_memalign(memory, ALIGNMENT, bytes) != 0)
+    return wfi_fail(WF_ERROR_MEMORY, "out of memory: %zu bytes were asked for", bytes);
+  return WF_OK;
+}
+
+wf_status wfi_release(void *memory) {
+  free(memory);
+  return WF_OK;
+}
+
+wf_status wfi_allocate_for_graph(void *stream, size_t bytes, void **memory) {
+  (void)stream, (void)bytes, (void)memory;
+  return wfi_fail(WF_ERROR_UNSUPPORTED, "the cpu platform has no graphs");
+}
+
+wf_status wfi_clear(void *stream, void *memory, size_t bytes) {
+  (void)stream;
+  memset(memory, 0, bytes);
+  return WF_OK;
+}
+
+wf_status wfi_copy(void *stream, void *to, const void *from, size_t bytes) {
+  (void)stream;
+  memcpy(to, from, bytes);
+  return WF_OK;
+}
+
+bool wfi_can_reach(const struct wfi_device *device, const void *memory) {
+  (void)memory;
+  return device->reaches_all_memory;
+}
+
+wf_status wfi_resident_blocks(const struct wfi_device *device, const struct wfi_launch *launch,
+                              uint32_t *blocks) {
+  (void)launch;
+  *blocks = device->info.compute_units;
+  return WF_OK;
+}
+
+wf_status wfi_launch(const struct wfi_device *device, void *stream, const struct wfi_launch *launch) {
+  (void)stream;
+  const struct wfi_cpu_grid grid = {
+      .entry = launch->function->handle,
+      .arguments = launch->arguments,
+      .blocks = launch->blocks,
+      .block_size = launch->block_size,
+      .shared_bytes = launch->shared_bytes,
+      .wave_size = device->info.wave_size,
+      .threads = device->info.compute_units,
+      .schedule = device->schedule,
+  };
+  char why[WFI_CPU_FAULT_BYTES];
+  const wf_status status = wfi_cpu_run(&grid, why);
+  return status == WF_OK ? WF_OK : wfi_fail(status, "%s", why);
+}
+
+wf_status wfi_vendor_status(int code) {
+  return code == 0 ? WF_OK : wfi_fail(WF_ERROR_UNSUPPORTED, "the cpu platform has no vendor's library");
+}

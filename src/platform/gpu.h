@@ -1,0 +1,37 @@
+/* HIP and CUDA name most things alike: GPU(Malloc) is hipMalloc or cudaMalloc. gpu.c has what they
+ * share, and amd.c and nvidia.c the rest. */
+#pragma once
+#include "platform.h"
+
+#ifdef __HIP_PLATFORM_AMD__
+#include <hip/hip_runtime_api.h>
+#include <hip/hip_version.h>
+#define GPU(name) hip##name
+#define GPU_VENDOR "AMD"
+#define GPU_HAS_USER_OBJECTS (HIP_VERSION >= 50400000)
+#define GPU_CAPTURED_GRAPH(stream, state, graph) \
+  hipStreamGetCaptureInfo_v2(stream, state, NULL, graph, NULL, NULL)
+#else
+#include <cuda_runtime_api.h>
+#define GPU(name) cuda##name
+#define GPU_VENDOR "NVIDIA"
+#define GPU_HAS_USER_OBJECTS 1
+#define GPU_CAPTURED_GRAPH(stream, state, graph) \
+  cudaStreamGetCaptureInfo(stream, state, NULL, graph, NULL, NULL, NULL)
+#endif
+
+wf_status wfi_gpu_failure(GPU(Error_t) code, const char *action);
+
+static inline wf_status wfi_gpu_check(GPU(Error_t) code, const char *action) {
+  return code == GPU(Success) ? WF_OK : wfi_gpu_failure(code, action);
+}
+
+enum wfi_place { WFI_OUT_OF_REACH, WFI_HOST_VISIBLE, WFI_DEVICE_ONLY };
+/* Where memory is, as the current device sees it. */
+enum wfi_place wfi_gpu_locate(const void *memory);
+
+/* Calls that are no part of a stream, such as allocating, would spoil any graph that the process is
+ * capturing. Between a pair of these they do not. */
+static inline void wfi_gpu_swap_capture_mode(enum GPU(StreamCaptureMode) * mode) {
+  (void)GPU(ThreadExchangeStreamCaptureMode)(mode);
+}

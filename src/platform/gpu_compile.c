@@ -1,0 +1,119 @@
+/* hipRTC and NVRTC, which also name most things alike. */
+#include "error.h"
+#include "platform.h"
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#ifdef __HIP_PLATFORM_AMD__
+#include <hip/hip_version.h>
+#include <hip/hiprtc.h>
+#if __has_include(<amd_comgr/amd_comgr.h>)
+#include <amd_comgr/amd_comgr.h>
+#else
+#include <amd_comgr.h>
+#endif
+#define RTC(name) hiprtc##name
+#define RTC_SUCCESS HIPRTC_SUCCESS
+#define RTC_NAME "hipRTC"
+#define RTC_PATCH HIP_VERSION
+#define rtc_image_size hiprtcGetCodeSize
+#define rtc_image hiprtcGetCode
+
+const char *const wfi_compiler_flags[] = {"-std=c++17", "-O3", "-ffp-contract=off",
+                                          "-fno-gpu-flush-denormals-to-zero", NULL};
+
+/* hipRTC crashes the process on an architecture that it does not know, so its back end is asked first. */
+static bool knows(const char *target) {
+  char isa[128];
+  snprintf(isa, sizeof isa, "amdgcn-amd-amdhsa--%s", target);
+  amd_comgr_metadata_node_t facts;
+  if (amd_comgr_get_isa_metadata(isa, &facts) != AMD_COMGR_STATUS_SUCCESS)
+    return false;
+  amd_comgr_destroy_metadata(facts);
+  return true;
+}
+#else
+#include <cuda_runtime_api.h>
+#include <nvrtc.h>
+#define RTC(name) nvrtc##name
+#define RTC_SUCCESS NVRTC_SUCCESS
+#define RTC_NAME "NVRTC"
+#define RTC_PATCH CUDART_VERSION
+#define rtc_image_size nvrtcGetCUBINSize
+#define rtc_image nvrtcGetCUBIN
+
+const char *const wfi_compiler_flags[] = {"-std=c++17",      "--fmad=false",     "--ftz=false",
+                                          "--prec-div=true", "--prec-sqrt=true", NULL};
+
+static bool knows(const char *target) {
+  int known[64];
+  int count = 0;
+  if (nvrtcGetNumSupportedArchs(&count) != NVRTC_SUCCESS || count > 64 ||
+      nvrtcGetSupportedArchs(known) != NVRTC_SUCCESS)
+    return false;
+  for (int i = 0; i < count; ++i) {
+    char name[32];
+    snprintf(name, sizeof name, "sm_%d", known[i]);
+    if (strcmp(name, target) == 0)
+      return true;
+  }
+  return false;
+}
+#endif
+
+enum { MAX_FLAGS = 16 };
+
+void wfi_compiler_name(char name[WFI_COMPILER_TEXT_BYTES]) {
+  int major = 0;
+  int minor = 0;
+  (void)RTC(Version)(&major, &minor);
+  snprintf(name, WFI_COMPILER_TEXT_BYTES, RTC_NAME " %d.%d (%d)", major, minor, RTC_PATCH);
+}
+
+static wf_status fail_with_log(RTC(Program) program, RTC(Result) result) {
+  size_t size = 0;
+  (void)RTC(GetProgramLogSize)(program, &size);
+  char *log = calloc(size + 1, 1);
+  if (!log)
+    return wfi_out_of_memory();
+  (void)RTC(GetProgramLog)(program, log);
+  wfi_set_error(RTC_NAME " failed (%s):\n%s", RTC(GetErrorString)(result), log);
+  free(log);
+  return WF_ERROR_COMPILE;
+}
+
+static wf_status build(RTC(Program) program, const char *target, struct wfi_bytes *image) {
+  char target_flag[128];
+  snprintf(target_flag, sizeof target_flag, "--gpu-architecture=%s", target);
+  const char *flags[MAX_FLAGS] = {target_flag};
+  int count = 1;
+  for (const char *const *flag = wfi_compiler_flags; *flag; ++flag)
+    flags[count++] = *flag;
+
+  RTC(Result) result = RTC(CompileProgram)(program, count, flags);
+  if (result == RTC_SUCCESS)
+    result = rtc_image_size(program, &image->size);
+  if (result != RTC_SUCCESS)
+    return fail_with_log(program, result);
+  image->data = calloc(image->size + 1, 1);
+  if (!image->data)
+    return wfi_out_of_memory();
+  result = rtc_image(program, image->data);
+  if (result == RTC_SUCCESS)
+    return WF_OK;
+  free(image->data);
+  return fail_with_log(program, result);
+}
+
+wf_status wfi_compile(const char *target, const char *source, struct wfi_bytes *image) {
+  if (strlen(target) > 63 || !knows(target))
+    return wfi_fail(WF_ERROR_COMPILE, "this " RTC_NAME " does not know the architecture \"%.64s\"", target);
+  RTC(Program) program = NULL;
+  const RTC(Result) result = RTC(CreateProgram)(&program, source, "wavefold.hip", 0, NULL, NULL);
+  if (result != RTC_SUCCESS)
+    return wfi_fail(WF_ERROR_COMPILE, RTC_NAME " cannot start: %s", RTC(GetErrorString)(result));
+  const wf_status status = build(program, target, image);
+  (void)RTC(DestroyProgram)(&program);
+  return status;
+}

@@ -1,0 +1,88 @@
+#include "error.h"
+#include "gpu.h"
+#include <stdio.h>
+
+wf_status wfi_device_open(int index, struct wfi_device *device) {
+  struct cudaDeviceProp facts;
+  WFI_TRY(wfi_gpu_check(cudaGetDeviceProperties(&facts, index), "describe the device"));
+  device->info = (wf_device_info){
+      .struct_size = sizeof device->info,
+      .platform = "nvidia",
+      .wave_size = (uint32_t)facts.warpSize,
+      .max_block_size = (uint32_t)facts.maxThreadsPerBlock,
+      .compute_units = (uint32_t)facts.multiProcessorCount,
+      .shared_memory_bytes = (uint32_t)facts.sharedMemPerBlockOptin,
+      .memory_bytes = facts.totalGlobalMem,
+  };
+  snprintf(device->info.arch, sizeof device->info.arch, "sm_%d%d", facts.major, facts.minor);
+  snprintf(device->info.name, sizeof device->info.name, "%s", facts.name);
+  snprintf(device->target, sizeof device->target, "%s", device->info.arch);
+  device->max_launch_items = UINT64_MAX; /* CUDA limits blocks, to more than a launch ever has */
+  device->reaches_all_memory = facts.pageableMemoryAccess;
+  return WF_OK;
+}
+
+enum wfi_place wfi_gpu_locate(const void *memory) {
+  struct cudaPointerAttributes facts;
+  if (cudaPointerGetAttributes(&facts, memory) != cudaSuccess) {
+    (void)cudaGetLastError();
+    return WFI_OUT_OF_REACH;
+  }
+  if (facts.type == cudaMemoryTypeUnregistered || !facts.devicePointer)
+    return WFI_OUT_OF_REACH;
+  return facts.type == cudaMemoryTypeDevice ? WFI_DEVICE_ONLY : WFI_HOST_VISIBLE;
+}
+
+static wf_status load(const struct wfi_device *device, const void *image, const char *name,
+                      struct wfi_function *function) {
+  cudaLibrary_t library = NULL;
+  cudaKernel_t kernel = NULL;
+  struct cudaFuncAttributes facts;
+  WFI_TRY(
+      wfi_gpu_check(cudaLibraryLoadData(&library, image, NULL, NULL, 0, NULL, NULL, 0), "load the kernel"));
+  cudaError_t code = cudaLibraryGetKernel(&kernel, library, name);
+  if (code == cudaSuccess)
+    code = cudaFuncGetAttributes(&facts, kernel);
+  /* Without this, a block gets 48 KiB at most. */
+  if (code == cudaSuccess)
+    code = cudaKernelSetAttributeForDevice(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                           (int)(device->info.shared_memory_bytes - facts.sharedSizeBytes),
+                                           device->index);
+  if (code != cudaSuccess) {
+    (void)cudaLibraryUnload(library);
+    return wfi_gpu_failure(code, "load the kernel");
+  }
+  *function = (struct wfi_function){kernel, (uint32_t)facts.numRegs, (uint32_t)facts.localSizeBytes,
+                                    (uint32_t)facts.sharedSizeBytes};
+  return WF_OK;
+}
+
+wf_status wfi_function_load(const struct wfi_device *device, const void *image, size_t bytes,
+                            const char *name, struct wfi_function *function) {
+  (void)bytes;
+  enum cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;
+  wfi_gpu_swap_capture_mode(&mode);
+  const wf_status status = load(device, image, name, function);
+  wfi_gpu_swap_capture_mode(&mode);
+  return status;
+}
+
+wf_status wfi_resident_blocks(const struct wfi_device *device, const struct wfi_launch *launch,
+                              uint32_t *blocks) {
+  int each = 0;
+  WFI_TRY(wfi_gpu_check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(
+                            &each, launch->function->handle, (int)launch->block_size, launch->shared_bytes),
+                        "size the grid"));
+  *blocks = (each > 0 ? (uint32_t)each : 1) * device->info.compute_units;
+  return WF_OK;
+}
+
+wf_status wfi_launch(const struct wfi_device *device, void *stream, const struct wfi_launch *launch) {
+  (void)device;
+  void *arguments[] = {(void *)launch->arguments};
+  const dim3 grid = {launch->blocks, 1, 1};
+  const dim3 block = {launch->block_size, 1, 1};
+  return wfi_gpu_check(
+      cudaLaunchKernel(launch->function->handle, grid, block, arguments, launch->shared_bytes, stream),
+      "launch the kernel");
+}

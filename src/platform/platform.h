@@ -1,0 +1,72 @@
+/* All that the library asks of HIP, CUDA or the CPU. A build has one implementation. */
+#pragma once
+#include "architectures.h"
+#include "files.h"
+#include <stdbool.h>
+#include <wavefold/queue.h>
+
+struct wfi_device {
+  int index;
+  wf_device_info info;
+  struct wfi_limits limits;
+  char target[64];           /* the architecture with its features: "gfx90a:sramecc+:xnack-" */
+  uint64_t max_launch_items; /* work-items in one grid */
+  bool reaches_all_memory;
+  uint64_t schedule; /* the CPU's: 0, or 1 + the seed of a hostile order */
+};
+
+wf_status wfi_device_count(int *count);
+wf_status wfi_device_open(int index, struct wfi_device *device);
+
+/* Everything below, up to compiling, runs between these two. */
+wf_status wfi_device_enter(const struct wfi_device *device, int *previous);
+void wfi_device_leave(const struct wfi_device *device, int previous);
+
+wf_status wfi_stream_create(void **stream);
+void wfi_stream_destroy(void *stream);
+wf_status wfi_stream_wait(void *stream);
+wf_status wfi_stream_is_capturing(void *stream, bool *capturing);
+
+wf_status wfi_event_create(void **event);
+void wfi_event_destroy(void *event);
+wf_status wfi_event_record(void *event, void *stream);
+wf_status wfi_event_seconds(void *start, void *stop, double *seconds); /* waits for `stop` */
+
+wf_status wfi_allocate(size_t bytes, void **memory);
+wf_status wfi_release(void *memory);
+/* Memory that lasts as long as the graph that `stream` is capturing. */
+wf_status wfi_allocate_for_graph(void *stream, size_t bytes, void **memory);
+wf_status wfi_clear(void *stream, void *memory, size_t bytes);
+wf_status wfi_copy(void *stream, void *to, const void *from, size_t bytes);
+bool wfi_can_reach(const struct wfi_device *device, const void *memory);
+
+/* Kernels stay loaded as long as the process, so graphs and other queues may hold them. */
+struct wfi_function {
+  void *handle;
+  uint32_t registers, spill_bytes, static_shared_bytes;
+};
+
+/* `image` is a code object, or with no bytes a function that was linked in. */
+wf_status wfi_function_load(const struct wfi_device *device, const void *image, size_t bytes,
+                            const char *name, struct wfi_function *function);
+
+struct wfi_launch {
+  const struct wfi_function *function;
+  uint32_t blocks, block_size, shared_bytes;
+  const void *arguments;
+  size_t argument_bytes;
+};
+
+/* How many such blocks the device runs at once. */
+wf_status wfi_resident_blocks(const struct wfi_device *device, const struct wfi_launch *launch,
+                              uint32_t *blocks);
+wf_status wfi_launch(const struct wfi_device *device, void *stream, const struct wfi_launch *launch);
+/* For the code that the vendor's library returned. */
+wf_status wfi_vendor_status(int code);
+
+/* ---- Compiling needs no device. */
+
+enum { WFI_COMPILER_TEXT_BYTES = 256 };
+void wfi_compiler_name(char name[WFI_COMPILER_TEXT_BYTES]); /* with its version */
+extern const char *const wfi_compiler_flags[];              /* ends in NULL */
+wf_status wfi_compile(const char *target, const char *source, struct wfi_bytes *image);

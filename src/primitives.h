@@ -1,0 +1,17 @@
+/* What the shared code knows of each primitive. */
+#pragma once
+#include <stdbool.h>
+#include <wavefold/config.h>
+
+struct wfi_primitive {
+  const char *name;  /* also of its kernel; its arguments are struct wfi_<name>_arguments */
+  bool combines;     /* by a tree: it takes `init`, an associative operator and a power-of-two shape */
+  bool stores_tiles; /* `out` has n items, not one */
+  bool has_pipeline; /* a second kernel, pipelined_<name>, serves depths above 1 */
+  bool has_total;
+};
+
+enum { WFI_LAST_PRIMITIVE = WF_PRIMITIVE_ADJACENT_DIFFERENCE };
+
+/* NULL if unknown. */
+const struct wfi_primitive *wfi_primitive(wf_primitive primitive);

@@ -1,0 +1,111 @@
+#include "queue.h"
+
+#include "error.h"
+#include "structs.h"
+#include "text.h"
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+void wfi_log(const wf_queue *queue, const char *format, ...) {
+  if (!queue->logs)
+    return;
+  char line[2048];
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(line, sizeof line, format, arguments);
+  va_end(arguments);
+  fprintf(stderr, "wavefold: %s\n", line);
+}
+
+wf_status wf_device_count(int *count) {
+  WFI_REQUIRE(count);
+  *count = 0;
+  return wfi_blame(__func__, wfi_device_count(count));
+}
+
+static wf_status open_device(int index, struct wfi_device *device) {
+  int count = 0;
+  WFI_TRY(wfi_device_count(&count));
+  if (index < 0 || index >= count)
+    return wfi_fail(WF_ERROR_NO_DEVICE, "there is no device %d; the devices are 0 to %d", index, count - 1);
+  *device = (struct wfi_device){.index = index, .info.struct_size = sizeof device->info};
+  WFI_TRY(wfi_device_open(index, device));
+  const wf_device_info *info = &device->info;
+  device->limits = (struct wfi_limits){info->wave_size, info->max_block_size, info->shared_memory_bytes,
+                                       wfi_architecture(info->arch)->limits.thread_bytes};
+  return WF_OK;
+}
+
+wf_status wf_device_describe(int device, wf_device_info *info) {
+  WFI_REQUIRE(info);
+  struct wfi_device opened;
+  WFI_TRY(wfi_blame(__func__, open_device(device, &opened)));
+  return wfi_blame(__func__, wfi_struct_out("wf_device_info", info, &opened.info, sizeof opened.info));
+}
+
+static wf_status set_up(wf_queue *queue, int device) {
+  WFI_TRY(open_device(device, &queue->device));
+  WFI_TRY(wfi_stack_init(&queue->tables, queue->device.info.arch, &queue->device.limits));
+  for (size_t i = 0; i < queue->tables.problem_count; ++i)
+    wfi_log(queue, "passed over a table: %s", queue->tables.problems[i]);
+  int previous = 0;
+  WFI_TRY(wfi_device_enter(&queue->device, &previous));
+  const wf_status status = queue->owns_stream ? wfi_stream_create(&queue->stream) : WF_OK;
+  wfi_device_leave(&queue->device, previous);
+  return status;
+}
+
+static wf_status create(int device, void *stream, bool owns_stream, wf_queue **made) {
+  *made = NULL;
+  wf_queue *queue = malloc(sizeof *queue);
+  if (!queue)
+    return wfi_out_of_memory();
+  *queue = (wf_queue){.stream = stream, .owns_stream = owns_stream, .logs = wfi_env_is_on("WAVEFOLD_LOG")};
+  const wf_status status = set_up(queue, device);
+  if (status != WF_OK) {
+    wfi_stack_release(&queue->tables);
+    free(queue);
+    return status;
+  }
+  *made = queue;
+  return WF_OK;
+}
+
+wf_status wf_queue_create(int device, wf_queue **queue) {
+  WFI_REQUIRE(queue);
+  return wfi_blame(__func__, create(device, NULL, true, queue));
+}
+
+wf_status wf_queue_wrap(int device, void *stream, wf_queue **queue) {
+  WFI_REQUIRE(queue);
+  return wfi_blame(__func__, create(device, stream, false, queue));
+}
+
+void *wf_queue_stream(const wf_queue *queue) { return queue ? queue->stream : NULL; }
+
+static wf_status wait_and_trim(wf_queue *queue) {
+  WFI_TRY(wfi_stream_wait(queue->stream));
+  wfi_scratch_trim(&queue->scratch);
+  return WF_OK;
+}
+
+wf_status wf_queue_wait(wf_queue *queue) {
+  WFI_REQUIRE(queue);
+  WFI_RETURN_ON_DEVICE(queue, __func__, wait_and_trim(queue));
+}
+
+void wf_queue_destroy(wf_queue *queue) {
+  if (!queue)
+    return;
+  int previous = 0;
+  if (wfi_device_enter(&queue->device, &previous) == WF_OK) {
+    (void)wfi_stream_wait(queue->stream);
+    wfi_scratch_release(&queue->scratch);
+    if (queue->owns_stream)
+      wfi_stream_destroy(queue->stream);
+    wfi_device_leave(&queue->device, previous);
+  }
+  wfi_stack_release(&queue->tables);
+  free(queue);
+}

@@ -1,0 +1,29 @@
+#pragma once
+#include "kernel/cache.h"
+#include "platform/platform.h"
+#include "scratch.h"
+#include "table/stack.h"
+
+struct wf_queue {
+  struct wfi_device device;
+  void *stream;
+  bool owns_stream, logs;
+  struct wfi_table_stack tables;
+  struct wfi_scratch scratch;
+  wf_call_report last_report;
+  wf_config last_config;
+  char compiler[WFI_COMPILER_TEXT_BYTES], kernel_source[WFI_HASH_TEXT_BYTES]; /* for wf_build_describe */
+};
+
+/* For public functions: evaluates `work` with the queue's device current, and returns its status. */
+#define WFI_RETURN_ON_DEVICE(queue, name, work) \
+  do { \
+    int previous_device = 0; \
+    WFI_TRY(wfi_blame(name, wfi_device_enter(&(queue)->device, &previous_device))); \
+    const wf_status outcome = (work); \
+    wfi_device_leave(&(queue)->device, previous_device); \
+    return wfi_blame(name, outcome); \
+  } while (0)
+
+/* Writes a line to standard error under WAVEFOLD_LOG. */
+void wfi_log(const wf_queue *queue, const char *format, ...) __attribute__((format(printf, 2, 3)));

@@ -1,0 +1,35 @@
+/* A table in memory: the configs of one architecture, by primitive, type and size. */
+#pragma once
+#include "architectures.h"
+#include <stdbool.h>
+#include <wavefold/tuning.h>
+
+struct wfi_entry {
+  wf_primitive primitive;
+  wf_type type;
+  uint64_t up_to; /* UINT64_MAX where the file has none */
+  wf_config config;
+};
+
+struct wf_table {
+  char *name, *arch, *basis;
+  bool measured, built_in;
+  size_t count, capacity;
+  struct wfi_entry *entries; /* sorted */
+};
+
+enum { WFI_TABLE_FORMAT = 1, WFI_MAX_TABLE_ENTRIES = 16384, WFI_MAX_BASIS_BYTES = 4096 };
+
+wf_status wfi_table_create(const char *name, const char *arch, bool measured, const char *basis,
+                           wf_table **table);
+wf_status wfi_table_add(wf_table *table, struct wfi_entry entry);
+/* The entry with the smallest `up_to` that holds n, or NULL. */
+const struct wfi_entry *wfi_table_find(const wf_table *table, wf_primitive primitive, wf_type type,
+                                       uint64_t n);
+wf_status wfi_table_check_fit(const wf_table *table, const struct wfi_limits *limits);
+
+wf_status wfi_table_read(const char *path, wf_table **table);
+
+/* Of `count` tables, those that serve an architecture: its own or its family's, then the generic one. */
+const wf_table *wfi_table_serving(const wf_table *const *tables, size_t count, const char *arch,
+                                  size_t index);

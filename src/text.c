@@ -1,0 +1,64 @@
+#include "text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
+
+struct wfi_span wfi_trim(const char *start, size_t length) {
+  for (; length > 0 && is_space(*start); --length)
+    ++start;
+  while (length > 0 && is_space(start[length - 1]))
+    --length;
+  return (struct wfi_span){start, length};
+}
+
+struct wfi_span wfi_trimmed(const char *text) {
+  return wfi_trim(text, strlen(text));
+}
+
+const char *wfi_skip_bom(const char *text) { return strncmp(text, "\xef\xbb\xbf", 3) == 0 ? text + 3 : text; }
+
+/* Not tolower, which follows the program's locale. */
+static int lower(char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; }
+static int fold(char c) { return c == '-' || c == ' ' ? '_' : lower(c); }
+
+void wfi_lower_case(char *text) {
+  for (; *text; ++text)
+    *text = (char)lower(*text);
+}
+
+bool wfi_spells(struct wfi_span text, const char *name) {
+  if (text.length != strlen(name))
+    return false;
+  for (size_t i = 0; i < text.length; ++i)
+    if (fold(text.start[i]) != fold(name[i]))
+      return false;
+  return true;
+}
+
+static bool parse_decimal(struct wfi_span text, uint64_t *value) {
+  *value = 0;
+  for (size_t i = 0; i < text.length; ++i)
+    if (text.start[i] < '0' || text.start[i] > '9' || __builtin_mul_overflow(*value, 10, value) ||
+        __builtin_add_overflow(*value, text.start[i] - '0', value))
+      return false;
+  return text.length > 0;
+}
+
+bool wfi_parse_count(struct wfi_span text, uint64_t *count) {
+  if (text.length < 2 || strncmp(text.start, "2^", 2) != 0)
+    return parse_decimal(text, count);
+  uint64_t power = 0;
+  if (!parse_decimal((struct wfi_span){text.start + 2, text.length - 2}, &power) || power > 63)
+    return false;
+  *count = UINT64_C(1) << power;
+  return true;
+}
+
+bool wfi_env_is_on(const char *variable) {
+  const char *value = getenv(variable);
+  const struct wfi_span text = wfi_trimmed(value ? value : "");
+  return text.length > 0 && !wfi_spells(text, "0") && !wfi_spells(text, "off") &&
+         !wfi_spells(text, "false") && !wfi_spells(text, "no");
+}

@@ -1,0 +1,21 @@
+/* Names and numbers as people type them. */
+#pragma once
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+struct wfi_span {
+  const char *start;
+  size_t length;
+};
+
+struct wfi_span wfi_trim(const char *start, size_t length);
+struct wfi_span wfi_trimmed(const char *text);
+const char *wfi_skip_bom(const char *text);
+void wfi_lower_case(char *text);
+/* Whatever the letter case, and with a hyphen or space for an underscore. */
+bool wfi_spells(struct wfi_span text, const char *name);
+/* Decimal, or a power such as 2^20. */
+bool wfi_parse_count(struct wfi_span text, uint64_t *count);
+/* Set, and not "0", "off", "false" or "no". */
+bool wfi_env_is_on(const char *variable);

@@ -1,0 +1,23 @@
+#include "types.h"
+
+#include "error.h"
+
+/* The names are also those of the kernels' types and operators. */
+static const struct {
+  const char *name;
+  size_t size;
+} types[] = {{NULL, 0},  {"i8", 1},  {"u8", 1},  {"i16", 2}, {"u16", 2}, {"i32", 4}, {"u32", 4},
+             {"i64", 8}, {"u64", 8}, {"f32", 4}, {"f64", 8}, {"f16", 2}, {"bf16", 2}};
+
+static const char *const ops[] = {"sum", "min", "max", "product", "and", "or", "xor", "subtract"};
+
+const char *wf_type_name(wf_type type) { return type > 0 && type <= WFI_LAST_TYPE ? types[type].name : NULL; }
+size_t wf_type_size(wf_type type) { return type > 0 && type <= WFI_LAST_TYPE ? types[type].size : 0; }
+const char *wf_op_name(wf_op op) { return op >= WF_SUM && op <= WF_SUBTRACT ? ops[op - WF_SUM] : NULL; }
+
+wf_status wfi_check_type(const char *parameter, wf_type type) {
+  if (!wf_type_name(type))
+    return wfi_fail(WF_ERROR_ARGUMENT, "%s %d is unknown; the types run from WF_I8 (%d) to WF_BF16 (%d)",
+                    parameter, (int)type, WF_I8, WF_BF16);
+  return WF_OK;
+}

@@ -1,0 +1,4 @@
+#include <stdio.h>
+#include <wavefold/wavefold.h>
+
+int main(void) { return puts(wf_version()) < 0; }
