@@ -43,8 +43,9 @@ static bool knows(const char *target) {
 #define rtc_image_size nvrtcGetCUBINSize
 #define rtc_image nvrtcGetCUBIN
 
-const char *const wfi_compiler_flags[] = {"-std=c++17",      "--fmad=false",     "--ftz=false",
-                                          "--prec-div=true", "--prec-sqrt=true", NULL};
+const char *const wfi_compiler_flags[] = {"-std=c++17",  "-default-device", "--fmad=false",
+                                          "--ftz=false", "--prec-div=true", "--prec-sqrt=true",
+                                          NULL};
 
 static bool knows(const char *target) {
   int known[64];
