@@ -4,7 +4,7 @@
 
 namespace wf::detail {
 
-// Overwrites `values`.
+// Overwrites `values`, unless the order is free.
 template <int N, class T, class Op> WF_DEVICE T reduce_run(T *values, Op op) {
   if constexpr (Op::any_order) {
     T total = values[0];
@@ -34,9 +34,8 @@ template <class Block, class Held, class T, class Op> WF_DEVICE T wave_total(T *
   }
 }
 
-// Overwrites `values`, and has one block barrier.
-template <class Block, class Held, class T, class Op> WF_DEVICE T block_reduce(T *values, Op op) {
-  const T total = wave_total<Block, Held>(values, op);
+// From each wave's total to the block's, with one block barrier.
+template <class Block, class T, class Op> WF_DEVICE T block_reduce(const T &total, Op op) {
   if constexpr (Block::waves == 1) {
     Block::barrier();
     return total;

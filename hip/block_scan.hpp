@@ -1,7 +1,7 @@
 // The pairwise scan of a tile. Every item takes the whole subtrees left of it, the smallest first:
 // those in its run, then its row, its wave, its tile, and last whatever the kernel prepends.
 #pragma once
-#include "block.hpp"
+#include "block_reduce.hpp"
 
 namespace wf::detail {
 
@@ -12,11 +12,7 @@ template <int N, class T, class Op> WF_DEVICE void prepend_to(T *values, const T
 }
 
 template <int N, class T, class Op> WF_DEVICE void scan_run(T *values, Op op) {
-  if constexpr (Op::any_order) {
-    WF_UNROLL
-    for (int i = 1; i < N; ++i)
-      values[i] = op(values[i - 1], values[i]);
-  } else if constexpr (N > 1) {
+  if constexpr (N > 1) {
     scan_run<N / 2>(values, op);
     scan_run<N / 2>(values + N / 2, op);
     prepend_to<N / 2>(values + N / 2, values[N / 2 - 1], op);
@@ -32,7 +28,8 @@ public:
     T row_totals[rows];
     WF_UNROLL
     for (int row = 0; row < rows; ++row)
-      row_totals[row] = scan_row(row, exclusive);
+      row_totals[row] =
+          wave::reduce(start_run(row, exclusive), op, [&](const T &left) { prepend_to_row(row, left); });
     return join_waves(join_rows<rows>(row_totals, 0));
   }
 
@@ -44,19 +41,16 @@ public:
   }
 
   // Call after the last prepend.
-  WF_DEVICE void finish() {
-    if constexpr (Op::any_order) {
-      WF_UNROLL
-      for (int row = 0; row < rows; ++row)
-        prepend_to<run>(values + row * run, op(carry, row_carry[row]), op);
-    }
+  WF_DEVICE void finish(bool exclusive) {
+    if constexpr (Op::any_order)
+      exclusive ? carry_through<true>() : carry_through<false>();
   }
 
 private:
   static constexpr int run = Held::run, rows = Held::rows;
   using wave = typename Block::wave;
   Op op{};
-  // Where the order is free, subtrees gather here and reach the items once.
+  // Where the order is free, subtrees gather here, and the items stay as they are until the finish.
   T carry = Op::identity(), row_carry[rows];
 
   WF_DEVICE void prepend_to_row(int row, const T &left) {
@@ -66,18 +60,36 @@ private:
       prepend_to<run>(values + row * run, left, op);
   }
 
-  WF_DEVICE T scan_row(int row, bool exclusive) {
-    T *own = values + row * run;
-    scan_run<run>(own, op);
-    const T total = own[run - 1];
-    if (exclusive) {
+  template <bool Exclusive> WF_DEVICE void carry_through() {
+    WF_UNROLL
+    for (int row = 0; row < rows; ++row) {
+      T before = op(carry, row_carry[row]);
       WF_UNROLL
-      for (int i = run - 1; i > 0; --i)
-        own[i] = own[i - 1];
-      own[0] = Op::identity();
+      for (int i = row * run; i < (row + 1) * run; ++i) {
+        const T after = op(before, values[i]);
+        values[i] = Exclusive ? before : after;
+        before = after;
+      }
     }
-    row_carry[row] = Op::identity();
-    return wave::reduce(total, op, [&](const T &left) { prepend_to_row(row, left); });
+  }
+
+  // Returns the run's total.
+  WF_DEVICE T start_run(int row, bool exclusive) {
+    T *own = values + row * run;
+    if constexpr (Op::any_order) {
+      row_carry[row] = Op::identity();
+      return reduce_run<run>(own, op);
+    } else {
+      scan_run<run>(own, op);
+      const T total = own[run - 1];
+      if (exclusive) {
+        WF_UNROLL
+        for (int i = run - 1; i > 0; --i)
+          own[i] = own[i - 1];
+        own[0] = Op::identity();
+      }
+      return total;
+    }
   }
 
   template <int N> WF_DEVICE T join_rows(const T *row_totals, int first) {

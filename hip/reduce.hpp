@@ -18,11 +18,19 @@ WF_DEVICE void reduce(const wfi_reduce_arguments &arguments) {
   const Op op{};
 
   u64 index = span.first_tile + block_index();
-  T values[Block::items];
   const tile own = tile_at<Block>(index, span.n);
-  io::load(span.in, own, values, dynamic_shared_memory());
-  io::pad(own, values, Op::identity());
-  T total = block_reduce<Block, typename io::held>(values, op);
+  T values[Block::items];
+  T total;
+  // Two ways from the start, so that a whole tile's narrow items stay packed until they are used.
+  if (own.count == Block::tile_items) {
+    io::load(span.in, own, values, dynamic_shared_memory());
+    total = wave_total<Block, typename io::held>(values, op);
+  } else {
+    io::load(span.in, own, values, dynamic_shared_memory());
+    io::pad(own, values, Op::identity());
+    total = wave_total<Block, typename io::held>(values, op);
+  }
+  total = block_reduce<Block>(total, op);
 
   u64 first_slot = 0;
   u32 *counters = board.counters;
@@ -47,7 +55,7 @@ WF_DEVICE void reduce(const wfi_reduce_arguments &arguments) {
     for (u32 i = 0; i < Group::items; ++i)
       totals[i] = start + i < group.count ? looks[i].settle(board, first_slot + group.first + start + i)
                                           : Op::identity();
-    total = block_reduce<Group, blocked<Group>>(totals, op);
+    total = block_reduce<Group>(wave_total<Group, blocked<Group>>(totals, op), op);
 
     first_slot += count;
     count = (count + Group::tile_items - 1) / Group::tile_items;

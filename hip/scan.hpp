@@ -24,7 +24,7 @@ template <class Block, class In, class Out, class Op> struct scan_parts {
     for (int i = 0; i < subtrees; ++i)
       scanned.prepend(left[i]);
     scanned.prepend(init);
-    scanned.finish();
+    scanned.finish(arguments.exclusive);
     io::store(span.out, tile_at<Block>(index, span.n), scanned.values, buffer);
 
     if (arguments.total && index == span.tiles - 1 && Block::thread() == 0) {
@@ -113,10 +113,12 @@ WF_DEVICE void pipelined_scan(const wfi_scan_arguments &arguments) {
       io::park(loads, buffer(stage));
       if (next < count)
         io::fetch(span.in, tile_of(next), loads);
+    }
+    const bool publishes = fresh < count && span.first_tile + fresh + 1 < span.tiles; // none reads the last
+    if (publishes) {
       T values[Block::items];
       io::unpark(buffer(stage), values);
-      io::pad(tile_of(fresh), values, Op::identity());
-      fresh_total = block_reduce<Block, typename io::held>(values, Op{});
+      fresh_total = block_reduce<Block>(wave_total<Block, typename io::held>(values, Op{}), Op{});
       totals.publish_tile(span.first_tile + fresh, fresh_total);
     }
     if (draws) {
@@ -135,7 +137,7 @@ WF_DEVICE void pipelined_scan(const wfi_scan_arguments &arguments) {
       parts::complete(arguments, span.first_tile + ripe, scanned, total, left, buffer(stage));
     }
     Block::barrier();
-    if (fresh < count)
+    if (publishes)
       totals.close_groups(span.first_tile + fresh, fresh_total);
   }
 }

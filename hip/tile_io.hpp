@@ -87,15 +87,18 @@ public:
   // Items past the tile's end are unspecified.
   static WF_DEVICE void load(const void *in, tile tile, T *values, void *buffer) {
     arriving loads;
+    In raw[items];
     fetch(in, tile, loads);
-    if (loads.packed ? same<packed_source, held> : same<single_source, held>) {
-      In raw[items];
-      unpack(loads, raw);
-      widen(raw, values);
-    } else {
+    if (!(loads.packed ? same<packed_source, held> : same<single_source, held>)) {
       park(loads, buffer);
-      unpark(buffer, values);
+      shared_tile<Block, In>{buffer}.template read<held>(raw);
+      // Back into words: where the two ways join, narrow items would otherwise take a register each.
+      WF_UNROLL
+      for (int slot = 0; slot < items; slot += per_load)
+        loads.words[slot / per_load] = in_pack::join(raw + slot);
     }
+    unpack(loads, raw);
+    widen(raw, values);
   }
 
   static WF_DEVICE void pad(tile tile, T *values, const T &padding) {

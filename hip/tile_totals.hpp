@@ -71,10 +71,10 @@ private:
 
   static WF_DEVICE u64 index_at(u64 tile, u32 level) { return level * bits < 64 ? tile >> level * bits : 0; }
 
+  // Each level from the second has half the room of the one before, which is enough for any group size.
   WF_DEVICE u64 slot(u32 level, u64 index) const {
-    for (u64 below = 0, count = tiles; below < level; ++below, count /= group)
-      index += count;
-    return index;
+    const u64 room = tiles / group * 2;
+    return level == 0 ? index : tiles + room - (room >> (level - 1)) + index;
   }
 
   WF_DEVICE glance<T> look(u64 tile, u32 level) const {

@@ -2,9 +2,9 @@
 #include "error.h"
 
 static wf_status launch(struct wfi_call *call) {
-  /* Each level of the totals' tree is smaller than the one below by the lanes of a wave, 2 at least. */
+  /* One slot a tile, and two for each group of them. A group has a wave's lanes, and 2 at least. */
   const uint32_t lanes = call->config.block_size < 32 ? call->config.block_size : 32;
-  const uint64_t slots = call->tiles + call->tiles / (lanes > 1 ? lanes - 1 : 1);
+  const uint64_t slots = call->tiles + call->tiles / (lanes > 1 ? lanes : 2) * 2;
   size_t bytes[WFI_ARENAS] = {0};
   if (call->tiles > 1 || call->config.pipeline_depth > 1) {
     bytes[WFI_COUNTERS] = sizeof(uint32_t);
