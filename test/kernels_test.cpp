@@ -1,0 +1,136 @@
+// A row here is one kernel. Each is checked against the reference at the sizes around its tile's edges,
+// with everything that needs no other kernel drawn afresh for each call.
+#include "support/call.hpp"
+
+namespace {
+
+constexpr entry primitives[] = {inclusive_scan, reduce, left_difference};
+constexpr const char *methods[] = {"direct", "striped", "vectorize", "transpose", "warp_transpose"};
+
+struct kernel {
+  call row;
+  unsigned wave_size = 32;
+  size_t most_tiles = 5;
+};
+
+std::ostream &operator<<(std::ostream &out, const kernel &it) {
+  call row = it.row;
+  for (const std::string_view noise : {"block_size=", "items_per_thread=", "_method", "pipeline_"})
+    for (size_t at = 0; (at = row.config.find(noise)) != std::string::npos;)
+      row.config.erase(at, noise.size());
+  return out << row << (it.wave_size == 64 ? " wave 64" : "");
+}
+
+using Kernel = device_rows<kernel>;
+
+TEST_P(Kernel, MatchesTheReference) {
+  auto [row, wave_size, most_tiles] = GetParam();
+  random_bits random{setting("WAVEFOLD_TEST_SEED", 1)};
+  for (const char c : testing::PrintToString(GetParam()))
+    random.state += random() + c;
+  const uint64_t schedule = 1 + random.below(1000);
+  SCOPED_TRACE("WAVEFOLD_CPU_SCHEDULE=" + std::to_string(schedule));
+  queue = test_queue(wave_size, schedule);
+
+  const size_t tile = tile_of(queue, row);
+  row.n = capped(3 * tile);
+  ASSERT_TRUE(matches_reference(queue, row));
+  for (const size_t n : {size_t{0}, size_t{1}, size_t{2}, tile / 2 + 1, tile - 1, tile, tile + 1, 2 * tile,
+                         3 * tile - 1, most_tiles * tile + random.below(tile)}) {
+    row.n = capped(n);
+    ASSERT_TRUE(matches_reference(queue, varied(row, tile, random)));
+  }
+}
+
+std::vector<kernel> types_and_operators() {
+  std::vector<kernel> rows;
+  for (const entry which : primitives)
+    for (wf_type type = WF_I8; type <= WF_BF16; ++type)
+      for (wf_op op = WF_SUM; op <= (combines(which) ? WF_XOR : WF_SUBTRACT); ++op)
+        if (!is_float(type) || op < WF_AND || op > WF_XOR)
+          rows.push_back({{which, type, op}});
+  return rows;
+}
+INSTANTIATE_TEST_SUITE_P(Types, Kernel, testing::ValuesIn(types_and_operators()), row_name());
+
+std::vector<kernel> conversions() {
+  const std::string lanes = shape(64, 8, "load_method=vectorize,store_method=transpose");
+  std::vector<kernel> rows = {
+      {{inclusive_scan, WF_I16, WF_MAX, 0, "", WF_U64}},
+      {{inclusive_scan, WF_U32, WF_MIN, 0, "", WF_I32}},
+      {{inclusive_scan, WF_I64, WF_MIN, 0, lanes, WF_I8}},
+      {{inclusive_scan, WF_I32, WF_SUM, 0, "", WF_F32}},
+      {{inclusive_scan, WF_U8, WF_SUM, 0, lanes, WF_F64}},
+      {{inclusive_scan, WF_F64, WF_SUM, 0, "", WF_F32}},
+      {{inclusive_scan, WF_F16, WF_SUM, 0, lanes, WF_F32}},
+      {{inclusive_scan, WF_F32, WF_SUM, 0, "", WF_BF16}},
+      {{reduce, WF_U64, WF_SUM, 0, "", WF_F32}},
+      {{reduce, WF_BF16, WF_SUM, 0, lanes, WF_F64}},
+      {{reduce, WF_U32, WF_MAX, 0, "", WF_I16}},
+      {{left_difference, WF_I8, WF_SUBTRACT, 0, lanes, WF_I64}},
+      {{left_difference, WF_U64, WF_MIN, 0, lanes, WF_U16}},
+      {{left_difference, WF_BF16, WF_SUBTRACT, 0, "", WF_F16}},
+  };
+  for (const entry which : {inclusive_scan, reduce})
+    for (const wf_type counts : {WF_I8, WF_U8, WF_I32, WF_U32})
+      for (const wf_type offsets : {WF_I32, WF_U64})
+        rows.push_back({{which, counts, WF_SUM, 0, "", offsets}});
+  return rows;
+}
+INSTANTIATE_TEST_SUITE_P(Conversions, Kernel, testing::ValuesIn(conversions()), row_name());
+
+// Two waves a block, and two 16-byte accesses a work-item, so that no two methods are alike.
+std::vector<kernel> method_pairs() {
+  std::vector<kernel> rows;
+  for (const std::string load : methods) {
+    rows.push_back({{reduce, WF_F32, WF_SUM, 0, shape(64, 8, "load_method=" + load)}});
+    for (const char *store : methods) {
+      const std::string pair = "load_method=" + load + ",store_method=" + store;
+      const unsigned wave_size = rows.size() % 2 ? 32 : 64;
+      rows.push_back({{inclusive_scan, WF_F32, WF_SUM, 0, shape(2 * wave_size, 8, pair)}, wave_size});
+      rows.push_back({{inclusive_scan, WF_F32, WF_SUM, 0, shape(64, 8, pair + ",pipeline_depth=6")}, 32, 37});
+      rows.push_back({{left_difference, WF_I32, WF_SUBTRACT, 0, shape(2 * wave_size, 8, pair)}, wave_size});
+    }
+  }
+  return rows;
+}
+INSTANTIATE_TEST_SUITE_P(Methods, Kernel, testing::ValuesIn(method_pairs()), row_name());
+
+const std::string vectorized = "load_method=vectorize,store_method=vectorize";
+const std::string by_waves = "load_method=warp_transpose,store_method=striped";
+
+const kernel odd_shapes[] = {
+    {{left_difference, WF_I32, WF_SUBTRACT, 0, shape(64, 19)}},
+    {{left_difference, WF_U8, WF_SUBTRACT, 0, shape(64, 19, vectorized)}, 64},
+    {{left_difference, WF_F64, WF_SUBTRACT, 0, shape(1024, 5)}, 64, 2},
+    {{left_difference, WF_I16, WF_SUBTRACT, 0, shape(7, 3)}, 32, 60},
+    {{left_difference, WF_F32, WF_SUBTRACT, 0, shape(100, 2, by_waves)}},
+    {{left_difference, WF_U8, WF_SUBTRACT, 0, shape(96, 24, vectorized)}, 64},
+    {{left_difference, WF_I64, WF_SUBTRACT, 0, shape(1, 1)}, 32, 1000},
+};
+INSTANTIATE_TEST_SUITE_P(OddShapes, Kernel, testing::ValuesIn(odd_shapes), row_name());
+
+// A scan's totals form groups of as many as a wave has lanes, so that many tiles squared reach a third level.
+const kernel power_of_two_shapes[] = {
+    {{inclusive_scan, WF_F32, WF_SUM, 0, shape(1, 1)}, 32, 3000},
+    {{inclusive_scan, WF_F64, WF_SUM, 0, shape(1, 4, "pipeline_depth=6")}, 32, 3000},
+    {{inclusive_scan, WF_F32, WF_SUM, 0, shape(2, 2)}, 32, 1100},
+    {{inclusive_scan, WF_F16, WF_SUM, 0, shape(4, 16, "pipeline_depth=6")}, 32, 300},
+    {{inclusive_scan, WF_F64, WF_SUM, 0, shape(32, 1)}, 32, 1100},
+    {{inclusive_scan, WF_F32, WF_SUM, 0, shape(64, 2, "pipeline_depth=6")}, 32, 1100},
+    {{inclusive_scan, WF_F32, WF_SUM, 0, shape(64, 1)}, 64, 4200},
+    {{inclusive_scan, WF_I64, WF_SUM, 0, shape(128, 4, vectorized + ",pipeline_depth=4")}, 64, 140},
+    {{inclusive_scan, WF_U8, WF_SUM, 0, shape(256, 32, vectorized + ",pipeline_depth=3")}, 32, 40},
+    {{inclusive_scan, WF_I32, WF_MAX, 0, shape(256, 16, vectorized)}, 32, 40},
+    {{inclusive_scan, WF_F32, WF_SUM, 0, shape(1024, 4)}, 32, 2},
+    {{inclusive_scan, WF_F64, WF_PRODUCT, 0, shape(1024, 2, by_waves + ",pipeline_depth=2")}, 64, 2},
+    {{inclusive_scan, WF_F32, WF_SUM, 0, shape(32, 128, vectorized)}},
+    {{reduce, WF_F32, WF_SUM, 0, shape(1, 1)}, 32, 5000},
+    {{reduce, WF_F64, WF_SUM, 0, shape(2, 2)}, 32, 5000},
+    {{reduce, WF_F32, WF_SUM, 0, shape(32, 1)}, 32, 1100},
+    {{reduce, WF_I8, WF_MIN, 0, shape(256, 64, vectorized)}, 64},
+    {{reduce, WF_F64, WF_SUM, 0, shape(1024, 2)}, 64, 3},
+};
+INSTANTIATE_TEST_SUITE_P(Shapes, Kernel, testing::ValuesIn(power_of_two_shapes), row_name());
+
+} // namespace
