@@ -1,3 +1,14 @@
-add_executable(wavefold_command main.c)
-target_link_libraries(wavefold_command PRIVATE wavefold::wavefold)
+file(GLOB primitive_sources CONFIGURE_DEPENDS primitives/*.c)
+add_executable(
+  wavefold_command
+  main.c info.c bench.c ${primitive_sources}
+  cli/json.c cli/options.c cli/support.c cli/values.c
+  measure/check.c measure/device.c measure/items.c measure/problem.c measure/reference.c measure/rig.c measure/timing.c
+  table/entries.c)
+target_include_directories(wavefold_command PRIVATE .)
+target_include_directories(wavefold_command SYSTEM PRIVATE "${WAVEFOLD_JANSSON_INCLUDE}")
+target_compile_definitions(wavefold_command PRIVATE _GNU_SOURCE)
+# The host's reference must round as the kernels do.
+target_compile_options(wavefold_command PRIVATE -ffp-contract=off)
+target_link_libraries(wavefold_command PRIVATE wavefold::wavefold "${WAVEFOLD_JANSSON}" m)
 set_target_properties(wavefold_command PROPERTIES OUTPUT_NAME wavefold INSTALL_RPATH "$ORIGIN/../${CMAKE_INSTALL_LIBDIR}")

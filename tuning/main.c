@@ -1,4 +1,50 @@
+#include "cli/values.h"
+#include "commands.h"
+#include <errno.h>
 #include <stdio.h>
-#include <wavefold/wavefold.h>
+#include <string.h>
 
-int main(void) { return puts(wf_version()) < 0; }
+static const struct {
+  const char *name;
+  int (*run)(int argc, char **argv);
+  const char *summary; /* NULL: not for users */
+} commands[] = {
+    {"info", info_command, "the device, and the tables that serve it"},
+    {"bench", bench_command, "check and time primitives, beside a copy and the vendor's library"},
+};
+
+static void print_help(FILE *to) {
+  fputs("Usage: wavefold COMMAND [OPTION...]\n\n", to);
+  for (size_t i = 0; i < COUNT(commands); ++i)
+    if (commands[i].summary)
+      fprintf(to, "  %-8s %s\n", commands[i].name, commands[i].summary);
+  fputs("\n`wavefold COMMAND --help` lists a command's options, and `wavefold --version` gives the release.\n"
+        "\nExample:\n  wavefold bench scan --type f32 --size 2^24\n",
+        to);
+}
+
+static int run(int argc, char **argv) {
+  if (argc < 2) {
+    print_help(stderr);
+    return EXIT_USAGE;
+  }
+  if (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0 || spells(argv[1], "help")) {
+    print_help(stdout);
+    return 0;
+  }
+  if (strcmp(argv[1], "--version") == 0) {
+    printf("wavefold %s\n", wf_version());
+    return 0;
+  }
+  for (size_t i = 0; i < COUNT(commands); ++i)
+    if (spells(argv[1], commands[i].name))
+      return commands[i].run(argc - 1, argv + 1);
+  die_of_usage("the command \"%.64s\" is unknown; `wavefold --help` lists them", argv[1]);
+}
+
+int main(int argc, char **argv) {
+  const int status = run(argc, argv);
+  if (fflush(stdout) != 0 || ferror(stdout))
+    die("cannot write the output: %s", strerror(errno));
+  return status;
+}

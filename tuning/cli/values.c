@@ -1,0 +1,165 @@
+#include "cli/values.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define MAX_SIZE 0x1p40
+#define MAX_SECONDS (7 * 24 * 3600.0)
+
+struct unit {
+  const char *name; /* NULL ends a list */
+  double factor;
+};
+
+struct text plain_word(const char *what, const char *given) {
+  struct text word = {{0}};
+  size_t length = 0;
+  for (const unsigned char *at = (const unsigned char *)given; *at; ++at) {
+    if (length + 1 == sizeof word.chars)
+      die_of_usage("%s is longer than the limit of %zu characters", what, length);
+    if (!isspace(*at))
+      word.chars[length++] = *at == '-' ? '_' : (char)tolower(*at);
+  }
+  return word;
+}
+
+bool spells(const char *given, const char *word) {
+  return strcmp(plain_word("an argument", given).chars, word) == 0;
+}
+
+static void list_name(struct text *list, const char *name) {
+  *list = text_of("%s%s%s", list->chars, list->chars[0] ? ", " : "", name);
+}
+
+wf_type find_type(const char *name) {
+  for (wf_type type = WF_I8; wf_type_name(type); ++type)
+    if (strcmp(name, wf_type_name(type)) == 0)
+      return type;
+  return 0;
+}
+
+wf_type parse_type(const char *what, const char *given) {
+  const wf_type found = find_type(plain_word(what, given).chars);
+  if (found)
+    return found;
+  struct text known = {{0}};
+  for (wf_type type = WF_I8; wf_type_name(type); ++type)
+    list_name(&known, wf_type_name(type));
+  die_of_usage("%s is \"%.64s\"; it must be one of %s", what, given, known.chars);
+}
+
+static void add_type(struct type_list *list, wf_type type) {
+  for (size_t i = 0; i < list->count; ++i)
+    if (list->types[i] == type)
+      return;
+  list->types[list->count++] = type;
+}
+
+struct type_list parse_types(const char *given) {
+  struct type_list list = {.count = 0};
+  struct text words = plain_word("--type", given);
+  char *rest = NULL;
+  for (char *word = strtok_r(words.chars, ",", &rest); word; word = strtok_r(NULL, ",", &rest)) {
+    if (strcmp(word, "all") != 0)
+      add_type(&list, parse_type("--type", word));
+    else
+      for (wf_type type = WF_I8; wf_type_name(type); ++type)
+        add_type(&list, type);
+  }
+  if (list.count == 0)
+    die_of_usage("--type names no type; give one such as f32, or all");
+  return list;
+}
+
+wf_op parse_op(const char *given) {
+  struct text known = {{0}};
+  for (wf_op op = WF_SUM; wf_op_name(op); ++op) {
+    if (spells(given, wf_op_name(op)))
+      return op;
+    list_name(&known, wf_op_name(op));
+  }
+  die_of_usage("--op is \"%.64s\"; it must be one of %s", given, known.chars);
+}
+
+/* "12", "1.5e6" or "2^20", and then one of `units`. NaN if it is anything else. */
+static double read_quantity(const char *word, const struct unit *units, const struct unit **unit) {
+  if (!isdigit((unsigned char)word[0]) && word[0] != '.')
+    return NAN;
+  char *end = NULL;
+  double number = strtod(word, &end);
+  if (end[0] == '^' && isdigit((unsigned char)end[1]))
+    number = pow(number, (double)strtoul(end + 1, &end, 10));
+  for (*unit = units; (*unit)->name; ++*unit)
+    if (strcmp(end, (*unit)->name) == 0)
+      return number * (*unit)->factor;
+  return NAN;
+}
+
+static struct size parse_size(const char *word, const char *given) {
+  static const struct unit units[] = {{"", 1},     {"b", 1},    {"kib", KIB}, {"mib", MIB}, {"gib", GIB},
+                                      {"kb", 1e3}, {"mb", 1e6}, {"gb", 1e9},  {NULL, 0}};
+  const struct unit *unit = units;
+  const double amount = read_quantity(word, units, &unit);
+  if (!(amount >= 1 && amount <= MAX_SIZE) || (unit == units && amount != floor(amount)))
+    die_of_usage(
+        "--size is \"%.64s\"; a size is a whole number of items from 1 to 2^40 (1000003, 1e6, 2^20), "
+        "bytes of input (64KiB, 1GiB), or a range (2^10..2^20)",
+        given);
+  return (struct size){(uint64_t)llround(amount), unit != units};
+}
+
+static void add_size(struct size_list *list, struct size size) {
+  if (list->count == MAX_SIZES)
+    die_of_usage("--size gives more than the limit of %d sizes", MAX_SIZES);
+  list->sizes[list->count++] = size;
+}
+
+struct size_list parse_sizes(const char *given) {
+  struct size_list list = {.count = 0};
+  struct text words = plain_word("--size", given);
+  char *rest = NULL;
+  for (char *word = strtok_r(words.chars, ",", &rest); word; word = strtok_r(NULL, ",", &rest)) {
+    char *dots = strstr(word, "..");
+    if (dots)
+      *dots = '\0';
+    struct size size = parse_size(word, given);
+    const struct size last = dots ? parse_size(dots + 2, given) : size;
+    if (last.in_bytes != size.in_bytes || last.amount < size.amount)
+      die_of_usage("--size is \"%.64s\"; a range must rise, with both ends in items or both in bytes", given);
+    for (; size.amount < last.amount; size.amount *= 2)
+      add_size(&list, size);
+    add_size(&list, last);
+  }
+  if (list.count == 0)
+    die_of_usage("--size names no size; give one such as 2^20");
+  return list;
+}
+
+uint64_t items_in(struct size size, wf_type type) {
+  const uint64_t items = size.in_bytes ? size.amount / wf_type_size(type) : size.amount;
+  return items ? items : 1;
+}
+
+uint64_t parse_count(const char *what, const char *given, uint64_t least, uint64_t most) {
+  static const struct unit units[] = {{"", 1}, {NULL, 0}};
+  const struct unit *unit = NULL;
+  const double count = read_quantity(plain_word(what, given).chars, units, &unit);
+  if (!(count >= (double)least && count <= (double)most) || count != floor(count))
+    die_of_usage("%s is \"%.64s\"; it must be a whole number from %" PRIu64 " to %" PRIu64, what, given,
+                 least, most);
+  return (uint64_t)count;
+}
+
+double parse_duration(const char *what, const char *given) {
+  static const struct unit units[] = {{"", 1},     {"ms", 1e-3}, {"s", 1}, {"m", 60},
+                                      {"min", 60}, {"h", 3600},  {NULL, 0}};
+  const struct unit *unit = NULL;
+  const double seconds = read_quantity(plain_word(what, given).chars, units, &unit);
+  if (!(seconds > 0 && seconds <= MAX_SECONDS))
+    die_of_usage("%s is \"%.64s\"; it must be a time such as 10s, 5m or 1h, above zero and up to 168h", what,
+                 given);
+  return seconds;
+}

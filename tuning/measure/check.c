@@ -1,0 +1,80 @@
+#include "measure/check.h"
+
+#include "primitives/primitive.h"
+#include "table/entries.h"
+
+enum { STRETCHES = 8, STRETCH_ITEMS = 1024 };
+
+static size_t checked_bytes(const struct rig *rig) {
+  const size_t end = (size_t)(rig_output(rig) - rig->out) + output_bytes(&rig->problem) + GUARD_BYTES;
+  return rig->problem.in_place ? rig_extent(rig) : end / sizeof(uint64_t) * sizeof(uint64_t);
+}
+
+/* The sum of the words, and the sum of their prefix sums, which weighs each by its place. Spoils `out`. */
+static wf_status take_digest(const struct rig *rig, struct digest *digest) {
+  wf_queue *queue = rig->device->queue;
+  const size_t words = checked_bytes(rig) / sizeof(uint64_t);
+  const wf_config scan = built_in_config(rig->device->info.arch, WF_PRIMITIVE_SCAN, WF_U64, words);
+  const wf_config reduce = built_in_config(rig->device->info.arch, WF_PRIMITIVE_REDUCE, WF_U64, words);
+  TRY(wf_inclusive_scan(queue, WF_U64, WF_SUM, rig->out, rig->out, words,
+                        WF_OPTIONS(.config = &scan, .total = &rig->digest->sum)));
+  TRY(wf_reduce(queue, WF_U64, WF_SUM, rig->out, &rig->digest->weighted_sum, words,
+                WF_OPTIONS(.config = &reduce)));
+  return wf_copy(queue, digest, rig->digest, sizeof *digest);
+}
+
+static bool same_digest(struct digest a, struct digest b) {
+  return a.sum == b.sum && a.weighted_sum == b.weighted_sum;
+}
+
+/* Evenly spread, from the first output to the last. Together they cover a small problem whole. */
+static wf_status check_stretches(const struct rig *rig, bool *right) {
+  const struct problem *problem = &rig->problem;
+  const struct primitive *primitive = primitive_of(problem->primitive);
+  const wf_type type = problem->out_type;
+  const size_t size = wf_type_size(type);
+  const uint64_t count = output_count(problem);
+  const uint64_t length = count < STRETCH_ITEMS ? count : STRETCH_ITEMS;
+  char outputs[STRETCH_ITEMS * sizeof(item)];
+  *right = true;
+  for (uint64_t stretch = 0; stretch < (count > length ? STRETCHES : 1) && *right; ++stretch) {
+    const uint64_t first = (count - length) * stretch / (STRETCHES - 1);
+    TRY(wf_copy(rig->device->queue, outputs, rig_output(rig) + first * size, length * size));
+    for (uint64_t i = 0; i < length && *right; ++i)
+      *right = item_equals(type, item_load(type, outputs + i * size),
+                           item_round(type, primitive->expected(&rig->reference, problem, first + i)));
+  }
+  return WF_OK;
+}
+
+wf_status check_witness(struct rig *rig, bool *right) {
+  const struct problem *problem = &rig->problem;
+  const wf_type wider =
+      wf_type_size(problem->type) > wf_type_size(problem->out_type) ? problem->type : problem->out_type;
+  struct rival witness = {RIVAL_LIBRARY,
+                          built_in_config(rig->device->info.arch, problem->primitive, wider, 1)};
+  witness.config.size_limit = problem->n / 3 + 1;
+  witness.config.use_vendor = !depends_on_order(problem);
+  TRY(rig_poison(rig, checked_bytes(rig)));
+  TRY(rig_run(rig, &witness, 0));
+  TRY(check_stretches(rig, right));
+  TRY(take_digest(rig, &rig->expected));
+
+  /* The digest comes from the library under test, so it has to show that it can tell outputs apart. */
+  const uint64_t stray = 1;
+  struct digest other;
+  TRY(rig_poison(rig, checked_bytes(rig)));
+  TRY(wf_copy(rig->device->queue, rig->out, &stray, sizeof stray));
+  TRY(take_digest(rig, &other));
+  *right = *right && !same_digest(other, rig->expected);
+  return WF_OK;
+}
+
+wf_status check_rival(struct rig *rig, const struct rival *rival, bool *right) {
+  struct digest digest;
+  TRY(rig_poison(rig, checked_bytes(rig)));
+  TRY(rig_run(rig, rival, 0));
+  TRY(take_digest(rig, &digest));
+  *right = same_digest(digest, rig->expected);
+  return WF_OK;
+}

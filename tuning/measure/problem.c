@@ -1,0 +1,43 @@
+#include "measure/problem.h"
+
+#include "measure/items.h"
+#include "primitives/primitive.h"
+
+uint64_t output_count(const struct problem *problem) {
+  return primitive_of(problem->primitive)->has_one_output ? 1 : problem->n;
+}
+
+uint64_t input_bytes(const struct problem *problem) { return problem->n * wf_type_size(problem->type); }
+
+uint64_t output_bytes(const struct problem *problem) {
+  return output_count(problem) * wf_type_size(problem->out_type);
+}
+
+bool depends_on_order(const struct problem *problem) {
+  return primitive_of(problem->primitive)->combines && is_float(problem->out_type) &&
+         (problem->op == WF_SUM || problem->op == WF_PRODUCT);
+}
+
+wf_status problem_run(wf_queue *queue, const struct problem *problem, const wf_config *config, const void *in,
+                      void *out) {
+  return primitive_of(problem->primitive)
+      ->call(queue, problem, in, out, WF_OPTIONS(.config = config, .out_type = problem->out_type));
+}
+
+wf_status problem_prepare(wf_queue *queue, const struct problem *problem, const wf_config *config,
+                          wf_call_report *report, wf_config *used) {
+  struct problem single = *problem;
+  single.n = 1;
+  uint64_t *items = NULL;
+  TRY(wf_malloc(queue, 2 * sizeof *items, (void **)&items));
+  const wf_status status =
+      primitive_of(problem->primitive)
+          ->call(queue, &single, items, problem->in_place ? items : items + 1,
+                 WF_OPTIONS(.config = config, .out_type = problem->out_type, .prepare_only = 1));
+  TRY(wf_free(queue, items));
+  TRY(status);
+  *report = (wf_call_report){.struct_size = sizeof *report};
+  if (used)
+    *used = (wf_config){.struct_size = sizeof *used};
+  return wf_queue_last_call(queue, report, used);
+}

@@ -1,0 +1,30 @@
+/* A call to be checked and timed: everything about it but its config and its arrays. */
+#ifndef WAVEFOLD_COMMAND_PROBLEM_H
+#define WAVEFOLD_COMMAND_PROBLEM_H
+
+#include "cli/support.h"
+
+struct problem {
+  wf_primitive primitive;
+  wf_type type, out_type;
+  wf_op op;
+  uint64_t n;
+  uint64_t offset; /* items between an aligned address and each array */
+  bool variant;    /* the primitive's second form: exclusive, or right */
+  bool in_place;
+};
+
+uint64_t output_count(const struct problem *problem);
+uint64_t input_bytes(const struct problem *problem);
+uint64_t output_bytes(const struct problem *problem);
+/* Whether the bits depend on the order of combination, so that no other library need give ours. */
+bool depends_on_order(const struct problem *problem);
+
+/* `config` may be NULL. */
+wf_status problem_run(wf_queue *queue, const struct problem *problem, const wf_config *config, const void *in,
+                      void *out);
+/* Compiles and loads the kernel, and says what the call would use. */
+wf_status problem_prepare(wf_queue *queue, const struct problem *problem, const wf_config *config,
+                          wf_call_report *report, wf_config *used);
+
+#endif

@@ -1,0 +1,102 @@
+#include "measure/rig.h"
+
+#include "primitives/primitive.h"
+#include <string.h>
+
+/* Timed calls move through at least this much of each array, which is more than a cache holds. */
+enum { GPU_LEAST_BYTES = 512 * MIB, CPU_LEAST_BYTES = 128 * MIB };
+enum { PAGE_BYTES = 4 * KIB, POISON = 0xa5 };
+
+wf_status rig_open(struct rig *rig, const struct device *device) {
+  *rig = (struct rig){.device = device};
+  TRY(wf_timer_create(device->queue, &rig->timer));
+  return wf_malloc(device->queue, sizeof *rig->digest, (void **)&rig->digest);
+}
+
+static void free_arrays(struct rig *rig) {
+  (void)wf_free(rig->device->queue, rig->in);
+  (void)wf_free(rig->device->queue, rig->out);
+  rig->in = rig->out = NULL;
+  rig->capacity = 0;
+}
+
+void rig_close(struct rig *rig) {
+  free_arrays(rig);
+  (void)wf_free(rig->device->queue, rig->digest);
+  wf_timer_destroy(rig->timer);
+  reference_release(&rig->reference);
+}
+
+static size_t least(size_t a, size_t b) { return a < b ? a : b; }
+
+/* Doubles what is there, so that gigabytes never cross from the host. */
+static wf_status fill(wf_queue *queue, char *array, size_t bytes, const void *pattern, size_t pattern_bytes) {
+  TRY(wf_copy(queue, array, pattern, least(bytes, pattern_bytes)));
+  for (size_t done = pattern_bytes; done < bytes; done *= 2)
+    TRY(wf_copy(queue, array + done, array, least(done, bytes - done)));
+  return WF_OK;
+}
+
+static size_t extent_of(const struct problem *problem) {
+  const size_t in = (problem->offset + problem->n) * wf_type_size(problem->type);
+  const size_t out = (problem->offset + output_count(problem)) * wf_type_size(problem->out_type);
+  return ((in > out ? in : out) + 2 * GUARD_BYTES + PAGE_BYTES - 1) / PAGE_BYTES * PAGE_BYTES;
+}
+
+size_t rig_extent(const struct rig *rig) { return extent_of(&rig->problem); }
+
+static const char *rig_input(const struct rig *rig) {
+  return rig->in + GUARD_BYTES + rig->problem.offset * wf_type_size(rig->problem.type);
+}
+
+char *rig_output(const struct rig *rig) {
+  return rig->out + GUARD_BYTES + rig->problem.offset * wf_type_size(rig->problem.out_type);
+}
+
+static wf_status fill_with_poison(const struct rig *rig, size_t bytes) {
+  char poison[16 * KIB];
+  memset(poison, POISON, sizeof poison);
+  return fill(rig->device->queue, rig->out, bytes, poison, sizeof poison);
+}
+
+wf_status rig_poison(const struct rig *rig, size_t bytes) {
+  TRY(fill_with_poison(rig, bytes));
+  return rig->problem.in_place
+             ? wf_copy(rig->device->queue, rig->out + GUARD_BYTES, rig->in + GUARD_BYTES, bytes - GUARD_BYTES)
+             : WF_OK;
+}
+
+wf_status rig_load(struct rig *rig, const struct problem *problem) {
+  wf_queue *queue = rig->device->queue;
+  const size_t fewest = rig->device->is_cpu ? CPU_LEAST_BYTES : GPU_LEAST_BYTES;
+  const size_t needed = extent_of(problem) > fewest ? extent_of(problem) : fewest;
+  const bool grows = needed > rig->capacity;
+  rig->problem = *problem;
+  if (grows) {
+    free_arrays(rig);
+    /* As one request first: a host would grant two halves that together exceed its memory. */
+    TRY(wf_malloc(queue, needed > rig->device->info.memory_bytes / 2 ? 2 * needed : needed,
+                  (void **)&rig->in));
+    TRY(wf_malloc(queue, needed, (void **)&rig->out));
+    rig->capacity = needed;
+    TRY(fill_with_poison(rig, needed)); /* or timed calls would pay for the first touch of each page */
+  }
+  if (reference_serves(&rig->reference, problem) && !grows)
+    return WF_OK;
+  reference_make(&rig->reference, problem);
+  return fill(queue, rig->in + GUARD_BYTES, rig->capacity - GUARD_BYTES, rig->reference.pattern,
+              PERIOD * wf_type_size(problem->type));
+}
+
+wf_status rig_run(const struct rig *rig, const struct rival *rival, size_t start) {
+  const struct problem *problem = &rig->problem;
+  char *out = rig_output(rig) + start;
+  const char *in = problem->in_place ? out : rig_input(rig) + start;
+  if (rival->kind == RIVAL_COPY)
+    return wf_copy(rig->device->queue, rig->out + GUARD_BYTES + start, rig->in + GUARD_BYTES + start,
+                   input_bytes(problem));
+  if (rival->kind == RIVAL_LIBRARY)
+    return problem_run(rig->device->queue, problem, &rival->config, in, out);
+  plain_loop_for(problem)(in, out, problem->n, problem->variant);
+  return WF_OK;
+}

@@ -1,0 +1,28 @@
+/* Tables' entries as plain values. */
+#ifndef WAVEFOLD_COMMAND_ENTRIES_H
+#define WAVEFOLD_COMMAND_ENTRIES_H
+
+#include "cli/support.h"
+
+#define ANY_SIZE UINT64_MAX
+
+struct entry {
+  wf_primitive primitive;
+  wf_type type;
+  uint64_t up_to; /* ANY_SIZE for the last */
+  wf_config config;
+};
+
+wf_table_info describe_table(const wf_table *table);
+bool measured_on(const wf_table *table, const char *arch);
+struct entry entry_at(const wf_table *table, size_t index);
+/* False if `table`, which may be NULL, has no entry for n items. */
+bool find_entry(const wf_table *table, wf_primitive primitive, wf_type type, uint64_t n, struct entry *entry);
+wf_status add_entry(wf_table *table, const struct entry *entry);
+
+/* The built-in tables' entry, whose kernel needs no compiler, whatever tables the user has. */
+wf_config built_in_config(const char *arch, wf_primitive primitive, wf_type type, uint64_t n);
+bool config_fits(const char *arch, wf_primitive primitive, wf_type type, const wf_config *config);
+bool same_config(const wf_config *a, const wf_config *b);
+
+#endif
