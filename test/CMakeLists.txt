@@ -2,12 +2,30 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 
 file(GLOB test_sources CONFIGURE_DEPENDS *_test.cpp support/*.cpp)
-add_executable(wavefold_tests main.cpp ${test_sources})
+add_executable(wavefold_tests main.cpp typed_scans.c fuzz/bodies.cpp ${test_sources})
 target_include_directories(wavefold_tests SYSTEM PRIVATE "${WAVEFOLD_JANSSON_INCLUDE}")
 target_link_libraries(wavefold_tests PRIVATE wavefold::wavefold GTest::gtest "${WAVEFOLD_JANSSON}")
+if(NOT wavefold_platform STREQUAL "cpu")
+  target_sources(wavefold_tests PRIVATE gpu/graph_test.cpp gpu/stream_test.cpp)
+  target_include_directories(wavefold_tests SYSTEM PRIVATE ${platform_includes})
+  target_compile_definitions(wavefold_tests PRIVATE ${platform_definitions})
+  target_link_libraries(wavefold_tests PRIVATE ${platform_libraries})
+endif()
 # The reference must round after every operation. Little else repays the time to optimise it.
 target_compile_options(wavefold_tests PRIVATE -ffp-contract=off -O0)
-file(GLOB hot_sources support/items.cpp support/reference.cpp)
-set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS -O2)
+set_source_files_properties(support/call.cpp support/items.cpp support/reference.cpp PROPERTIES COMPILE_OPTIONS -O2)
 gtest_discover_tests(wavefold_tests WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}" NO_PRETTY_VALUES
                      DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 600)
+
+add_executable(static_c99 static_c99.c)
+target_link_libraries(static_c99 PRIVATE wavefold::wavefold_static)
+target_compile_options(static_c99 PRIVATE -pedantic-errors)
+set_target_properties(static_c99 PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
+add_test(NAME static_c99 COMMAND static_c99)
+set_tests_properties(static_c99 PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT "WAVEFOLD_TABLES=;WAVEFOLD_CACHE=off")
+
+# Built on request, with clang; fuzz/bodies.hpp says how.
+foreach(fuzzer config_fuzzer table_fuzzer)
+  add_executable(${fuzzer} EXCLUDE_FROM_ALL fuzz/${fuzzer}.cpp fuzz/bodies.cpp support/host.cpp)
+  target_link_libraries(${fuzzer} PRIVATE wavefold::wavefold_static -fsanitize=fuzzer)
+endforeach()

@@ -1,0 +1,6 @@
+#include "bodies.hpp"
+
+extern "C" int LLVMFuzzerTestOneInput(const char *data, size_t size) {
+  fuzz_config({data, size});
+  return 0;
+}
