@@ -7,7 +7,8 @@ enum { MAX_STRUCT_SIZE = 4096 };
 
 static wf_status read_size(const char *name, const void *theirs, size_t *size) {
   memcpy(size, theirs, sizeof *size);
-  if (*size < sizeof *size || *size > MAX_STRUCT_SIZE || *size % 4 != 0)
+  /* No version of a struct that starts with a size_t has another size, which could cut a pointer in two. */
+  if (*size < sizeof *size || *size > MAX_STRUCT_SIZE || *size % _Alignof(size_t) != 0)
     return wfi_fail(WF_ERROR_ARGUMENT, "the %s has struct_size %zu; set it to sizeof(%s)", name, *size, name);
   return WF_OK;
 }

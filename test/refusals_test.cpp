@@ -80,6 +80,7 @@ const refusal bad_arguments[] = {
   {{"total"}, [](arguments &it) { it.options.total = it.out + 1000; }, "options.total", not_scans},
   {{"prepare only 2"}, [](arguments &it) { it.options.prepare_only = 2; }, "prepare_only is 2"},
   {{"options of no size"}, [](arguments &it) { it.options.struct_size = 0; }, "sizeof(wf_options)"},
+  {{"options that end inside a pointer"}, [](arguments &it) { it.options.struct_size = 12; }, "sizeof(wf_options)"},
   {{"options of a wild size"}, [](arguments &it) { it.options.struct_size = SIZE_MAX - 7; }, "sizeof(wf_options)"},
   {{"options of a later version"}, [](arguments &it) { it.options.struct_size += 8, it.later_field = 1; }, "unknown to Wavefold"},
   {{"config of no size"}, [](arguments &it) { it.config.struct_size = 0; }, "sizeof(wf_config)"},
