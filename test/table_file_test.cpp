@@ -95,6 +95,7 @@ const edit damages[] = {
     {{"doubled key"}, "\"i64\"", "\"i64\", \"type\": \"i64\"", "line 6"},
     {{"doubled key in other case"}, "\"i64\"", "\"i64\", \"Type\": \"i8\"", "entry 3: type is given twice"},
     {{"doubled entry"}, "\"up_to\": 65536, ", "", "entry 2: scan of f32 is given twice"},
+    {{"doubled entry past any size"}, "65536", "\"2^63\"", "entry 2: scan of f32 is given twice"},
     {{"no arch"}, "\"arch\": \"generic\", ", "", "arch is missing"},
     {{"a path for an arch"}, "generic", "../x", "arch is \"../x\""},
     {{"long arch"}, "generic", std::string(100, 'a'), "a name such as gfx942"},

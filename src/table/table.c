@@ -71,6 +71,11 @@ wf_status wfi_table_add(wf_table *table, struct wfi_entry entry) {
     return wfi_fail(WF_ERROR_CONFIG, "primitive %d is unknown", (int)entry.primitive);
   if (!wf_type_name(entry.type))
     return wfi_fail(WF_ERROR_CONFIG, "type %" PRId32 " is unknown", entry.type);
+  /* A file holds numbers up to INT64_MAX, and no array is longer. */
+  if (entry.up_to > INT64_MAX)
+    entry.up_to = UINT64_MAX;
+  if (entry.config.size_limit > INT64_MAX)
+    entry.config.size_limit = INT64_MAX;
   wfi_config_complete(&entry.config, entry.primitive);
   WFI_TRY(
       wfi_config_check(&entry.config, entry.primitive, entry.type, &wfi_architecture(table->arch)->limits));

@@ -12,14 +12,14 @@
 static void print_entry(FILE *text, const struct wfi_entry *entry) {
   fprintf(text, "  {\"primitive\": \"%s\", \"type\": \"%s\"", wf_primitive_name(entry->primitive),
           wf_type_name(entry->type));
-  if (entry->up_to <= INT64_MAX)
+  if (entry->up_to != UINT64_MAX)
     fprintf(text, ", \"up_to\": %" PRIu64, entry->up_to);
   for (const struct wfi_field *field = wfi_fields; field < wfi_fields + WFI_FIELD_COUNT; ++field) {
     const uint64_t value = wfi_field_get(field, &entry->config);
     if (value != 0 && field->words)
       fprintf(text, ", \"%s\": \"%s\"", field->name, field->words[value]);
     else if (value != 0)
-      fprintf(text, ", \"%s\": %" PRIu64, field->name, value < INT64_MAX ? value : INT64_MAX);
+      fprintf(text, ", \"%s\": %" PRIu64, field->name, value);
   }
   fputc('}', text);
 }
