@@ -15,13 +15,18 @@ static wf_status io_failure(const char *action, const char *path) {
   return wfi_fail(WF_ERROR_IO, "%s: cannot %s it: %s", path, action, strerror(errno));
 }
 
+static wf_status check_regular(const char *path, mode_t mode) {
+  if (!S_ISREG(mode))
+    return wfi_fail(WF_ERROR_IO, "%s: it is %s", path,
+                    S_ISDIR(mode) ? "a folder, not a file" : "not a regular file");
+  return WF_OK;
+}
+
 static wf_status read_open_file(int file, const char *path, size_t limit, struct wfi_bytes *contents) {
   struct stat facts;
   if (fstat(file, &facts) != 0)
     return io_failure("read", path);
-  if (!S_ISREG(facts.st_mode))
-    return wfi_fail(WF_ERROR_IO, "%s: it is %s", path,
-                    S_ISDIR(facts.st_mode) ? "a folder, not a file" : "not a regular file");
+  WFI_TRY(check_regular(path, facts.st_mode));
   const size_t size = (size_t)facts.st_size;
   if (size > limit)
     return wfi_fail(WF_ERROR_CONFIG, "%s: it has %zu bytes, and the limit is %zu", path, size, limit);
@@ -56,6 +61,11 @@ wf_status wfi_replace_file(const char *path, const void *data, size_t size, bool
   char target[PATH_MAX];
   if (realpath(path, target))
     path = target;
+  /* The rename would put a file in the place of a pipe or a device, /dev/null too. */
+  struct stat old;
+  const bool exists = stat(path, &old) == 0;
+  if (exists)
+    WFI_TRY(check_regular(path, old.st_mode));
   /* Not mkstemp, whose files ignore the umask and so could not be shared. */
   unsigned long long suffix = 0;
   char temporary[PATH_MAX + 32];
@@ -65,6 +75,8 @@ wf_status wfi_replace_file(const char *path, const void *data, size_t size, bool
   FILE *file = fopen(temporary, "wxe");
   if (!file)
     return io_failure("write", path);
+  if (exists)
+    (void)fchmod(fileno(file), old.st_mode & 0777);
   bool written =
       fwrite(data, 1, size, file) == size && fflush(file) == 0 && (!durable || fsync(fileno(file)) == 0);
   written = fclose(file) == 0 && written;

@@ -172,4 +172,19 @@ TEST_F(TableFile, IsWrittenThroughALink) {
   EXPECT_EQ(read_file(target), sample());
 }
 
+TEST_F(TableFile, ReplacesOnlyAFileAndKeepsItsPermissions) {
+  const std::string pipe = folder / "pipe";
+  ASSERT_EQ(mkfifo(pipe.c_str(), 0600), 0);
+  EXPECT_TRUE(
+      refused(wf_table_write(new_table("cpu").get(), pipe.c_str()), WF_ERROR_IO, "not a regular file"));
+  EXPECT_TRUE(refused(wf_table_write(new_table("cpu").get(), folder.path.c_str()), WF_ERROR_IO, "a folder"));
+
+  const std::string path = folder.write("t.json", "old");
+  ASSERT_EQ(chmod(path.c_str(), 0660), 0);
+  require(wf_table_write(new_table("cpu").get(), path.c_str()));
+  struct stat facts {};
+  ASSERT_EQ(stat(path.c_str(), &facts), 0);
+  EXPECT_EQ(facts.st_mode & 0777, 0660U);
+}
+
 } // namespace
