@@ -3,7 +3,7 @@
 
 enum {
   WFI_MAX_ITEM_BYTES = 64,
-  /* Besides its tiles, a kernel keeps at most this many items in shared memory. */
+  /* Besides its tiles, a kernel keeps at most this many items in shared memory, or one a wave. */
   WFI_STATIC_SHARED_ITEMS = 144,
   /* A published value has at least a 32-byte sector to itself: polling one that a neighbour writes is slow.
    */

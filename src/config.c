@@ -42,6 +42,12 @@ uint64_t wfi_config_shared_bytes(const wf_config *config, wf_primitive primitive
   return buffers * ((tile_bytes + WFI_BANK_ROW_BYTES - 1) / WFI_BANK_ROW_BYTES * WFI_BANK_ROW_BYTES);
 }
 
+/* A wave has only as many lanes as divide the block, so an odd block has far more waves, at an item each. */
+static uint64_t static_shared_items(const wf_config *config) {
+  const uint32_t waves = config->block_size / (config->block_size & -config->block_size);
+  return waves > WFI_STATIC_SHARED_ITEMS ? waves : WFI_STATIC_SHARED_ITEMS;
+}
+
 static wf_status check_count(const char *field, uint64_t value, uint64_t limit,
                              const struct wfi_primitive *primitive) {
   if (value < 1 || value > limit)
@@ -69,8 +75,8 @@ wf_status wfi_config_check(const wf_config *config, wf_primitive primitive, wf_t
   if (config->prefetch == WF_ON && !facts->has_pipeline)
     return wfi_fail(WF_ERROR_CONFIG, "prefetch is on; for %s it must be off", facts->name);
 
-  const uint64_t shared =
-      wfi_config_shared_bytes(config, primitive, type) + WFI_STATIC_SHARED_ITEMS * wfi_accumulator_size(type);
+  const uint64_t shared = wfi_config_shared_bytes(config, primitive, type) +
+                          static_shared_items(config) * wfi_accumulator_size(type);
   if (shared > limits->shared_bytes)
     return wfi_fail(WF_ERROR_CONFIG,
                     "block_size %" PRIu32 " with items_per_thread %" PRIu32 " of %s%s needs %" PRIu64

@@ -187,4 +187,14 @@ TEST_F(TableFile, ReplacesOnlyAFileAndKeepsItsPermissions) {
   EXPECT_EQ(facts.st_mode & 0777, 0660U);
 }
 
+// Its tile alone would fit, but each work-item is then a wave, and each wave passes an item on.
+TEST_F(TableFile, CountsAllTheSharedMemoryOfAnOddBlock) {
+  const auto add = [](unsigned block_size) {
+    return add_entry(new_table("gfx942").get(), WF_PRIMITIVE_ADJACENT_DIFFERENCE, WF_I32, 0,
+                     shape(block_size, 16));
+  };
+  EXPECT_EQ(add(992), WF_OK);
+  EXPECT_TRUE(refused(add(991), WF_ERROR_CONFIG, "shared memory"));
+}
+
 } // namespace
