@@ -140,25 +140,12 @@ static void find_config(struct rig *rig, const wf_config *given, struct row *row
   row->config.use_vendor = 0;
 }
 
-static const char *find_peer(struct rig *rig, const wf_config *ours, struct rival *peer) {
-  if (rig->device->is_cpu) {
-    *peer = (struct rival){.kind = RIVAL_LOOP};
-    return plain_loop_for(&rig->problem) ? "plain loop" : NULL;
-  }
-  *peer = (struct rival){RIVAL_LIBRARY, *ours};
-  peer->config.use_vendor = 1;
-  wf_call_report report = {.struct_size = sizeof report};
-  require(rig_run(rig, peer, 0));
-  require(wf_queue_last_call(rig->device->queue, &report, NULL));
-  return report.kernel_origin == WF_KERNEL_VENDOR ? rig->device->build.vendor : NULL;
-}
-
 static struct row measure_row(struct rig *rig, const struct request *request, const struct problem *problem) {
   struct row row = {.problem = *problem};
   require(rig_load(rig, problem));
   find_config(rig, &request->config, &row);
   struct rival rivals[RIVALS] = {[OURS] = {RIVAL_LIBRARY, row.config}, [COPY] = {.kind = RIVAL_COPY}};
-  row.peer = find_peer(rig, &row.config, &rivals[PEER]);
+  require(rig_find_peer(rig, &row.config, &rivals[PEER], &row.peer));
 
   bool right = false;
   require(check_witness(rig, &right));

@@ -11,6 +11,10 @@ static const struct {
 } commands[] = {
     {"info", info_command, "the device, and the tables that serve it"},
     {"bench", bench_command, "check and time primitives, beside a copy and the vendor's library"},
+    {"tune", tune_command, "find the fastest configs for this device, and save them as a table"},
+    {"table", table_command, "show, check, compare or generate tables"},
+    {"report", report_command, "plot the results of bench and tune on one page"},
+    {"tune_worker", worker_command, NULL},
 };
 
 static void print_help(FILE *to) {

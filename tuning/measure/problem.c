@@ -25,7 +25,7 @@ wf_status problem_run(wf_queue *queue, const struct problem *problem, const wf_c
 }
 
 wf_status problem_prepare(wf_queue *queue, const struct problem *problem, const wf_config *config,
-                          wf_call_report *report, wf_config *used) {
+                          wf_call_report *report) {
   struct problem single = *problem;
   single.n = 1;
   uint64_t *items = NULL;
@@ -37,7 +37,5 @@ wf_status problem_prepare(wf_queue *queue, const struct problem *problem, const 
   TRY(wf_free(queue, items));
   TRY(status);
   *report = (wf_call_report){.struct_size = sizeof *report};
-  if (used)
-    *used = (wf_config){.struct_size = sizeof *used};
-  return wf_queue_last_call(queue, report, used);
+  return wf_queue_last_call(queue, report, NULL);
 }

@@ -25,6 +25,6 @@ wf_status problem_run(wf_queue *queue, const struct problem *problem, const wf_c
                       void *out);
 /* Compiles and loads the kernel, and says what the call would use. */
 wf_status problem_prepare(wf_queue *queue, const struct problem *problem, const wf_config *config,
-                          wf_call_report *report, wf_config *used);
+                          wf_call_report *report);
 
 #endif

@@ -100,3 +100,18 @@ wf_status rig_run(const struct rig *rig, const struct rival *rival, size_t start
   plain_loop_for(problem)(in, out, problem->n, problem->variant);
   return WF_OK;
 }
+
+wf_status rig_find_peer(const struct rig *rig, const wf_config *ours, struct rival *peer, const char **name) {
+  if (rig->device->is_cpu) {
+    *peer = (struct rival){.kind = RIVAL_LOOP};
+    *name = plain_loop_for(&rig->problem) ? "plain loop" : NULL;
+    return WF_OK;
+  }
+  *peer = (struct rival){RIVAL_LIBRARY, *ours};
+  peer->config.use_vendor = 1;
+  wf_call_report report = {.struct_size = sizeof report};
+  TRY(rig_run(rig, peer, 0));
+  TRY(wf_queue_last_call(rig->device->queue, &report, NULL));
+  *name = report.kernel_origin == WF_KERNEL_VENDOR ? rig->device->build.vendor : NULL;
+  return WF_OK;
+}

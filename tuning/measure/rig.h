@@ -40,5 +40,7 @@ char *rig_output(const struct rig *rig);
 wf_status rig_poison(const struct rig *rig, size_t bytes);
 /* Runs on the arrays that begin `start` bytes in. */
 wf_status rig_run(const struct rig *rig, const struct rival *rival, size_t start);
+/* The vendor's kernel or, on the CPU, a plain loop. `*name` is NULL if neither serves this problem. */
+wf_status rig_find_peer(const struct rig *rig, const wf_config *ours, struct rival *peer, const char **name);
 
 #endif

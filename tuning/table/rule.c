@@ -1,0 +1,49 @@
+#include "table/rule.h"
+
+#include "table/entries.h"
+#include "tune/space.h"
+#include <string.h>
+
+/* Narrow items widen to 32 bits in registers, and a smaller GPU than the rule's may spill sooner. */
+enum { MOST_GPU_ITEMS = 32, CPU_ITEMS = 2048 };
+
+static const char gpu_basis[] =
+    "a rule, not a measurement: 256 threads, 16-byte accesses, and a thread takes 64 bytes in a scan of up "
+    "to 16 MiB, 128 in a larger one (three tiles deep) and in reduce, and 32 in adjacent difference; halved "
+    "until it is at most 32 items and fits shared memory";
+static const char cpu_basis[] = "a rule, not a measurement: one work-item a block, with 2048 items";
+
+static void add_gpu_entries(wf_table *table, const char *arch, const struct primitive *primitive,
+                            wf_type type) {
+  for (const struct shape *shape = primitive->rule; shape < primitive->rule + MAX_SHAPES && shape->block_size;
+       ++shape) {
+    struct entry entry = {primitive->id, type,
+                          shape->up_to_bytes ? shape->up_to_bytes / wf_type_size(type) : ANY_SIZE,
+                          shape_config(*shape, type)};
+    while (entry.config.items_per_thread > MOST_GPU_ITEMS ||
+           (entry.config.items_per_thread > 1 && !config_fits(arch, primitive->id, type, &entry.config)))
+      entry.config.items_per_thread /= 2;
+    require(add_entry(table, &entry));
+  }
+}
+
+static void add_cpu_entry(wf_table *table, const struct primitive *primitive, wf_type type) {
+  const wf_config *config = WF_CONFIG(.block_size = 1, .items_per_thread = CPU_ITEMS,
+                                      .load_method = WF_DIRECT, .store_method = WF_DIRECT);
+  require(add_entry(table, &(struct entry){primitive->id, type, ANY_SIZE, *config}));
+}
+
+wf_table *table_by_rule(const char *arch) {
+  const bool is_cpu = strcmp(arch, "cpu") == 0;
+  wf_table *table = NULL;
+  if (wf_table_create(arch, false, is_cpu ? cpu_basis : gpu_basis, &table) != WF_OK)
+    die_of_usage("--arch is \"%.64s\"; it must be a name such as gfx942, sm_90, cpu or generic", arch);
+  for (const struct primitive *const *primitive = primitives; *primitive; ++primitive)
+    for (wf_type type = WF_I8; wf_type_name(type); ++type) {
+      if (is_cpu)
+        add_cpu_entry(table, *primitive, type);
+      else
+        add_gpu_entries(table, arch, *primitive, type);
+    }
+  return table;
+}

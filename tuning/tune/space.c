@@ -1,0 +1,103 @@
+#include "tune/space.h"
+
+#include "table/entries.h"
+#include <math.h>
+#include <string.h>
+
+/* The CPU is fast only with one work-item a block, and that has one way to move its items. */
+enum { CPU_FEWEST_ITEMS = 256, CPU_MOST_ITEMS = 8192 };
+
+static void add_if_it_fits(struct study *study, const char *arch, const wf_config *config) {
+  if (config_fits(arch, study->primitive->id, study->type, config))
+    study_add(study, config);
+}
+
+static void add_limits(struct study *study, const char *arch, wf_config config) {
+  add_if_it_fits(study, arch, &config);
+  for (const uint32_t *limit = study->primitive->axes.size_limit; *limit; ++limit) {
+    config.size_limit = *limit;
+    if (*limit < study->sizes[study->size_count - 1])
+      add_if_it_fits(study, arch, &config);
+  }
+}
+
+static void add_pipelines(struct study *study, const char *arch, wf_config config) {
+  const uint32_t *depth = study->primitive->axes.pipeline_depth;
+  if (!*depth)
+    add_limits(study, arch, config);
+  for (; *depth; ++depth)
+    for (config.prefetch = *depth > 1 ? WF_ON : WF_OFF; config.prefetch >= WF_OFF; --config.prefetch) {
+      config.pipeline_depth = *depth;
+      add_limits(study, arch, config);
+    }
+}
+
+static void add_methods(struct study *study, const char *arch, wf_config config) {
+  const struct axes *axes = &study->primitive->axes;
+  for (const uint32_t *load = axes->load_method; *load; ++load) {
+    const uint32_t as_the_load[] = {*load, 0};
+    for (const uint32_t *store = axes->store_method[0] ? axes->store_method : as_the_load; *store; ++store) {
+      config.load_method = (wf_method)*load;
+      config.store_method = (wf_method)*store;
+      add_pipelines(study, arch, config);
+    }
+  }
+}
+
+static void fill_for_gpu(struct study *study, const char *arch) {
+  const struct axes *axes = &study->primitive->axes;
+  for (const uint32_t *block = axes->block_size; *block; ++block)
+    for (const uint32_t *bytes = axes->thread_bytes; *bytes; ++bytes) {
+      const wf_config shape = shape_config((struct shape){*block, .thread_bytes = *bytes}, study->type);
+      if (shape.items_per_thread <= axes->most_items)
+        add_methods(study, arch, shape);
+    }
+}
+
+static void fill_for_cpu(struct study *study) {
+  for (uint32_t items = CPU_FEWEST_ITEMS; items <= CPU_MOST_ITEMS; items *= 2)
+    add_if_it_fits(study, "cpu",
+                   WF_CONFIG(.block_size = 1, .items_per_thread = items, .load_method = WF_DIRECT,
+                             .store_method = WF_DIRECT));
+}
+
+void space_fill(struct study *study, const char *arch) {
+  if (strcmp(arch, "cpu") == 0)
+    fill_for_cpu(study);
+  else
+    fill_for_gpu(study, arch);
+  study->space_count = study->count;
+}
+
+wf_config shape_config(struct shape shape, wf_type type) {
+  const uint32_t items = shape.thread_bytes / wf_type_size(type);
+  return *WF_CONFIG(.block_size = shape.block_size, .items_per_thread = items ? items : 1,
+                    .load_method = shape.method, .store_method = shape.method,
+                    .pipeline_depth = shape.pipeline_depth,
+                    .prefetch = shape.pipeline_depth > 1 ? WF_ON : WF_SWITCH_DEFAULT);
+}
+
+static double pipeline_distance(const wf_config *a, const wf_config *b) {
+  if ((a->pipeline_depth > 1) != (b->pipeline_depth > 1))
+    return 1.2;
+  if (a->pipeline_depth <= 1)
+    return 0;
+  /* These need no compiler, so they count for little: each new shape comes with its depths. */
+  return 0.1 * fabs((double)a->pipeline_depth - b->pipeline_depth) + 0.2 * (a->prefetch != b->prefetch);
+}
+
+double space_distance(const wf_config *a, const wf_config *b) {
+  const double threads = log2((double)a->block_size / b->block_size);
+  const double items = log2((double)a->items_per_thread / b->items_per_thread);
+  const bool loads = a->load_method != b->load_method;
+  const bool stores = a->store_method != b->store_method;
+  const double methods = loads || stores ? 1.05 + 0.1 * (a->load_method != a->store_method) : 0;
+  return (fabs(threads) + fabs(items) + fabs(threads + items)) / 2 + methods + pipeline_distance(a, b) +
+         0.5 * (a->size_limit != b->size_limit);
+}
+
+bool same_kernel(const wf_config *a, const wf_config *b) {
+  return a->block_size == b->block_size && a->items_per_thread == b->items_per_thread &&
+         a->load_method == b->load_method && a->store_method == b->store_method &&
+         (a->pipeline_depth > 1) == (b->pipeline_depth > 1);
+}
