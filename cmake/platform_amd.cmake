@@ -12,6 +12,7 @@ find_library(WAVEFOLD_HIPRTC NAMES hiprtc amdhip64 HINTS ${rocm_hints} PATH_SUFF
 list(TRANSFORM wavefold_targets PREPEND --offload-arch= OUTPUT_VARIABLE target_flags)
 set(vendor_compiler "${WAVEFOLD_HIPCC}" -fPIC ${target_flags} -idirafter "${WAVEFOLD_ROCPRIM_INCLUDE}")
 
+set(platform_headers platform_gpu.hpp platform_amd.hpp)
 set(platform_compiler_sources platform/gpu_compile.c)
 set(platform_sources platform/gpu.c platform/amd.c)
 set(platform_definitions __HIP_PLATFORM_AMD__)

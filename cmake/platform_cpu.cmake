@@ -1,6 +1,7 @@
 # Each platform_*.cmake sets what the library needs of its platform:
 #   platform_compiler_sources   the runtime compiler, which the build's own tool uses too
 #   platform_sources            the rest
+#   platform_headers            its device headers, and platform_user_headers those for users' code alone
 #   platform_definitions, platform_includes, platform_libraries
 
 find_package(Boost 1.71 CONFIG REQUIRED COMPONENTS context)
@@ -12,6 +13,8 @@ if(WAVEFOLD_SANITIZE)
 endif()
 list(JOIN cpu_kernel_flags "\",\"" quoted_flags)
 
+set(platform_headers cpu_abi.hpp platform_cpu.hpp)
+set(platform_user_headers cpu_builtins.hpp)
 set(platform_compiler_sources platform/cpu_compile.c)
 set(platform_sources platform/cpu.c ../hip/vendor/none.c ../hip/cpu/block_runner.cpp ../hip/cpu/runtime.cpp
                      ../hip/cpu/thread_pool.cpp)

@@ -6,7 +6,7 @@
 
 namespace wf::detail {
 
-template <class Block, bool Right> WF_DEVICE bool has_edge(u64 index, u64 tiles) {
+template <bool Right> WF_DEVICE bool has_edge(u64 index, u64 tiles) {
   return Right ? index + 1 < tiles : index > 0;
 }
 
@@ -14,19 +14,20 @@ template <class Block, bool Right> WF_DEVICE u64 edge_position(u64 index) {
   return Right ? (index + 1) * Block::tile_items : index * Block::tile_items - 1;
 }
 
-template <class Block, class In, bool Right>
-WF_DEVICE void save_edges(const wfi_adjacent_difference_arguments &arguments) {
+template <class Block, class Source, bool Right>
+WF_DEVICE void save_edges(const wfi_adjacent_difference_arguments &arguments, const Source &source) {
   const wfi_launch_span &span = arguments.span;
   const u64 index = (span.first_tile + block_index()) * Block::size + Block::thread();
-  if (index < span.tiles && has_edge<Block, Right>(index, span.tiles))
-    static_cast<In *>(arguments.edges)[index] =
-        static_cast<const In *>(span.in)[edge_position<Block, Right>(index)];
+  if (index < span.tiles && has_edge<Right>(index, span.tiles))
+    static_cast<typename Source::item *>(arguments.edges)[index] =
+        item_at(source, edge_position<Block, Right>(index));
 }
 
-template <class Block, class In, class Out, class Op, bool Right>
-WF_DEVICE void difference_tile(const wfi_adjacent_difference_arguments &arguments) {
+template <class Block, class Source, class Out, class Op, bool Right>
+WF_DEVICE void difference_tile(const wfi_adjacent_difference_arguments &arguments, const Source &source) {
+  using In = typename Source::item;
   using T = accumulator<Out>;
-  using io = tile_io<Block, In, Out>;
+  using io = tile_io<Block, Source, Out>;
   using wave = typename Block::wave;
   constexpr int run = io::held::run;
   constexpr int rows = io::held::rows;
@@ -39,11 +40,11 @@ WF_DEVICE void difference_tile(const wfi_adjacent_difference_arguments &argument
   const u64 index = span.first_tile + block_index();
   const tile tile = tile_at<Block>(index, span.n);
   In edge{};
-  if (lane == Block::lanes - 1 && wave_index == 0 && has_edge<Block, Right>(index, span.tiles))
+  if (lane == Block::lanes - 1 && wave_index == 0 && has_edge<Right>(index, span.tiles))
     edge = arguments.edges ? static_cast<const In *>(arguments.edges)[index]
-                           : static_cast<const In *>(span.in)[edge_position<Block, Right>(index)];
+                           : item_at(source, edge_position<Block, Right>(index));
   T values[Block::items];
-  io::load(span.in, tile, values, dynamic_shared_memory());
+  io::load(source, tile, values, dynamic_shared_memory());
   const auto item = [&](int row, int i) -> T & { return values[away(row * run + i, Block::items)]; };
 
   WF_SHARED shared_array<T, Block::waves> wave_ends;
@@ -53,7 +54,7 @@ WF_DEVICE void difference_tile(const wfi_adjacent_difference_arguments &argument
   const T before_wave = wave_index == 0 ? convert<T>(convert<Out>(edge)) : wave_ends[wave_index - 1];
 
   // The item at the array's end is copied, and the operator never sees what lies past the last tile.
-  const bool at_end = !has_edge<Block, Right>(index, span.tiles);
+  const bool at_end = !has_edge<Right>(index, span.tiles);
   const bool all_paired = !at_end && tile.count == Block::tile_items;
   const auto pair_up = [&](auto is_paired) {
     WF_UNROLL
@@ -81,14 +82,15 @@ WF_DEVICE void difference_tile(const wfi_adjacent_difference_arguments &argument
   io::store(span.out, tile, values, dynamic_shared_memory());
 }
 
-template <class Block, class In, class Out, class Op>
-WF_DEVICE void adjacent_difference(const wfi_adjacent_difference_arguments &arguments) {
+template <class Block, class Source, class Out, class Op>
+WF_DEVICE void adjacent_difference(const wfi_adjacent_difference_arguments &arguments, const Source &source) {
   if (arguments.saving_edges)
-    arguments.right ? save_edges<Block, In, true>(arguments) : save_edges<Block, In, false>(arguments);
+    arguments.right ? save_edges<Block, Source, true>(arguments, source)
+                    : save_edges<Block, Source, false>(arguments, source);
   else if (arguments.right)
-    difference_tile<Block, In, Out, Op, true>(arguments);
+    difference_tile<Block, Source, Out, Op, true>(arguments, source);
   else
-    difference_tile<Block, In, Out, Op, false>(arguments);
+    difference_tile<Block, Source, Out, Op, false>(arguments, source);
 }
 
 } // namespace wf::detail

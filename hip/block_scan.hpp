@@ -121,7 +121,7 @@ private:
         if (own & span)
           prepend(wave::select(total, span));
         const T sibling = shuffle_xor(wave::lanes(), total, span);
-        total = Op::commutes || (own ^ wave::lane()) & span ? op(sibling, total) : op(total, sibling);
+        total = join_siblings(total, sibling, (own ^ wave::lane()) & span, op);
       }
     }
     return total;

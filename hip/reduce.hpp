@@ -8,10 +8,10 @@
 
 namespace wf::detail {
 
-template <class Block, class In, class Out, class Op>
-WF_DEVICE void reduce(const wfi_reduce_arguments &arguments) {
+template <class Block, class Source, class Out, class Op>
+WF_DEVICE void reduce(const wfi_reduce_arguments &arguments, const Source &source) {
   using T = accumulator<Out>;
-  using io = tile_io<Block, In, Out>;
+  using io = tile_io<Block, Source, Out>;
   using Group = block<Block::size, WFI_TOTALS_PER_THREAD, Block::lanes, method::direct, method::direct>;
   const wfi_launch_span &span = arguments.span;
   const wfi_board &board = arguments.board;
@@ -23,10 +23,10 @@ WF_DEVICE void reduce(const wfi_reduce_arguments &arguments) {
   T total;
   // Two ways from the start, so that a whole tile's narrow items stay packed until they are used.
   if (own.count == Block::tile_items) {
-    io::load(span.in, own, values, dynamic_shared_memory());
+    io::load(source, own, values, dynamic_shared_memory());
     total = wave_total<Block, typename io::held>(values, op);
   } else {
-    io::load(span.in, own, values, dynamic_shared_memory());
+    io::load(source, own, values, dynamic_shared_memory());
     io::pad(own, values, Op::identity());
     total = wave_total<Block, typename io::held>(values, op);
   }

@@ -9,9 +9,9 @@
 
 namespace wf::detail {
 
-template <class Block, class In, class Out, class Op> struct scan_parts {
+template <class Block, class Source, class Out, class Op> struct scan_parts {
   using T = accumulator<Out>;
-  using io = tile_io<Block, In, Out>;
+  using io = tile_io<Block, Source, Out>;
   using totals = tile_totals<Block, T, Op>;
   using prefixes = block_scan<Block, typename io::held, T, Op>;
 
@@ -36,9 +36,9 @@ template <class Block, class In, class Out, class Op> struct scan_parts {
 };
 
 // A block for each tile: the shortest way through a small input.
-template <class Block, class In, class Out, class Op>
-WF_DEVICE void scan(const wfi_scan_arguments &arguments) {
-  using parts = scan_parts<Block, In, Out, Op>;
+template <class Block, class Source, class Out, class Op>
+WF_DEVICE void scan(const wfi_scan_arguments &arguments, const Source &source) {
+  using parts = scan_parts<Block, Source, Out, Op>;
   using io = typename parts::io;
   const wfi_launch_span &span = arguments.span;
   const typename parts::totals totals(arguments.board, span.tiles);
@@ -49,7 +49,7 @@ WF_DEVICE void scan(const wfi_scan_arguments &arguments) {
     index += Block::once([&] { return draw_ticket(arguments.board.counters, span.launch_tiles); });
   const tile tile = tile_at<Block>(index, span.n);
   typename parts::prefixes scanned;
-  io::load(span.in, tile, scanned.values, dynamic_shared_memory());
+  io::load(source, tile, scanned.values, dynamic_shared_memory());
   io::pad(tile, scanned.values, Op::identity());
   const auto total = scanned.scan_tile(arguments.exclusive);
 
@@ -66,9 +66,9 @@ WF_DEVICE void scan(const wfi_scan_arguments &arguments) {
 // several tiles under way. In a round, one tile starts to load; the `fresh` one, which has arrived, is
 // parked in shared memory and its total published; and the `ripe` one, parked so long ago that the
 // totals left of it are there, is scanned and stored.
-template <class Block, class In, class Out, class Op>
-WF_DEVICE void pipelined_scan(const wfi_scan_arguments &arguments) {
-  using parts = scan_parts<Block, In, Out, Op>;
+template <class Block, class Source, class Out, class Op>
+WF_DEVICE void pipelined_scan(const wfi_scan_arguments &arguments, const Source &source) {
+  using parts = scan_parts<Block, Source, Out, Op>;
   using io = typename parts::io;
   using T = typename parts::T;
   const wfi_launch_span &span = arguments.span;
@@ -96,7 +96,7 @@ WF_DEVICE void pipelined_scan(const wfi_scan_arguments &arguments) {
   Block::barrier();
   if (tickets[0] >= count)
     return;
-  io::fetch(span.in, tile_of(tickets[0]), loads);
+  io::fetch(source, tile_of(tickets[0]), loads);
   if (draws)
     tickets[1] = draw_after(tickets[0]);
   Block::barrier();
@@ -112,7 +112,7 @@ WF_DEVICE void pipelined_scan(const wfi_scan_arguments &arguments) {
     if (fresh < count) {
       io::park(loads, buffer(stage));
       if (next < count)
-        io::fetch(span.in, tile_of(next), loads);
+        io::fetch(source, tile_of(next), loads);
     }
     const bool publishes = fresh < count && span.first_tile + fresh + 1 < span.tiles; // none reads the last
     if (publishes) {
@@ -124,7 +124,7 @@ WF_DEVICE void pipelined_scan(const wfi_scan_arguments &arguments) {
     if (draws) {
       tickets[(round + 2) % kept] = drawn;
       if (arguments.prefetch && drawn < count)
-        prefetch(static_cast<const In *>(span.in) + tile_of(drawn).first, tile_of(drawn).count * sizeof(In));
+        source.prefetch(tile_of(drawn).first, tile_of(drawn).count);
     }
 
     stage = stage == lag ? 0 : stage + 1;

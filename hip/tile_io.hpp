@@ -4,15 +4,16 @@
 // unless the method is direct. Both end in the same arrangement.
 #pragma once
 #include "shared_tile.hpp"
-#include "types.hpp"
+#include "source.hpp"
 
 namespace wf::detail {
 
 // `buffer` is shared memory for one tile. A block barrier must stand between two uses of it.
-template <class Block, class In, class Out> class tile_io {
+template <class Block, class Source, class Out> class tile_io {
+  using In = typename Source::item;
   using T = accumulator<Out>;
   static constexpr int items = Block::items;
-  static constexpr int widest = sizeof(In) > sizeof(Out) ? sizeof(In) : sizeof(Out);
+  static constexpr int widest = Source::stored_bytes > sizeof(Out) ? Source::stored_bytes : sizeof(Out);
 
   template <method Method>
   static constexpr int per_access =
@@ -25,8 +26,8 @@ template <class Block, class In, class Out> class tile_io {
 
   static constexpr int per_load = per_access<Block::load>, per_store = per_access<Block::store>;
   using in_pack = pack<In, per_load>;
-  using packed_source = accessed<Block::load, per_load>;
-  using single_source = accessed<Block::load, 1>;
+  using packed_order = accessed<Block::load, per_load>;
+  using single_order = accessed<Block::load, 1>;
 
 public:
   static constexpr u32 buffer_bytes =
@@ -34,7 +35,7 @@ public:
 
   // The arrangement in which the kernel works. A wave holds consecutive items.
   using held = choose<Block::load == method::transpose || Block::load == method::warp_transpose,
-                      blocked<Block>, packed_source>;
+                      blocked<Block>, packed_order>;
 
   // A tile whose loads have been issued. Nothing waits for them until it is parked or unpacked.
   struct arriving {
@@ -42,24 +43,24 @@ public:
     bool packed;
   };
 
-  static WF_DEVICE void fetch(const void *in, tile tile, arriving &loads) {
-    const In *from = static_cast<const In *>(in) + tile.first;
-    loads.packed = tile.count == Block::tile_items && in_pack::fits(from);
+  static WF_DEVICE void fetch(const Source &source, tile tile, arriving &loads) {
+    loads.packed = tile.count == Block::tile_items && source.template fits<per_load>(tile.first);
     if (loads.packed) {
+      const u64 start = tile.first + packed_order::start();
       WF_UNROLL
       for (int slot = 0; slot < items; slot += per_load)
-        loads.words[slot / per_load] =
-            in_pack::load(from + packed_source::start() + packed_source::offset(slot));
+        loads.words[slot / per_load] = source.template load<per_load>(start, packed_order::offset(slot));
       return;
     }
-    const int left = static_cast<int>(tile.count - single_source::start());
+    const u64 start = tile.first + single_order::start();
+    const int left = static_cast<int>(tile.count - single_order::start());
     WF_UNROLL
     for (int first = 0; first < items; first += per_load) {
       In singles[per_load] = {};
       WF_UNROLL
       for (int i = 0; i < per_load; ++i)
-        if (const int offset = single_source::offset(first + i); offset < left)
-          pack<In, 1>::split(pack<In, 1>::load(from + single_source::start() + offset), singles + i);
+        if (const int offset = single_order::offset(first + i); offset < left)
+          pack<In, 1>::split(source.template load<1>(start, offset), singles + i);
       loads.words[first / per_load] = in_pack::join(singles);
     }
   }
@@ -69,13 +70,13 @@ public:
     if (loads.packed) {
       WF_UNROLL
       for (int slot = 0; slot < items; slot += per_load)
-        shared.template write_word<packed_source, per_load>(slot, loads.words[slot / per_load]);
+        shared.template write_word<packed_order, per_load>(slot, loads.words[slot / per_load]);
     } else {
       In raw[items];
       unpack(loads, raw);
-      shared.template write<single_source>(raw);
+      shared.template write<single_order>(raw);
     }
-    shared.template barrier<single_source, held>();
+    shared.template barrier<single_order, held>();
   }
 
   static WF_DEVICE void unpark(void *buffer, T *values) {
@@ -85,11 +86,11 @@ public:
   }
 
   // Items past the tile's end are unspecified.
-  static WF_DEVICE void load(const void *in, tile tile, T *values, void *buffer) {
+  static WF_DEVICE void load(const Source &source, tile tile, T *values, void *buffer) {
     arriving loads;
     In raw[items];
-    fetch(in, tile, loads);
-    if (!(loads.packed ? same<packed_source, held> : same<single_source, held>)) {
+    fetch(source, tile, loads);
+    if (!(loads.packed ? same<packed_order, held> : same<single_order, held>)) {
       park(loads, buffer);
       shared_tile<Block, In>{buffer}.template read<held>(raw);
       // Back into words: where the two ways join, narrow items would otherwise take a register each.

@@ -51,7 +51,7 @@ public:
       for (u32 span = 1; span < Block::lanes; span *= 2) {
         const T sibling = shuffle_xor(wave::lanes(), total, span);
         if ((lane | (2 * span - 1)) < left)
-          total = Op::commutes || lane & span ? op(sibling, total) : op(total, sibling);
+          total = join_siblings(total, sibling, lane & span, op);
       }
       // Each lane now holds the largest whole subtree that it is in. The subtree's first lane reports.
       if (lane < left) {

@@ -16,26 +16,33 @@ target_compile_definitions(wavefold_internal INTERFACE _GNU_SOURCE "WAVEFOLD_VER
 
 # ---- The kernels' source, in the order in which each header needs the others.
 
-set(device_headers base.hpp cpu_abi.hpp platform.hpp wave.hpp)
-set(kernel_headers
-    arguments.h types.hpp operators.hpp block.hpp pack.hpp shared_tile.hpp tile_io.hpp block_reduce.hpp
+set(device "${PROJECT_SOURCE_DIR}/include/wavefold/device")
+list(TRANSFORM platform_headers PREPEND "${device}/")
+list(TRANSFORM platform_user_headers PREPEND "${device}/")
+set(kernel_library_headers
+    ${device}/base.hpp ${platform_headers} ${device}/wave.hpp
+    arguments.h types.hpp operators.hpp block.hpp pack.hpp source.hpp shared_tile.hpp tile_io.hpp block_reduce.hpp
     block_scan.hpp board.hpp tile_totals.hpp scan.hpp reduce.hpp adjacent_difference.hpp)
-list(TRANSFORM device_headers PREPEND "${PROJECT_SOURCE_DIR}/include/wavefold/device/")
-list(TRANSFORM kernel_headers PREPEND "${PROJECT_SOURCE_DIR}/hip/")
-string(JOIN "," header_list ${device_headers} ${kernel_headers})
-add_custom_command(
-  OUTPUT "${generated}/kernel_library.hpp"
-  COMMAND "${CMAKE_COMMAND}" "-DOUTPUT=${generated}/kernel_library.hpp" "-DHEADERS=${header_list}" -P
-          "${PROJECT_SOURCE_DIR}/cmake/join_headers.cmake"
-  DEPENDS ${device_headers} ${kernel_headers} "${PROJECT_SOURCE_DIR}/cmake/join_headers.cmake"
-  VERBATIM)
-set_source_files_properties(kernel/library.c PROPERTIES OBJECT_DEPENDS "${generated}/kernel_library.hpp")
+set(user_library_headers
+    ${platform_user_headers} ${device}/launch_abi.h ${device}/signature.hpp ${device}/integers.hpp ${device}/item.hpp
+    ${device}/logical_group.hpp ${device}/box_walker.hpp ${device}.hpp user_code.hpp)
+foreach(library kernel_library user_library)
+  list(TRANSFORM ${library}_headers PREPEND "${PROJECT_SOURCE_DIR}/hip/" REGEX "^[^/]")
+  string(JOIN "," header_list ${${library}_headers})
+  add_custom_command(
+    OUTPUT "${generated}/${library}.hpp"
+    COMMAND "${CMAKE_COMMAND}" "-DOUTPUT=${generated}/${library}.hpp" "-DHEADERS=${header_list}" -P
+            "${PROJECT_SOURCE_DIR}/cmake/join_headers.cmake"
+    DEPENDS ${${library}_headers} "${PROJECT_SOURCE_DIR}/cmake/join_headers.cmake"
+    VERBATIM)
+  set_property(SOURCE kernel/library.c APPEND PROPERTY OBJECT_DEPENDS "${generated}/${library}.hpp")
+endforeach()
 
 # ---- What needs no device: tables, configs and the way from key to code object.
 
 add_library(
   wavefold_core OBJECT
-  architectures.c config.c config_text.c error.c files.c primitives.c structs.c text.c types.c
+  architectures.c config.c config_text.c definitions.c error.c files.c primitives.c structs.c text.c types.c
   kernel/cache.c kernel/key.c kernel/library.c table/read.c table/table.c table/write.c
   ${platform_compiler_sources})
 target_link_libraries(wavefold_core PRIVATE wavefold_internal)
@@ -80,8 +87,9 @@ add_custom_command(
 
 add_library(
   wavefold_calls OBJECT
-  call.c check.c launch.c memory.c queue.c report.c scratch.c timer.c kernel/registry.c table/stack.c
-  adjacent_difference.c reduce.c scan.c
+  call.c check.c launch.c memory.c queue.c range.c report.c scratch.c timer.c table/stack.c
+  kernel/image.c kernel/named.c kernel/registry.c kernel/signature.c kernel/user_source.c
+  adjacent_difference.c parallel_for.c reduce.c scan.c
   ${platform_sources} ${built_in_sources})
 target_link_libraries(wavefold_calls PRIVATE wavefold_internal)
 

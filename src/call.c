@@ -1,6 +1,7 @@
 #include "call.h"
 
 #include "config.h"
+#include "definitions.h"
 #include "error.h"
 #include "primitives.h"
 #include "structs.h"
@@ -8,14 +9,13 @@
 #include <string.h>
 #include <vendor/vendor.h>
 
-static wf_status pick_config(struct wfi_call *call, bool built_in_only) {
+wf_status wfi_pick_config(struct wfi_call *call, bool built_in_only) {
   const wf_type type = wfi_tuning_type(call->type, call->out_type);
   const struct wfi_table_stack *tables = &call->queue->tables;
   const struct wfi_limits *limits = &call->queue->device.limits;
   wf_config *config = &call->config;
   if (!call->options.config) {
-    *config =
-        wfi_stack_find(tables, built_in_only, call->primitive, type, call->n, &call->report.table)->config;
+    *config = wfi_stack_find(tables, built_in_only, call->primitive, type, call->n, &call->report.table);
     return WF_OK;
   }
 
@@ -24,9 +24,9 @@ static wf_status pick_config(struct wfi_call *call, bool built_in_only) {
     wfi_config_complete(config, call->primitive);
   } else {
     const bool has_depth = config->pipeline_depth != 0;
-    wfi_config_inherit(
-        config,
-        &wfi_stack_find(tables, built_in_only, call->primitive, type, call->n, &call->report.table)->config);
+    const wf_config entry =
+        wfi_stack_find(tables, built_in_only, call->primitive, type, call->n, &call->report.table);
+    wfi_config_inherit(config, &entry);
     /* The table's pipeline was sized for the table's tile, and must not rule out a larger one. */
     if (!has_depth && config->pipeline_depth > 1 &&
         wfi_config_check(config, call->primitive, type, limits) != WF_OK)
@@ -38,19 +38,20 @@ static wf_status pick_config(struct wfi_call *call, bool built_in_only) {
 static wf_status find_kernel(struct wfi_call *call) {
   const struct wfi_device *device = &call->queue->device;
   const bool from_users_table = call->report.table && !call->report.table->built_in;
-  const struct wfi_key key = wfi_make_key(call->primitive, call->type, call->out_type, call->op,
+  const struct wfi_key key = wfi_make_key(call->primitive, call->type, call->out_type, call->op, call->map,
                                           &call->config, device->limits.wave_size);
-  return wfi_find_kernel(device, &key, !from_users_table, &call->kernel);
+  return wfi_find_kernel(device, &key, !from_users_table || wfi_has_user_code(&key), &call->kernel);
 }
 
 /* A user's table never makes a call need a compiler. */
 static wf_status find_kernel_or_built_in(struct wfi_call *call) {
   const wf_status status = find_kernel(call);
-  if (status != WF_ERROR_COMPILE || !call->report.table || call->report.table->built_in)
+  const bool needs_compiler = call->map || call->op >= WFI_FIRST_DEFINITION;
+  if (status != WF_ERROR_COMPILE || needs_compiler || !call->report.table || call->report.table->built_in)
     return status;
   wfi_log(call->queue, "%s asks for a kernel that cannot be compiled, so the built-in table answers: %.300s",
           call->report.table->name, wf_last_error());
-  WFI_TRY(pick_config(call, true));
+  WFI_TRY(wfi_pick_config(call, true));
   return find_kernel(call);
 }
 
@@ -64,8 +65,8 @@ static bool vendor_serves(const struct wfi_call *call) {
   if (!call->config.use_vendor)
     return false;
   const struct wfi_vendor_call request = vendor_call(call);
-  const bool serves =
-      call->n > 0 && call->type == call->out_type && !call->options.total && wfi_vendor_serves(&request);
+  const bool serves = call->n > 0 && call->type == call->out_type && !call->options.total && !call->map &&
+                      wfi_vendor_serves(&request);
   if (!serves)
     wfi_log(call->queue, "%s: no vendor's kernel serves this call, so Wavefold's own runs", call->name);
   return serves;
@@ -88,18 +89,17 @@ static wf_status run_own(struct wfi_call *call, wf_status (*launch)(struct wfi_c
   if (!writes && !call->options.prepare_only)
     return WF_OK;
   WFI_TRY(find_kernel_or_built_in(call));
+  WFI_TRY(wfi_check_against_kernel(call));
   call->tile_items = (uint64_t)call->config.block_size * call->config.items_per_thread;
   call->tiles = call->n > 0 ? (call->n - 1) / call->tile_items + 1 : 1;
-  call->report.kernel_origin = call->kernel->origin;
-  call->report.registers = call->kernel->function.registers;
-  call->report.spill_bytes = call->kernel->function.spill_bytes;
+  wfi_report_kernel(call);
   return launch(call);
 }
 
 static wf_status run(struct wfi_call *call, const wf_options *options,
                      wf_status (*launch)(struct wfi_call *call)) {
   WFI_TRY(wfi_check_arguments(call, options));
-  WFI_TRY(pick_config(call, false));
+  WFI_TRY(wfi_pick_config(call, false));
   WFI_TRY(vendor_serves(call) ? run_vendor(call) : run_own(call, launch));
   wfi_report_call(call);
   return WF_OK;

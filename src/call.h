@@ -18,6 +18,7 @@ struct wfi_call {
   /* Found on the way. */
   wf_options options;
   wf_type out_type;
+  int32_t map; /* its definition, or 0 */
   wf_config config;
   struct wfi_kernel *kernel;
   uint64_t tile_items, tiles; /* one tile even for n = 0 */
@@ -41,4 +42,10 @@ wf_status wfi_launch_tiles(struct wfi_call *call, uint64_t count, struct wfi_lau
 /* ---- Steps of wfi_run. */
 
 wf_status wfi_check_arguments(struct wfi_call *call, const wf_options *options);
+wf_status wfi_check_options(struct wfi_call *call, const wf_options *options);
+/* For a kernel with users' code, what only the compiler could tell. */
+wf_status wfi_check_against_kernel(const struct wfi_call *call);
+wf_status wfi_pick_config(struct wfi_call *call, bool built_in_only);
+uint64_t wfi_tiles_per_launch(const struct wfi_call *call);
+void wfi_report_kernel(struct wfi_call *call);
 void wfi_report_call(struct wfi_call *call);

@@ -8,6 +8,8 @@
 #include <inttypes.h>
 
 void wfi_config_complete(wf_config *config, wf_primitive primitive) {
+  if (wfi_primitive(primitive)->only_type)
+    return;
   if (!config->load_method)
     config->load_method = WF_TRANSPOSE;
   if (!config->store_method)
@@ -33,6 +35,8 @@ void wfi_config_inherit(wf_config *config, const wf_config *entry) {
 }
 
 uint64_t wfi_config_shared_bytes(const wf_config *config, wf_primitive primitive, wf_type type) {
+  if (wfi_primitive(primitive)->only_type)
+    return 0;
   const bool loads_in_place = config->load_method == WF_DIRECT || config->load_method == WF_STRIPED;
   const bool stores_in_place =
       config->store_method == config->load_method || !wfi_primitive(primitive)->stores_tiles;

@@ -43,7 +43,7 @@ static wf_status resident_blocks(const struct wfi_call *call, const struct wfi_l
   return WF_OK;
 }
 
-static uint64_t tiles_per_launch(const struct wfi_call *call) {
+uint64_t wfi_tiles_per_launch(const struct wfi_call *call) {
   const uint64_t most =
       least(MAX_LAUNCH_TILES, call->queue->device.max_launch_items / call->config.block_size);
   if (call->config.size_limit == 0)
@@ -70,7 +70,16 @@ wf_status wfi_launch_tiles(struct wfi_call *call, uint64_t count, struct wfi_lau
   if (call->options.prepare_only)
     return WF_OK;
 
-  const uint64_t step = tiles_per_launch(call);
+  /* A kernel with users' code takes the map's values after its own arguments. */
+  struct wfi_argument_buffer buffer;
+  if (call->kernel->parameters.out_alignment) {
+    const wf_function *map = call->options.map;
+    launch.argument_bytes =
+        wfi_pack_values(&buffer, argument_bytes, map ? map->args : NULL, map ? map->arg_count : 0);
+    launch.arguments = span = memcpy(&buffer, span, argument_bytes);
+  }
+
+  const uint64_t step = wfi_tiles_per_launch(call);
   for (uint64_t first = 0; first < count; first += step) {
     const uint32_t tiles = (uint32_t)least(step, count - first);
     launch.blocks = (uint32_t)least(tiles, most_blocks);

@@ -29,6 +29,11 @@ wf_status wf_free(wf_queue *queue, void *memory) {
   WFI_RETURN_ON_DEVICE(queue, __func__, wait_and_release(queue, memory));
 }
 
+static wf_status copy(wf_queue *queue, void *to, const void *from, size_t bytes) {
+  WFI_TRY(wfi_copy(queue->stream, to, from, bytes));
+  return wfi_take_fault(queue);
+}
+
 wf_status wf_copy(wf_queue *queue, void *to, const void *from, size_t bytes) {
   WFI_REQUIRE(queue);
   if (bytes == 0)
@@ -43,5 +48,5 @@ wf_status wf_copy(wf_queue *queue, void *to, const void *from, size_t bytes) {
     return WF_OK;
   if (high - low < bytes)
     return wfi_fail(WF_ERROR_ARGUMENT, "%s: `to` and `from` overlap; they must be apart", __func__);
-  WFI_RETURN_ON_DEVICE(queue, __func__, wfi_copy(queue->stream, to, from, bytes));
+  WFI_RETURN_ON_DEVICE(queue, __func__, copy(queue, to, from, bytes));
 }

@@ -9,9 +9,10 @@ struct wfi_primitive {
   bool stores_tiles; /* `out` has n items, not one */
   bool has_pipeline; /* a second kernel, pipelined_<name>, serves depths above 1 */
   bool has_total;
+  wf_type only_type; /* it moves no items of its own, so its table entries are all under this type */
 };
 
-enum { WFI_LAST_PRIMITIVE = WF_PRIMITIVE_ADJACENT_DIFFERENCE };
+enum { WFI_LAST_PRIMITIVE = WF_PRIMITIVE_PARALLEL_FOR };
 
 /* NULL if unknown. */
 const struct wfi_primitive *wfi_primitive(wf_primitive primitive);

@@ -6,6 +6,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <wavefold/device/launch_abi.h>
 
 void wfi_log(const wf_queue *queue, const char *format, ...) {
   if (!queue->logs)
@@ -84,10 +85,24 @@ wf_status wf_queue_wrap(int device, void *stream, wf_queue **queue) {
 
 void *wf_queue_stream(const wf_queue *queue) { return queue ? queue->stream : NULL; }
 
+wf_status wfi_take_fault(wf_queue *queue) {
+  const unsigned fault = queue->fault ? __atomic_exchange_n(queue->fault, 0, __ATOMIC_RELAXED) : 0;
+  if (fault == 0)
+    return WF_OK;
+  if ((fault & 0xff) == WFI_FAULT_GROUP_SIZE)
+    return wfi_fail(WF_ERROR_DEVICE,
+                    "a kernel stopped: a logical group's size is %u; it must be a power of two, and at most "
+                    "the wave (%u)",
+                    fault >> 8, (unsigned)queue->device.limits.wave_size);
+  return wfi_fail(
+      WF_ERROR_DEVICE,
+      "a kernel stopped: barriers, shared memory and logical groups need an nd-range; give `local` sizes");
+}
+
 static wf_status wait_and_trim(wf_queue *queue) {
   WFI_TRY(wfi_stream_wait(queue->stream));
   wfi_scratch_trim(&queue->scratch);
-  return WF_OK;
+  return wfi_take_fault(queue);
 }
 
 wf_status wf_queue_wait(wf_queue *queue) {
@@ -102,6 +117,8 @@ void wf_queue_destroy(wf_queue *queue) {
   if (wfi_device_enter(&queue->device, &previous) == WF_OK) {
     (void)wfi_stream_wait(queue->stream);
     wfi_scratch_release(&queue->scratch);
+    if (queue->fault)
+      wfi_release_fault_word(queue->fault);
     if (queue->owns_stream)
       wfi_stream_destroy(queue->stream);
     wfi_device_leave(&queue->device, previous);

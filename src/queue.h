@@ -10,6 +10,7 @@ struct wf_queue {
   bool owns_stream, logs;
   struct wfi_table_stack tables;
   struct wfi_scratch scratch;
+  unsigned *fault; /* where users' kernels say why they stopped; NULL until the first */
   wf_call_report last_report;
   wf_config last_config;
   char compiler[WFI_COMPILER_TEXT_BYTES], kernel_source[WFI_HASH_TEXT_BYTES]; /* for wf_build_describe */
@@ -27,3 +28,6 @@ struct wf_queue {
 
 /* Writes a line to standard error under WAVEFOLD_LOG. */
 void wfi_log(const wf_queue *queue, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* After a wait: reports, once, a kernel that stopped itself. */
+wf_status wfi_take_fault(wf_queue *queue);

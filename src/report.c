@@ -8,14 +8,19 @@
 #include <vendor/vendor.h>
 
 static void log_call(const struct wfi_call *call) {
-  static const char *const origins[] = {"none", "built in", "from the cache", "compiled", "the vendor's"};
+  static const char *const origins[] = {"none",     "built in",     "from the cache",
+                                        "compiled", "the vendor's", "precompiled"};
   const wf_table *table = call->report.table;
   const bool measured = table && table->measured && strcmp(table->arch, call->queue->device.info.arch) == 0;
   char config[WFI_CONFIG_TEXT_BYTES] = "";
   (void)wf_config_format(&call->config, config, sizeof config);
-  wfi_log(call->queue, "%s %s %s%s%s n=%zu: %s from %s%s%s; kernel %s; %" PRIu64 " launch%s%s", call->name,
-          wf_op_name(call->op), wf_type_name(call->type), call->out_type != call->type ? " into " : "",
-          call->out_type != call->type ? wf_type_name(call->out_type) : "", call->n, config,
+  char items[256] = "";
+  if (call->op)
+    snprintf(items, sizeof items, " %s %s%s%s", wf_op_name(call->op), wf_type_name(call->type),
+             call->out_type != call->type ? " into " : "",
+             call->out_type != call->type ? wf_type_name(call->out_type) : "");
+  wfi_log(call->queue, "%s%s n=%zu: %s from %s%s%s; kernel %s; %" PRIu64 " launch%s%s", call->name, items,
+          call->n, config,
           !table                 ? "options"
           : call->options.config ? "options over "
                                  : "",
@@ -25,6 +30,12 @@ static void log_call(const struct wfi_call *call) {
                      : " (not measured)",
           origins[call->report.kernel_origin], call->report.launches, call->report.launches == 1 ? "" : "es",
           call->options.prepare_only ? " (prepare_only)" : "");
+}
+
+void wfi_report_kernel(struct wfi_call *call) {
+  call->report.kernel_origin = call->kernel->origin;
+  call->report.registers = call->kernel->function.registers;
+  call->report.spill_bytes = call->kernel->function.spill_bytes;
 }
 
 void wfi_report_call(struct wfi_call *call) {

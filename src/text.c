@@ -62,3 +62,18 @@ bool wfi_env_is_on(const char *variable) {
   return text.length > 0 && !wfi_spells(text, "0") && !wfi_spells(text, "off") &&
          !wfi_spells(text, "false") && !wfi_spells(text, "no");
 }
+
+FILE *wfi_text_open(struct wfi_text *text) {
+  *text = (struct wfi_text){0};
+  return text->stream = open_memstream(&text->data, &text->size);
+}
+
+char *wfi_text_close(struct wfi_text *text) {
+  if (!text->stream)
+    return NULL;
+  const bool failed = ferror(text->stream);
+  if (fclose(text->stream) == 0 && !failed)
+    return text->data;
+  free(text->data);
+  return NULL;
+}

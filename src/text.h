@@ -1,8 +1,9 @@
-/* Names and numbers as people type them. */
+/* Names and numbers as people type them, and text that grows. */
 #pragma once
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdio.h>
 
 struct wfi_span {
   const char *start;
@@ -19,3 +20,13 @@ bool wfi_spells(struct wfi_span text, const char *name);
 bool wfi_parse_count(struct wfi_span text, uint64_t *count);
 /* Set, and not "0", "off", "false" or "no". */
 bool wfi_env_is_on(const char *variable);
+
+struct wfi_text {
+  FILE *stream;
+  char *data;
+  size_t size;
+};
+
+FILE *wfi_text_open(struct wfi_text *text);
+/* What was printed, from malloc; NULL if memory ran out at any step. */
+char *wfi_text_close(struct wfi_text *text);

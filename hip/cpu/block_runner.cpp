@@ -27,14 +27,19 @@ block_runner::block_runner(const wfi_cpu_grid &grid, const std::atomic<bool> &fa
   context.shared_memory = shared_memory.data();
   context.block_barrier = [] { current->barrier(); };
   context.shuffle = [](detail::lane_range lanes, uint32_t word, uint32_t from) {
-    return current->shuffle(lanes, word, from);
+    return current->exchange(lanes, word, from).result;
   };
   context.yield = [](bool spinning) { current->yield(spinning); };
+  context.ballot = [](detail::lane_range lanes, bool vote) -> detail::u64 {
+    return current->exchange(lanes, vote, 0).votes;
+  };
+  context.leave = [] { throw abandoned{}; };
+  context.wave_size = grid.wave_size;
+  items.resize(grid.block_size);
   if (grid.block_size == 1)
     return;
   while (fibers.size() < grid.block_size)
     fibers.emplace_back();
-  items.resize(grid.block_size);
   ready.resize((grid.block_size + grid.wave_size - 1) / grid.wave_size);
 }
 
@@ -138,10 +143,11 @@ void block_runner::barrier() {
   suspend();
 }
 
-uint32_t block_runner::shuffle(detail::lane_range lanes, uint32_t word, uint32_t from) {
-  if (lanes.count == 1)
-    return word;
+const block_runner::work_item &block_runner::exchange(detail::lane_range lanes, uint32_t word,
+                                                      uint32_t from) {
   work_item &own = items[context.thread];
+  if (lanes.count == 1)
+    return own = {state::ready, lanes, word, 0, word, word != 0};
   own = {state::at_shuffle, lanes, word, from % lanes.count};
   // From the last lane down: lanes mostly arrive in order, so this mostly ends at once.
   const auto group = items.rend() - (lanes.first + lanes.count);
@@ -151,13 +157,17 @@ uint32_t block_runner::shuffle(detail::lane_range lanes, uint32_t word, uint32_t
   });
   // Lanes of two waves never meet, as on a GPU.
   if (complete && lanes.first / grid.wave_size == (lanes.first + lanes.count - 1) / grid.wave_size) {
+    uint64_t votes = 0;
+    for (uint32_t lane = 0; lane < lanes.count; ++lane)
+      votes |= uint64_t{items[lanes.first + lane].word != 0} << lane;
     for (uint32_t thread = lanes.first; thread < lanes.first + lanes.count; ++thread) {
+      items[thread].votes = votes;
       items[thread].result = items[lanes.first + items[thread].from].word;
       wake(thread);
     }
   }
   suspend();
-  return own.result;
+  return own;
 }
 
 void block_runner::yield(bool spinning) {

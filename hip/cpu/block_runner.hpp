@@ -28,6 +28,7 @@ private:
     state waits = state::ready;
     detail::lane_range lanes{};
     uint32_t word = 0, from = 0, result = 0;
+    uint64_t votes = 0;
   };
   struct abandoned {};
 
@@ -49,7 +50,7 @@ private:
 
   void run_work_item();
   void barrier();
-  uint32_t shuffle(detail::lane_range lanes, uint32_t word, uint32_t from);
+  const work_item &exchange(detail::lane_range lanes, uint32_t word, uint32_t from);
   void yield(bool spinning);
 };
 

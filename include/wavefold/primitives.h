@@ -7,19 +7,18 @@
 #define WAVEFOLD_PRIMITIVES_H
 
 #include <wavefold/config.h>
+#include <wavefold/functions.h>
 
 #ifdef __cplusplus
 extern "C" {
 #endif
-
-typedef struct wf_function wf_function;
 
 typedef struct wf_options {
   size_t struct_size;
   const wf_config *config; /* NULL: the table's */
   const void *init;        /* one host value of the output type; NULL: the identity, +0 for a sum */
   void *total;             /* scans: device memory for what wf_reduce gives, init included; may be out + n */
-  const wf_function *map;  /* reserved: NULL */
+  const wf_function *map;  /* (T x, uint64_t i, ...) gives the item that is used; with `in` NULL, x is 0 */
   wf_type out_type;        /* items convert to it before `op`; not float to integer; 0: `type` */
   uint32_t prepare_only;   /* 1: compile, load and reserve what this call needs, but run nothing */
 } wf_options;

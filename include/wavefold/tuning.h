@@ -69,7 +69,8 @@ typedef enum wf_kernel_origin {
   WF_KERNEL_BUILT_IN,
   WF_KERNEL_CACHED, /* read from the disk cache by this process */
   WF_KERNEL_COMPILED,
-  WF_KERNEL_VENDOR
+  WF_KERNEL_VENDOR,
+  WF_KERNEL_PRECOMPILED /* a user's image, or part of their program */
 } wf_kernel_origin;
 
 typedef struct wf_call_report {

@@ -12,6 +12,8 @@
 
 #include <wavefold/config.h>
 #include <wavefold/error.h>
+#include <wavefold/functions.h>
+#include <wavefold/kernels.h>
 #include <wavefold/primitives.h>
 #include <wavefold/queue.h>
 #include <wavefold/typed_scans.h>

@@ -16,7 +16,7 @@ static void *compile_some(void *shared) {
     struct embed_kernel *kernel = &kernels->list[i];
     char *source = wfi_kernel_source(&kernel->key);
     bool was_cached = false;
-    if (!source || wfi_compile_cached(kernel->target, source, &kernel->image, &was_cached) != WF_OK) {
+    if (!source || wfi_compile_cached(kernel->target, source, NULL, &kernel->image, &was_cached) != WF_OK) {
       fprintf(stderr, "wavefold_embed: %s\n", source ? wf_last_error() : "out of memory");
       _Exit(EXIT_FAILURE); /* not exit, whose destructors would run under the other compiling threads */
     }

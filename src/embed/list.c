@@ -31,7 +31,7 @@ static void add_call(const struct listing *listing, wf_primitive primitive, wf_t
          served != UINT64_MAX &&
          (entry = wfi_table_find(table, primitive, wfi_tuning_type(in, out), served + 1));
          served = entry->up_to)
-      add_key(listing, wfi_make_key(primitive, in, out, op, &entry->config, wave_size));
+      add_key(listing, wfi_make_key(primitive, in, out, op, 0, &entry->config, wave_size));
   }
 }
 
@@ -40,6 +40,8 @@ void embed_list_kernels(struct embed_kernels *kernels, struct embed_tables all, 
   struct listing listing = {kernels, all, target, ""};
   snprintf(listing.arch, sizeof listing.arch, "%.*s", (int)strcspn(target, ":"), target);
   for (wf_primitive primitive = WF_PRIMITIVE_SCAN; wfi_primitive(primitive); ++primitive) {
+    if (wfi_primitive(primitive)->only_type)
+      continue;
     const bool combines = wfi_primitive(primitive)->combines;
     for (wf_type type = WF_I8; type <= WF_F64; ++type)
       for (wf_op op = combines ? WF_SUM : WF_SUBTRACT; op <= (combines ? WF_MAX : WF_SUBTRACT); ++op)

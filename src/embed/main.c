@@ -65,7 +65,8 @@ static void write_tables(const char *folder, struct embed_tables all) {
 static void check_generic(const wf_table *generic) {
   for (int primitive = 1; primitive <= WFI_LAST_PRIMITIVE; ++primitive)
     for (wf_type type = 1; type <= WFI_LAST_TYPE; ++type)
-      if (!generic || !wfi_table_find(generic, (wf_primitive)primitive, type, UINT64_MAX))
+      if (!generic || !wfi_table_find(generic, (wf_primitive)primitive,
+                                      wfi_entry_type((wf_primitive)primitive, type), UINT64_MAX))
         embed_stop("the generic table must serve every primitive and type, at any size");
 }
 

@@ -73,18 +73,22 @@ static void write_image(const char *path, const char *key, struct wfi_bytes *ima
   (void)wfi_replace_file(path, grown, image->size + sizeof sum, false);
 }
 
-wf_status wfi_compile_cached(const char *target, const char *source, struct wfi_bytes *image,
-                             bool *was_cached) {
+wf_status wfi_compile_cached(const char *target, const char *source, const char *const *flags,
+                             struct wfi_bytes *image, bool *was_cached) {
   char compiler[WFI_COMPILER_TEXT_BYTES];
   char key[WFI_HASH_TEXT_BYTES];
   char path[PATH_MAX];
   wfi_compiler_name(compiler);
-  wfi_hash_with_flags((const char *[]){compiler, target, source}, 3, key);
+  const char *texts[3 + WFI_MAX_USER_FLAGS] = {compiler, target, source};
+  size_t count = 3;
+  for (const char *const *flag = flags; flag && *flag; ++flag)
+    texts[count++] = *flag;
+  wfi_hash_with_flags(texts, count, key);
   const bool has_cache = find_path(key, path);
   *was_cached = has_cache && read_image(path, key, image);
   if (*was_cached)
     return WF_OK;
-  WFI_TRY(wfi_compile(target, source, image));
+  WFI_TRY(wfi_compile(target, source, flags, image));
   if (has_cache)
     write_image(path, key, image);
   return WF_OK;

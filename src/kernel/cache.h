@@ -3,8 +3,8 @@
 #include "files.h"
 #include <stdbool.h>
 
-wf_status wfi_compile_cached(const char *target, const char *source, struct wfi_bytes *image,
-                             bool *was_cached);
+wf_status wfi_compile_cached(const char *target, const char *source, const char *const *flags,
+                             struct wfi_bytes *image, bool *was_cached);
 
 enum { WFI_HASH_TEXT_BYTES = 33 };
 /* Of the compiler's flags, and of `count` texts. */

@@ -1,17 +1,21 @@
 #include "key.h"
 
 #include "config_text.h"
+#include "definitions.h"
 #include "primitives.h"
 #include "types.h"
-#include <stdlib.h>
 #include <string.h>
 
-struct wfi_key wfi_make_key(wf_primitive primitive, wf_type in, wf_type out, wf_op op,
+struct wfi_key wfi_make_key(wf_primitive primitive, wf_type in, wf_type out, wf_op op, int32_t map,
                             const wf_config *config, uint32_t wave_size) {
+  struct wfi_definition *user_op = wfi_definition(WFI_OP, op);
+  const wf_type op_horizon = user_op ? wfi_newest_type_in(user_op) : 0;
+  const wf_type map_horizon = map ? wfi_newest_type_in(wfi_definition(WFI_LAMBDA, map)) : 0;
   /* Wrapping arithmetic has no sign, and only widening reads the input's. */
-  if (wfi_is_integer(out) && op != WF_MIN && op != WF_MAX)
+  const bool all_built_in = !user_op && !map && wfi_is_integer(out);
+  if (all_built_in && op != WF_MIN && op != WF_MAX)
     out = wfi_unsigned(out);
-  if (wfi_is_integer(out) && wf_type_size(in) == wf_type_size(out))
+  if (all_built_in && wf_type_size(in) == wf_type_size(out))
     in = out;
   const uint32_t even_part = config->block_size & -config->block_size;
   const bool alone = config->block_size == 1; /* a lone work-item has one way to move its items */
@@ -27,8 +31,12 @@ struct wfi_key wfi_make_key(wf_primitive primitive, wf_type in, wf_type out, wf_
       .load_method = alone ? WF_DIRECT : (int32_t)config->load_method,
       .store_method = alone || !stores ? WF_DIRECT : (int32_t)config->store_method,
       .pipelined = config->pipeline_depth > 1,
+      .lambda = map,
+      .horizon = op_horizon > map_horizon ? op_horizon : map_horizon,
   };
 }
+
+bool wfi_has_user_code(const struct wfi_key *key) { return key->lambda || key->op >= WFI_FIRST_DEFINITION; }
 
 int wfi_compare_keys(const void *a, const void *b) { return memcmp(a, b, sizeof(struct wfi_key)); }
 
@@ -40,29 +48,35 @@ void wfi_kernel_name(const struct wfi_key *key, char name[WFI_KERNEL_NAME_BYTES]
            wfi_method_names[key->store_method]);
 }
 
-void wfi_print_entry(FILE *source, const struct wfi_key *key) {
-  char name[WFI_KERNEL_NAME_BYTES];
-  wfi_kernel_name(key, name);
-  const char *primitive = wf_primitive_name((wf_primitive)key->primitive);
-  const char *out = wf_type_name(key->out_type);
-  fprintf(source, "namespace wf::detail { WF_ENTRY(%s, %d, wfi_%s_arguments, %s%s<", name, key->block_size,
-          primitive, key->pipelined ? "pipelined_" : "", primitive);
+void wfi_print_kernel(FILE *source, const struct wfi_key *key, const char *name, const char *arguments,
+                      const char *input, const char *out, const char *op) {
+  fprintf(source, "WF_ENTRY(%s, %d, %s, %s%s<", name, key->block_size, arguments,
+          key->pipelined ? "pipelined_" : "", wf_primitive_name((wf_primitive)key->primitive));
   fprintf(source, "block<%d, %d, %d, method::%s, method::%s>, ", key->block_size, key->items_per_thread,
           key->lanes, wfi_method_names[key->load_method], wfi_method_names[key->store_method]);
-  fprintf(source, "%s, %s, op_%s<%s>>) }\n", wf_type_name(key->in_type), out, wf_op_name(key->op), out);
+  fprintf(source, "%s, %s, %s>(arguments, %s(arguments)))\n", input, out, op, input);
+}
+
+void wfi_print_entry(FILE *source, const struct wfi_key *key) {
+  char name[WFI_KERNEL_NAME_BYTES];
+  char arguments[64];
+  char input[64];
+  char op[64];
+  wfi_kernel_name(key, name);
+  snprintf(arguments, sizeof arguments, "wfi_%s_arguments", wf_primitive_name((wf_primitive)key->primitive));
+  snprintf(input, sizeof input, "array_source<%s>", wf_type_name(key->in_type));
+  snprintf(op, sizeof op, "op_%s<%s>", wf_op_name(key->op), wf_type_name(key->out_type));
+  fputs("namespace wf::detail {\n", source);
+  wfi_print_kernel(source, key, name, arguments, input, wf_type_name(key->out_type), op);
+  fputs("}\n", source);
 }
 
 char *wfi_kernel_source(const struct wfi_key *key) {
-  char *text = NULL;
-  size_t size = 0;
-  FILE *source = open_memstream(&text, &size);
-  if (!source)
-    return NULL;
-  fputs(wfi_kernel_library, source);
-  wfi_print_entry(source, key);
-  const bool failed = ferror(source);
-  if (fclose(source) == 0 && !failed)
-    return text;
-  free(text);
-  return NULL;
+  struct wfi_text text;
+  FILE *source = wfi_text_open(&text);
+  if (source) {
+    fputs(wfi_kernel_library, source);
+    wfi_print_entry(source, key);
+  }
+  return wfi_text_close(&text);
 }

@@ -1,9 +1,7 @@
-/* The text of the device headers, which the build has joined into one file. */
-__asm__(".section .rodata\n"
-        ".global wfi_kernel_library\n"
-        ".hidden wfi_kernel_library\n"
-        "wfi_kernel_library:\n"
-        ".incbin \"kernel_library.hpp\"\n"
-        ".byte 0\n"
-        ".previous\n");
-extern const char wfi_kernel_library[];
+/* The text of the device headers, which the build has joined into two files. */
+#define EMBED(name, file) \
+  __asm__(".section .rodata\n.global " #name "\n.hidden " #name "\n" #name ": .incbin \"" file \
+          "\"\n.byte 0\n.previous")
+
+EMBED(wfi_kernel_library, "kernel_library.hpp");
+EMBED(wfi_user_library, "user_library.hpp");

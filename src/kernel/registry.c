@@ -2,14 +2,18 @@
 
 #include "cache.h"
 #include "error.h"
+#include "user_source.h"
 #include <pthread.h>
 #include <search.h>
 #include <stdlib.h>
 #include <string.h>
+#define XXH_INLINE_ALL
+#include <xxhash.h>
 
 struct name {
   struct wfi_key key;
   int32_t device;
+  uint32_t code_hash[4]; /* in place of a key, for a named kernel */
 };
 
 /* Each has a lock of its own, so that different kernels compile side by side, and one kernel once. */
@@ -45,8 +49,7 @@ static struct slot *find_slot(const struct name *name) {
   return slot;
 }
 
-/* Code built for "gfx90a" runs on "gfx90a:sramecc+:xnack-"; code for "gfx90a:xnack+" does not. */
-static bool runs_on(const char *built, const char *target) {
+bool wfi_runs_on(const char *built, const char *target) {
   const size_t length = strcspn(built, ":");
   if (length != strcspn(target, ":") || strncmp(built, target, length) != 0)
     return false;
@@ -56,35 +59,44 @@ static bool runs_on(const char *built, const char *target) {
   return true;
 }
 
+static wf_status load_code(const struct wfi_device *device, const void *code, size_t bytes, const char *name,
+                           bool has_parameters, struct wfi_kernel *kernel) {
+  if (has_parameters && !wfi_find_parameters(code, bytes, name, &kernel->parameters))
+    return wfi_fail(WF_ERROR_COMPILE, "the compiler left out the kernel's signature");
+  return wfi_function_load(device, code, bytes, name, &kernel->function);
+}
+
 static wf_status load(const struct wfi_device *device, const struct wfi_key *key, struct wfi_kernel *kernel) {
-  char name[WFI_KERNEL_NAME_BYTES];
-  wfi_kernel_name(key, name);
+  const bool is_users = wfi_has_user_code(key);
+  char name[WFI_KERNEL_NAME_BYTES] = WFI_USER_KERNEL;
+  if (!is_users)
+    wfi_kernel_name(key, name);
   for (const struct wfi_built_in *built = wfi_built_ins; built < wfi_built_ins + wfi_built_in_count;
        ++built) {
-    if (wfi_compare_keys(&built->key, key) == 0 && runs_on(built->target, device->target)) {
+    if (wfi_compare_keys(&built->key, key) == 0 && wfi_runs_on(built->target, device->target)) {
       kernel->origin = WF_KERNEL_BUILT_IN;
-      return wfi_function_load(device, built->image, built->bytes, name, &kernel->function);
+      return load_code(device, built->image, built->bytes, name, false, kernel);
     }
   }
 
-  char *source = wfi_kernel_source(key);
+  char *source = is_users ? wfi_user_kernel_source(key) : wfi_kernel_source(key);
   if (!source)
     return wfi_out_of_memory();
-  struct wfi_bytes image;
+  struct wfi_bytes code;
   bool was_cached = false;
-  wf_status status = wfi_compile_cached(device->target, source, &image, &was_cached);
+  wf_status status = wfi_compile_cached(device->target, source, NULL, &code, &was_cached);
   free(source);
   if (status != WF_OK)
-    return wfi_blame(name, status);
+    return is_users ? wfi_explain_compile_error(status) : wfi_blame(name, status);
   kernel->origin = was_cached ? WF_KERNEL_CACHED : WF_KERNEL_COMPILED;
-  status = wfi_function_load(device, image.data, image.size, name, &kernel->function);
-  free(image.data);
+  status = load_code(device, code.data, code.size, name, is_users, kernel);
+  free(code.data);
   return status;
 }
 
 wf_status wfi_find_kernel(const struct wfi_device *device, const struct wfi_key *key, bool retry,
                           struct wfi_kernel **kernel) {
-  struct slot *slot = find_slot(&(struct name){*key, device->index});
+  struct slot *slot = find_slot(&(struct name){.key = *key, .device = device->index});
   if (!slot)
     return wfi_out_of_memory();
   *kernel = &slot->kernel;
@@ -100,6 +112,22 @@ wf_status wfi_find_kernel(const struct wfi_device *device, const struct wfi_key 
     slot->failed_to_compile = status == WF_ERROR_COMPILE;
     slot->ready = status == WF_OK;
   }
+  pthread_mutex_unlock(&slot->loading);
+  return status;
+}
+
+wf_status wfi_load_kernel(const struct wfi_device *device, const void *code, size_t bytes, const char *name,
+                          struct wfi_kernel **kernel) {
+  const XXH128_hash_t hash = XXH3_128bits_withSeed(code, bytes, XXH3_64bits(name, strlen(name)));
+  struct name wanted = {.device = device->index};
+  memcpy(wanted.code_hash, &hash, sizeof hash);
+  struct slot *slot = find_slot(&wanted);
+  if (!slot)
+    return wfi_out_of_memory();
+  *kernel = &slot->kernel;
+  pthread_mutex_lock(&slot->loading);
+  const wf_status status = slot->ready ? WF_OK : load_code(device, code, bytes, name, true, &slot->kernel);
+  slot->ready = status == WF_OK;
   pthread_mutex_unlock(&slot->loading);
   return status;
 }

@@ -2,18 +2,33 @@
 #pragma once
 #include "key.h"
 #include "platform/platform.h"
+#include "signature.h"
 #include <stdatomic.h>
 #include <wavefold/tuning.h>
 
 struct wfi_kernel {
   struct wfi_function function;
   wf_kernel_origin origin;
+  struct wfi_parameters parameters; /* where it has users' code */
   _Atomic uint64_t residency; /* the last answer of wfi_resident_blocks, and its shared bytes above that */
 };
 
 /* Without `retry`, a kernel that once failed to compile fails at once. */
 wf_status wfi_find_kernel(const struct wfi_device *device, const struct wfi_key *key, bool retry,
                           struct wfi_kernel **kernel);
+
+/* A kernel from a code object. The same code and name load once. */
+wf_status wfi_load_kernel(const struct wfi_device *device, const void *code, size_t bytes, const char *name,
+                          struct wfi_kernel **kernel);
+
+struct wf_kernel {
+  struct wfi_kernel *loaded;
+  int device;
+  wf_kernel_origin origin;
+};
+
+/* Code built for "gfx90a" runs on "gfx90a:sramecc+:xnack-"; code for "gfx90a:xnack+" does not. */
+bool wfi_runs_on(const char *built, const char *target);
 
 /* Generated from configs/. */
 struct wfi_built_in {

@@ -62,8 +62,8 @@ static wf_status load(const void *image, const char *name, struct wfi_function *
     (void)hipModuleUnload(module);
     return wfi_gpu_failure(code, "load the kernel");
   }
-  *function =
-      (struct wfi_function){kernel, (uint32_t)registers, (uint32_t)spill_bytes, (uint32_t)shared_bytes};
+  *function = (struct wfi_function){kernel, (uint32_t)registers, (uint32_t)spill_bytes,
+                                    (uint32_t)shared_bytes, false};
   return WF_OK;
 }
 
@@ -93,15 +93,12 @@ wf_status wfi_resident_blocks(const struct wfi_device *device, const struct wfi_
   return WF_OK;
 }
 
-wf_status wfi_launch(const struct wfi_device *device, void *stream, const struct wfi_launch *launch) {
-  (void)device;
+hipError_t wfi_gpu_launch(void *stream, const struct wfi_launch *launch) {
   /* Older HIPs take a module's arguments only as one buffer. */
   size_t bytes = launch->argument_bytes;
   // NOLINTNEXTLINE(performance-no-int-to-ptr): HIP's markers are small integers
   void *extra[] = {HIP_LAUNCH_PARAM_BUFFER_POINTER, (void *)launch->arguments, HIP_LAUNCH_PARAM_BUFFER_SIZE,
                    &bytes, HIP_LAUNCH_PARAM_END};
-  return wfi_gpu_check(hipModuleLaunchKernel(launch->function->handle, launch->blocks, 1, 1,
-                                             launch->block_size, 1, 1, launch->shared_bytes, stream, NULL,
-                                             extra),
-                       "launch the kernel");
+  return hipModuleLaunchKernel(launch->function->handle, launch->blocks, 1, 1, launch->block_size, 1, 1,
+                               launch->shared_bytes, stream, NULL, extra);
 }

@@ -142,6 +142,13 @@ wf_status wfi_allocate_for_graph(void *stream, size_t bytes, void **memory) {
   return wfi_fail(WF_ERROR_UNSUPPORTED, "the cpu platform has no graphs");
 }
 
+wf_status wfi_allocate_fault_word(unsigned **word) {
+  *word = calloc(1, sizeof **word);
+  return *word ? WF_OK : wfi_out_of_memory();
+}
+
+void wfi_release_fault_word(unsigned *word) { free(word); }
+
 wf_status wfi_clear(void *stream, void *memory, size_t bytes) {
   (void)stream;
   memset(memory, 0, bytes);

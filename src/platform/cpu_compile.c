@@ -12,7 +12,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { MAX_IMAGE_BYTES = 256 << 20, LOG_BYTES = 12000, MAX_WORDS = 64 };
+enum { MAX_IMAGE_BYTES = 256 << 20, LOG_BYTES = 12000, MAX_WORDS = 64 + WFI_MAX_USER_FLAGS };
 
 const char *const wfi_compiler_flags[] = {WFI_CPU_KERNEL_FLAGS "-fPIC", "-shared", "-fvisibility=hidden",
                                           NULL};
@@ -81,11 +81,15 @@ static void close_workplace(const struct workplace *place) {
   rmdir(place->folder);
 }
 
-static wf_status compile_in(const struct workplace *place, const char *source, struct wfi_bytes *image) {
+static wf_status compile_in(const struct workplace *place, const char *source, const char *const *flags,
+                            struct wfi_bytes *image) {
   WFI_TRY(wfi_replace_file(place->source, source, strlen(source), false));
   const char *words[MAX_WORDS] = {compiler(), place->source, "-o", place->library};
-  for (size_t i = 0; wfi_compiler_flags[i]; ++i)
-    words[4 + i] = wfi_compiler_flags[i];
+  size_t count = 4;
+  for (const char *const *flag = wfi_compiler_flags; *flag; ++flag)
+    words[count++] = *flag;
+  while (flags && *flags)
+    words[count++] = *flags++;
   char log[LOG_BYTES];
   WFI_TRY(run(words, log, sizeof log));
   if (access(place->library, F_OK) != 0)
@@ -93,12 +97,13 @@ static wf_status compile_in(const struct workplace *place, const char *source, s
   return wfi_read_file(place->library, MAX_IMAGE_BYTES, image);
 }
 
-wf_status wfi_compile(const char *target, const char *source, struct wfi_bytes *image) {
+wf_status wfi_compile(const char *target, const char *source, const char *const *flags,
+                      struct wfi_bytes *image) {
   if (strcmp(target, "cpu") != 0)
     return wfi_fail(WF_ERROR_UNSUPPORTED, "this build compiles for cpu, not for %.64s", target);
   struct workplace place;
   WFI_TRY(open_workplace(&place));
-  const wf_status status = compile_in(&place, source, image);
+  const wf_status status = compile_in(&place, source, flags, image);
   close_workplace(&place);
   return status == WF_ERROR_IO ? WF_ERROR_COMPILE : status;
 }

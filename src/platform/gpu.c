@@ -151,6 +151,34 @@ wf_status wfi_allocate_for_graph(void *stream, size_t bytes, void **memory) {
 }
 #endif
 
+wf_status wfi_allocate_fault_word(unsigned **word) {
+  void *memory = NULL;
+  enum GPU(StreamCaptureMode) mode = GPU(StreamCaptureModeRelaxed);
+  wfi_gpu_swap_capture_mode(&mode);
+  const wf_status status = wfi_gpu_check(GPU_HOST_ALLOC(&memory, sizeof **word), "allocate pinned memory");
+  wfi_gpu_swap_capture_mode(&mode);
+  if (status == WF_OK)
+    *(*word = memory) = 0;
+  return status;
+}
+
+void wfi_release_fault_word(unsigned *word) {
+  enum GPU(StreamCaptureMode) mode = GPU(StreamCaptureModeRelaxed);
+  wfi_gpu_swap_capture_mode(&mode);
+  (void)GPU_HOST_FREE(word);
+  wfi_gpu_swap_capture_mode(&mode);
+}
+
+wf_status wfi_launch(const struct wfi_device *device, void *stream, const struct wfi_launch *launch) {
+  (void)device;
+  if (!launch->function->is_native)
+    return wfi_gpu_check(wfi_gpu_launch(stream, launch), "launch the kernel");
+  int (*entry)(const void *, unsigned, unsigned, unsigned, void *) = launch->function->handle;
+  return wfi_gpu_check((GPU(Error_t))entry(launch->arguments, launch->blocks, launch->block_size,
+                                           launch->shared_bytes, stream),
+                       "launch the kernel");
+}
+
 wf_status wfi_clear(void *stream, void *memory, size_t bytes) {
   return wfi_gpu_check(GPU(MemsetAsync)(memory, 0, bytes, stream), "clear the scratch memory");
 }

@@ -8,6 +8,9 @@
 #include <hip/hip_version.h>
 #define GPU(name) hip##name
 #define GPU_VENDOR "AMD"
+#define GPU_HOST_ALLOC(memory, bytes) \
+  hipHostMalloc(memory, bytes, hipHostMallocMapped | hipHostMallocPortable)
+#define GPU_HOST_FREE hipHostFree
 #define GPU_HAS_USER_OBJECTS (HIP_VERSION >= 50400000)
 #define GPU_CAPTURED_GRAPH(stream, state, graph) \
   hipStreamGetCaptureInfo_v2(stream, state, NULL, graph, NULL, NULL)
@@ -15,6 +18,9 @@
 #include <cuda_runtime_api.h>
 #define GPU(name) cuda##name
 #define GPU_VENDOR "NVIDIA"
+#define GPU_HOST_ALLOC(memory, bytes) \
+  cudaHostAlloc(memory, bytes, cudaHostAllocMapped | cudaHostAllocPortable)
+#define GPU_HOST_FREE cudaFreeHost
 #define GPU_HAS_USER_OBJECTS 1
 #define GPU_CAPTURED_GRAPH(stream, state, graph) \
   cudaStreamGetCaptureInfo(stream, state, NULL, graph, NULL, NULL, NULL)
@@ -25,6 +31,9 @@ wf_status wfi_gpu_failure(GPU(Error_t) code, const char *action);
 static inline wf_status wfi_gpu_check(GPU(Error_t) code, const char *action) {
   return code == GPU(Success) ? WF_OK : wfi_gpu_failure(code, action);
 }
+
+/* A kernel of the platform's own loading. */
+GPU(Error_t) wfi_gpu_launch(void *stream, const struct wfi_launch *launch);
 
 enum wfi_place { WFI_OUT_OF_REACH, WFI_HOST_VISIBLE, WFI_DEVICE_ONLY };
 /* Where memory is, as the current device sees it. */

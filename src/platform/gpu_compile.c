@@ -33,6 +33,14 @@ static bool knows(const char *target) {
   amd_comgr_destroy_metadata(facts);
   return true;
 }
+
+static const char *spell_flag(const char *flag) { return flag; }
+
+/* Here the compiler itself refuses a bad constant. */
+static wf_status check_group_sizes(hiprtcProgram program) {
+  (void)program;
+  return WF_OK;
+}
 #else
 #include <cuda_runtime_api.h>
 #include <nvrtc.h>
@@ -61,9 +69,37 @@ static bool knows(const char *target) {
   }
   return false;
 }
+
+/* NVRTC has levels of optimisation only for its last stage. */
+static const char *spell_flag(const char *flag) {
+  static const char *const levels[] = {"--ptxas-options=-O0", "--ptxas-options=-O1", "--ptxas-options=-O2",
+                                       "--ptxas-options=-O3"};
+  return strlen(flag) == 3 && flag[1] == 'O' && flag[2] >= '0' && flag[2] <= '3' ? levels[flag[2] - '0']
+                                                                                 : flag;
+}
+
+/* A size that is constant and bad leaves only the first comment of is_bad_group_size. */
+static wf_status check_group_sizes(nvrtcProgram program) {
+  size_t size = 0;
+  (void)nvrtcGetPTXSize(program, &size);
+  char *ptx = calloc(size + 1, 1);
+  if (!ptx)
+    return wfi_out_of_memory();
+  (void)nvrtcGetPTX(program, ptx);
+  bool bad = false;
+  for (char *function = ptx, *next = NULL; function && !bad; function = next) {
+    if ((next = strstr(function, "\n}\n")))
+      *next++ = '\0';
+    bad = strstr(function, "wavefold: bad group size") && !strstr(function, "wavefold: good group size");
+  }
+  free(ptx);
+  return bad ? wfi_fail(WF_ERROR_COMPILE,
+                        "a logical group's size must be a power of two, and at most the wave (32)")
+             : WF_OK;
+}
 #endif
 
-enum { MAX_FLAGS = 16 };
+enum { MAX_FLAGS = 16 + WFI_MAX_USER_FLAGS };
 
 void wfi_compiler_name(char name[WFI_COMPILER_TEXT_BYTES]) {
   int major = 0;
@@ -84,19 +120,23 @@ static wf_status fail_with_log(RTC(Program) program, RTC(Result) result) {
   return WF_ERROR_COMPILE;
 }
 
-static wf_status build(RTC(Program) program, const char *target, struct wfi_bytes *image) {
+static wf_status build(RTC(Program) program, const char *target, const char *const *extra,
+                       struct wfi_bytes *image) {
   char target_flag[128];
   snprintf(target_flag, sizeof target_flag, "--gpu-architecture=%s", target);
   const char *flags[MAX_FLAGS] = {target_flag};
   int count = 1;
   for (const char *const *flag = wfi_compiler_flags; *flag; ++flag)
     flags[count++] = *flag;
+  while (extra && *extra)
+    flags[count++] = spell_flag(*extra++);
 
   RTC(Result) result = RTC(CompileProgram)(program, count, flags);
   if (result == RTC_SUCCESS)
     result = rtc_image_size(program, &image->size);
   if (result != RTC_SUCCESS)
     return fail_with_log(program, result);
+  WFI_TRY(check_group_sizes(program));
   image->data = calloc(image->size + 1, 1);
   if (!image->data)
     return wfi_out_of_memory();
@@ -107,14 +147,15 @@ static wf_status build(RTC(Program) program, const char *target, struct wfi_byte
   return fail_with_log(program, result);
 }
 
-wf_status wfi_compile(const char *target, const char *source, struct wfi_bytes *image) {
+wf_status wfi_compile(const char *target, const char *source, const char *const *flags,
+                      struct wfi_bytes *image) {
   if (strlen(target) > 63 || !knows(target))
     return wfi_fail(WF_ERROR_COMPILE, "this " RTC_NAME " does not know the architecture \"%.64s\"", target);
   RTC(Program) program = NULL;
   const RTC(Result) result = RTC(CreateProgram)(&program, source, "wavefold.hip", 0, NULL, NULL);
   if (result != RTC_SUCCESS)
     return wfi_fail(WF_ERROR_COMPILE, RTC_NAME " cannot start: %s", RTC(GetErrorString)(result));
-  const wf_status status = build(program, target, image);
+  const wf_status status = build(program, target, flags, image);
   (void)RTC(DestroyProgram)(&program);
   return status;
 }

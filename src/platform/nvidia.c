@@ -1,6 +1,8 @@
 #include "error.h"
 #include "gpu.h"
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 wf_status wfi_device_open(int index, struct wfi_device *device) {
   struct cudaDeviceProp facts;
@@ -53,17 +55,21 @@ static wf_status load(const struct wfi_device *device, const void *image, const 
     return wfi_gpu_failure(code, "load the kernel");
   }
   *function = (struct wfi_function){kernel, (uint32_t)facts.numRegs, (uint32_t)facts.localSizeBytes,
-                                    (uint32_t)facts.sharedSizeBytes};
+                                    (uint32_t)facts.sharedSizeBytes, false};
   return WF_OK;
 }
 
 wf_status wfi_function_load(const struct wfi_device *device, const void *image, size_t bytes,
                             const char *name, struct wfi_function *function) {
-  (void)bytes;
+  /* CUDA does not promise to take an image at any alignment. */
+  void *aligned = malloc(bytes);
+  if (!aligned)
+    return wfi_out_of_memory();
   enum cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;
   wfi_gpu_swap_capture_mode(&mode);
-  const wf_status status = load(device, image, name, function);
+  const wf_status status = load(device, memcpy(aligned, image, bytes), name, function);
   wfi_gpu_swap_capture_mode(&mode);
+  free(aligned);
   return status;
 }
 
@@ -77,12 +83,9 @@ wf_status wfi_resident_blocks(const struct wfi_device *device, const struct wfi_
   return WF_OK;
 }
 
-wf_status wfi_launch(const struct wfi_device *device, void *stream, const struct wfi_launch *launch) {
-  (void)device;
+cudaError_t wfi_gpu_launch(void *stream, const struct wfi_launch *launch) {
   void *arguments[] = {(void *)launch->arguments};
   const dim3 grid = {launch->blocks, 1, 1};
   const dim3 block = {launch->block_size, 1, 1};
-  return wfi_gpu_check(
-      cudaLaunchKernel(launch->function->handle, grid, block, arguments, launch->shared_bytes, stream),
-      "launch the kernel");
+  return cudaLaunchKernel(launch->function->handle, grid, block, arguments, launch->shared_bytes, stream);
 }

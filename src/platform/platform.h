@@ -36,6 +36,9 @@ wf_status wfi_allocate(size_t bytes, void **memory);
 wf_status wfi_release(void *memory);
 /* Memory that lasts as long as the graph that `stream` is capturing. */
 wf_status wfi_allocate_for_graph(void *stream, size_t bytes, void **memory);
+/* A zeroed word of host memory that kernels can write. */
+wf_status wfi_allocate_fault_word(unsigned **word);
+void wfi_release_fault_word(unsigned *word);
 wf_status wfi_clear(void *stream, void *memory, size_t bytes);
 wf_status wfi_copy(void *stream, void *to, const void *from, size_t bytes);
 bool wfi_can_reach(const struct wfi_device *device, const void *memory);
@@ -44,6 +47,7 @@ bool wfi_can_reach(const struct wfi_device *device, const void *memory);
 struct wfi_function {
   void *handle;
   uint32_t registers, spill_bytes, static_shared_bytes;
+  bool is_native; /* `handle` is a native_entry in the caller's program */
 };
 
 /* `image` is a code object, or with no bytes a function that was linked in. */
@@ -66,7 +70,9 @@ wf_status wfi_vendor_status(int code);
 
 /* ---- Compiling needs no device. */
 
-enum { WFI_COMPILER_TEXT_BYTES = 256 };
+enum { WFI_COMPILER_TEXT_BYTES = 256, WFI_MAX_USER_FLAGS = 256 };
 void wfi_compiler_name(char name[WFI_COMPILER_TEXT_BYTES]); /* with its version */
 extern const char *const wfi_compiler_flags[];              /* ends in NULL */
-wf_status wfi_compile(const char *target, const char *source, struct wfi_bytes *image);
+/* `flags` are a user's, which end in NULL; there may be no list. */
+wf_status wfi_compile(const char *target, const char *source, const char *const *flags,
+                      struct wfi_bytes *image);

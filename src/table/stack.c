@@ -1,5 +1,6 @@
 #include "stack.h"
 
+#include "config.h"
 #include "error.h"
 #include "files.h"
 #include "primitives.h"
@@ -109,6 +110,7 @@ static bool default_folder(char *path, size_t capacity) {
 
 wf_status wfi_stack_init(struct wfi_table_stack *stack, const char *arch, const struct wfi_limits *limits) {
   const struct loader loader = {stack, arch, limits};
+  stack->limits = limits;
   const char *places = getenv("WAVEFOLD_TABLES");
   char place[PATH_MAX];
   if (!places && default_folder(place, sizeof place))
@@ -135,16 +137,29 @@ void wfi_stack_release(struct wfi_table_stack *stack) {
   free(stack->problems);
 }
 
-const struct wfi_entry *wfi_stack_find(const struct wfi_table_stack *stack, bool built_in_only,
-                                       wf_primitive primitive, wf_type type, uint64_t n,
-                                       const wf_table **table) {
-  for (size_t i = 0;; ++i) {
+wf_config wfi_stack_find(const struct wfi_table_stack *stack, bool built_in_only, wf_primitive primitive,
+                         wf_type type, uint64_t n, const wf_table **table) {
+  const wf_type entry_type = wfi_entry_type(primitive, type);
+  const struct wfi_entry *entry = NULL;
+  for (size_t i = 0; !entry; ++i) {
     *table = stack->tables[i];
-    const struct wfi_entry *entry =
-        built_in_only && !(*table)->built_in ? NULL : wfi_table_find(*table, primitive, type, n);
-    if (entry)
-      return entry;
+    if (!built_in_only || (*table)->built_in)
+      entry = wfi_table_find(*table, primitive, entry_type, n);
   }
+  wf_config config = entry->config;
+  if (!wfi_is_created(type) || wfi_primitive(primitive)->only_type)
+    return config;
+  /* A wider type keeps the entry's bytes a work-item, not its items. */
+  for (size_t bytes = 8; bytes < wf_type_size(type); bytes *= 2) {
+    if (config.items_per_thread > 1)
+      config.items_per_thread /= 2;
+    else if (config.block_size > 1)
+      config.block_size /= 2;
+  }
+  if (wf_type_size(type) > 8 && config.pipeline_depth > 1 &&
+      wfi_config_check(&config, primitive, type, stack->limits) != WF_OK)
+    config.pipeline_depth = 1;
+  return config;
 }
 
 wf_status wf_table_load(wf_queue *queue, const char *path) {
@@ -178,7 +193,7 @@ static wf_status check_key(wf_primitive primitive, wf_type type) {
   if (!wfi_primitive(primitive))
     return wfi_fail(WF_ERROR_ARGUMENT, "primitive %d is unknown; use one of the WF_PRIMITIVE_ values",
                     (int)primitive);
-  return wfi_check_type("type", type);
+  return wfi_primitive(primitive)->only_type ? WF_OK : wfi_check_type("type", type);
 }
 
 wf_status wf_config_lookup(wf_queue *queue, wf_primitive primitive, wf_type type, size_t n,
@@ -187,8 +202,8 @@ wf_status wf_config_lookup(wf_queue *queue, wf_primitive primitive, wf_type type
   WFI_REQUIRE(config);
   WFI_TRY(wfi_blame(__func__, check_key(primitive, type)));
   const wf_table *table = NULL;
-  const struct wfi_entry *entry = wfi_stack_find(&queue->tables, false, primitive, type, n, &table);
-  return wfi_blame(__func__, wfi_struct_out("wf_config", config, &entry->config, sizeof entry->config));
+  const wf_config found = wfi_stack_find(&queue->tables, false, primitive, type, n, &table);
+  return wfi_blame(__func__, wfi_struct_out("wf_config", config, &found, sizeof found));
 }
 
 wf_status wf_config_origin(wf_queue *queue, wf_primitive primitive, wf_type type, size_t n,

@@ -7,16 +7,16 @@ struct wfi_table_stack {
   size_t count;
   char **problems; /* why files were passed over */
   size_t problem_count;
+  const struct wfi_limits *limits;
 };
 
 /* The user's tables and the built-in ones. A broken file is a problem, not a failure. */
 wf_status wfi_stack_init(struct wfi_table_stack *stack, const char *arch, const struct wfi_limits *limits);
 void wfi_stack_release(struct wfi_table_stack *stack);
 
-/* Never NULL for a known primitive and type: the build checks that the generic table has them all. */
-const struct wfi_entry *wfi_stack_find(const struct wfi_table_stack *stack, bool built_in_only,
-                                       wf_primitive primitive, wf_type type, uint64_t n,
-                                       const wf_table **table);
+/* There is always an answer: the build checks that the generic table has every primitive and type. */
+wf_config wfi_stack_find(const struct wfi_table_stack *stack, bool built_in_only, wf_primitive primitive,
+                         wf_type type, uint64_t n, const wf_table **table);
 
 /* Generated from configs/. */
 extern const wf_table *const wfi_built_in_tables[];

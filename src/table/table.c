@@ -58,6 +58,13 @@ static size_t lower_bound(const wf_table *table, wf_primitive primitive, wf_type
   return low;
 }
 
+wf_type wfi_entry_type(wf_primitive primitive, wf_type type) {
+  if (wfi_primitive(primitive)->only_type)
+    return wfi_primitive(primitive)->only_type;
+  /* Users' operators keep the pairwise order, as float sums do. */
+  return !wfi_is_created(type) ? type : wf_type_size(type) <= 4 ? WF_F32 : WF_F64;
+}
+
 const struct wfi_entry *wfi_table_find(const wf_table *table, wf_primitive primitive, wf_type type,
                                        uint64_t n) {
   const size_t at = lower_bound(table, primitive, type, n);
@@ -69,8 +76,12 @@ const struct wfi_entry *wfi_table_find(const wf_table *table, wf_primitive primi
 wf_status wfi_table_add(wf_table *table, struct wfi_entry entry) {
   if (!wfi_primitive(entry.primitive))
     return wfi_fail(WF_ERROR_CONFIG, "primitive %d is unknown", (int)entry.primitive);
-  if (!wf_type_name(entry.type))
-    return wfi_fail(WF_ERROR_CONFIG, "type %" PRId32 " is unknown", entry.type);
+  if (entry.type < 1 || entry.type > WFI_LAST_TYPE)
+    return wfi_fail(WF_ERROR_CONFIG, "type %" PRId32 " is unknown, or no built-in one", entry.type);
+  const wf_type only_type = wfi_primitive(entry.primitive)->only_type;
+  if (only_type && entry.type != only_type)
+    return wfi_fail(WF_ERROR_CONFIG, "type is %s; %s has its entries under %s", wf_type_name(entry.type),
+                    wf_primitive_name(entry.primitive), wf_type_name(only_type));
   /* A file holds numbers up to INT64_MAX, and no array is longer. */
   if (entry.up_to > INT64_MAX)
     entry.up_to = UINT64_MAX;

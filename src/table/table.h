@@ -23,6 +23,8 @@ enum { WFI_TABLE_FORMAT = 1, WFI_MAX_TABLE_ENTRIES = 16384, WFI_MAX_BASIS_BYTES 
 wf_status wfi_table_create(const char *name, const char *arch, bool measured, const char *basis,
                            wf_table **table);
 wf_status wfi_table_add(wf_table *table, struct wfi_entry entry);
+/* The built-in type whose entries serve this one. */
+wf_type wfi_entry_type(wf_primitive primitive, wf_type type);
 /* The entry with the smallest `up_to` that holds n, or NULL. */
 const struct wfi_entry *wfi_table_find(const wf_table *table, wf_primitive primitive, wf_type type,
                                        uint64_t n);

@@ -28,8 +28,9 @@ static wf_status print_table(const wf_table *table, struct wfi_bytes *contents) 
   json_t *basis = json_string(table->basis);
   if (!basis)
     return wfi_fail(WF_ERROR_CONFIG, "the table's basis is not UTF-8");
-  FILE *text = open_memstream(&contents->data, &contents->size);
-  bool printed = text != NULL;
+  struct wfi_text whole;
+  FILE *text = wfi_text_open(&whole);
+  bool printed = false;
   if (text) {
     fprintf(text, "{\"format\": %d, \"arch\": \"%s\", \"measured\": %s,\n \"basis\": ", WFI_TABLE_FORMAT,
             table->arch, table->measured ? "true" : "false");
@@ -40,11 +41,11 @@ static wf_status print_table(const wf_table *table, struct wfi_bytes *contents) 
       print_entry(text, &table->entries[i]);
     }
     fputs("\n]}\n", text);
-    printed = !ferror(text) && printed;
-    printed = fclose(text) == 0 && printed;
   }
   json_decref(basis);
-  return printed ? WF_OK : wfi_out_of_memory();
+  contents->data = wfi_text_close(&whole);
+  contents->size = whole.size;
+  return printed && contents->data ? WF_OK : wfi_out_of_memory();
 }
 
 wf_status wf_table_write(const wf_table *table, const char *path) {

@@ -1,5 +1,6 @@
 // How a kernel reaches the CPU runtime. Pointers, not symbols, so that kernels compiled at run time
-// link against nothing and work with the static library too.
+// link against nothing and work with the static library too. Users' images and programs are built
+// against this layout, so it may only grow at its end.
 #pragma once
 #include "base.hpp"
 
@@ -13,6 +14,9 @@ struct cpu_context {
   u32 (*shuffle)(lane_range lanes, u32 word, u32 from);
   // Lets other waves and blocks run: at every turn of a spin, and under a hostile schedule at every atomic.
   void (*yield)(bool spinning);
+  u64 (*ballot)(lane_range lanes, bool vote);
+  void (*leave)(); // ends the work-item, by an exception
+  u32 wave_size;
 };
 
 using cpu_entry = void (*)(const cpu_context *context, const void *arguments);

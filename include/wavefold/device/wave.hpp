@@ -4,11 +4,19 @@
 
 namespace wf::detail {
 
+// Any trivially copyable type, with a default constructor or none.
+template <class T> WF_DEVICE T from_bytes(const void *bytes) {
+  union holder {
+    T value;
+    WF_DEVICE holder() {}
+  } held;
+  copy_bytes(static_cast<void *>(&held.value), bytes, sizeof(T));
+  return held.value;
+}
+
 template <class To, class From> WF_DEVICE To bit_cast(const From &from) {
   static_assert(sizeof(To) == sizeof(From));
-  To to;
-  copy_bytes(&to, &from, sizeof to);
-  return to;
+  return from_bytes<To>(&from);
 }
 
 // Any trivially copyable value, as the 32-bit words that shuffles and atomics move.
@@ -18,11 +26,7 @@ template <class T> struct words_of {
 
   words_of() = default;
   WF_DEVICE explicit words_of(const T &value) { copy_bytes(word, &value, sizeof value); }
-  WF_DEVICE T value() const {
-    T value;
-    copy_bytes(&value, word, sizeof value);
-    return value;
-  }
+  WF_DEVICE T value() const { return from_bytes<T>(word); }
 };
 
 template <class T> WF_DEVICE T shuffle(lane_range lanes, const T &value, u32 from) {
@@ -39,6 +43,15 @@ template <class T> WF_DEVICE T shuffle_xor(lane_range lanes, const T &value, u32
   for (u32 &word : words.word)
     word = shuffle_word_xor(lanes, word, mask);
   return words.value();
+}
+
+// op(earlier, later), of a value and its sibling in a tree.
+template <class T, class Op>
+WF_DEVICE T join_siblings(const T &own, const T &sibling, bool sibling_is_left, Op op) {
+  if constexpr (Op::commutes)
+    return op(sibling, own);
+  else
+    return op(sibling_is_left ? sibling : own, sibling_is_left ? own : sibling);
 }
 
 // A block cut into waves of `Lanes` work-items: a power of two that divides the block and fits the
@@ -69,7 +82,7 @@ template <int Lanes> struct wave {
       const bool sibling_is_left = lane() & span;
       if (sibling_is_left)
         on_left(sibling);
-      value = Op::commutes || sibling_is_left ? op(sibling, value) : op(value, sibling);
+      value = join_siblings(value, sibling, sibling_is_left, op);
     }
     return value;
   }

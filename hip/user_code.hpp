@@ -1,0 +1,73 @@
+// Users' types, operators and maps, fitted to the kernels.
+#pragma once
+#include "operators.hpp"
+#include "source.hpp"
+#include <wavefold/device/signature.hpp>
+
+namespace wf::detail {
+
+// A user's type as the kernels hold it: its bytes, with none of its constructors.
+template <class User> struct opaque {
+  static constexpr int unit = alignof(User) < 8 ? alignof(User) : 8;
+  alignas(User) choose<unit == 8, u64, word_type<unit>> units[sizeof(User) / unit];
+};
+
+// What users' code sees of an item: its own type, and a float for a 16-bit one.
+template <class T> WF_DEVICE auto shown(const T &x) { return convert<choose<is_short_float<T>, f32, T>>(x); }
+template <class User> WF_DEVICE User shown(const opaque<User> &x) { return bit_cast<User>(x); }
+
+template <class T> struct taken {
+  template <class Result> static WF_DEVICE T from(const Result &result) { return convert<T>(result); }
+};
+template <class User> struct taken<opaque<User>> {
+  static WF_DEVICE opaque<User> from(const User &result) { return bit_cast<opaque<User>>(result); }
+};
+
+// Code::function() gives the user's lambda, and Code::identity() its identity's bytes.
+template <class Out, class Code> struct user_op {
+  using T = accumulator<Out>;
+  using Operand = choose<is_short_float<Out>, T, Out>; // a 16-bit float rounds once, on the way out
+  static constexpr bool commutes = false, any_order = false;
+
+  static WF_DEVICE T identity() { return convert<T>(from_bytes<Out>(Code::identity().bytes)); }
+  WF_DEVICE T operator()(const T &a, const T &b) const {
+    return convert<T>(
+        taken<Operand>::from(Code::function()(shown(convert<Operand>(a)), shown(convert<Operand>(b)))));
+  }
+};
+
+template <class In, class Code>
+using map_parameters = extra_parameters<decltype(Code::function()), decltype(shown(In{})), 2>;
+
+// Items are mapped as they are loaded: once each, and with neighbouring indices in neighbouring lanes.
+template <class In, class Out, class Code> struct mapped_source {
+  using item = Out;
+  using parameters = map_parameters<In, Code>;
+  static constexpr int stored_bytes = sizeof(In);
+  array_source<In> array; // its pointer may be null
+  const u64 *values;
+
+  template <class Arguments>
+  WF_DEVICE explicit mapped_source(const Arguments &arguments) : array(arguments), values(arguments.values) {}
+
+  template <int N> WF_DEVICE bool fits(u64 index) const { return !array.in || array.template fits<N>(index); }
+
+  template <int N> WF_DEVICE auto load(u64 index, int offset) const {
+    In stored[N] = {};
+    if (array.in)
+      pack<In, N>::split(array.template load<N>(index, offset), stored);
+    Out mapped[N];
+    WF_UNROLL
+    for (int i = 0; i < N; ++i)
+      mapped[i] =
+          taken<Out>::from(parameters::call(Code::function(), values, shown(stored[i]), index + offset + i));
+    return pack<Out, N>::join(mapped);
+  }
+
+  WF_DEVICE void prefetch(u64 index, u32 count) const {
+    if (array.in)
+      array.prefetch(index, count);
+  }
+};
+
+} // namespace wf::detail

@@ -1,0 +1,75 @@
+// The kernel around a user's function: from a flat grid of blocks to the items of a range.
+#pragma once
+#include "item.hpp"
+#include "signature.hpp"
+
+namespace wf::detail {
+
+enum { either = -1 };
+
+// A precompiled kernel learns its range's form at run time, so it has 3 dimensions and is grouped `either`
+// way.
+template <int Dimensions, int Grouped> struct box_walker {
+  template <class Visit> static WF_DEVICE void walk(const wfi_box &box, Visit visit) {
+    const bool grouped = Grouped == either ? box.grouped : Grouped;
+    // In a plain range, neighbouring work-items take neighbouring units.
+    const u32 turns = grouped ? 1 : box.items_per_thread;
+    u32 unit = grouped ? block_index() : block_index() * box.block_size * turns + thread_index();
+    if (Grouped == false && box.block_size == 1) { // the CPU's shape, as a loop that compilers can vectorise
+      const u64 end = box.units - unit < turns ? box.units : unit + turns;
+      for (u64 each = unit; each < end; ++each)
+        visit(locate(box, false, each));
+      return;
+    }
+    for (u32 turn = 0; turn < turns && unit < box.units; ++turn, unit += box.block_size)
+      visit(locate(box, grouped, unit));
+  }
+
+private:
+  template <class Index>
+  static WF_DEVICE void split(Index flat, const wfi_divisor (&sizes)[3], Index (&at)[3]) {
+    WF_UNROLL
+    for (int d = 2; d > 0; --d) {
+      const Index above =
+          d < Dimensions ? (multiply_high(flat, sizes[d].multiplier) + flat) >> sizes[d].shift : flat;
+      at[d] = d < Dimensions ? flat - above * sizes[d].divisor : 0;
+      flat = above;
+    }
+    at[0] = flat;
+  }
+
+  template <class Index> static WF_DEVICE item locate(const wfi_box &box, bool grouped, Index unit) {
+    item it;
+    Index at[3];
+    split(unit, box.extent, at);
+    split(grouped ? thread_index() : 0, box.local, it.local);
+    WF_UNROLL
+    for (int d = 0; d < 3; ++d) {
+      it.group[d] = d < Dimensions ? box.origin[d] + at[d] : 0;
+      it.id[d] = grouped ? it.group[d] * box.local[d].divisor + it.local[d] : it.group[d];
+    }
+    it.box = &box;
+    it.dimensions = Dimensions;
+    it.grouped = grouped;
+    return it;
+  }
+};
+
+template <class Parameters> using range_arguments = with_values<wfi_box, Parameters>;
+
+// `arguments` is a copy, so that on the CPU no store of the user's can seem to change it.
+template <int Dimensions, int Grouped, class Parameters, class Function>
+WF_DEVICE void parallel_for(const range_arguments<Parameters> arguments, Function function) {
+  box_walker<Dimensions, Grouped>::walk(
+      arguments, [&](const item &it) { Parameters::call(function, arguments.values, it); });
+}
+
+} // namespace wf::detail
+
+// The entry of a named kernel. `function` is called by name, through a lambda, so that it can be inlined.
+#define WF_NAMED_KERNEL_(entry, function) \
+  using entry##_parameters = ::wf::detail::parameters_of<1, decltype(&(function))>::type; \
+  WF_SIGNATURE_(entry, entry##_parameters::describe()) \
+  WF_ENTRY(entry, 1024, ::wf::detail::range_arguments<entry##_parameters>, \
+           ::wf::detail::parallel_for<3, ::wf::detail::either, entry##_parameters>( \
+               arguments, [](auto &...wf_values) { function(wf_values...); }))

@@ -1,0 +1,34 @@
+/* What the library and a user's kernel tell each other. Users' images and programs are built against
+ * these layouts, so a change to one needs a new image format beside the old. C includes this too. */
+#pragma once
+
+enum { WFI_MAX_VALUES = 64, WFI_MAX_VALUE_BYTES = 3584, WFI_SIGNATURE_LABEL_BYTES = 160 };
+
+/* A kernel's parameters, as constant data that the host finds in the code object by its label. */
+struct wfi_parameters {
+  unsigned count;
+  unsigned short bytes[WFI_MAX_VALUES];
+  unsigned short in_alignment, out_alignment; /* of a primitive's items */
+};
+struct wfi_signature {
+  char label[WFI_SIGNATURE_LABEL_BYTES];
+  struct wfi_parameters parameters;
+};
+#define WFI_SIGNATURE_LABEL "wavefold signature 1 of "
+
+/* n / divisor = (the high word of n * multiplier, plus n) >> shift, for n below 2^31. */
+struct wfi_divisor {
+  unsigned divisor, multiplier, shift;
+};
+
+enum { WFI_FAULT_GROUP_SIZE = 1, WFI_FAULT_NOT_ND_RANGE = 2 };
+
+/* One launch's part of a range: a box of units, which are groups in an nd-range and items in a plain one.
+ * Dimensions past the range's have size 1. */
+struct wfi_box {
+  unsigned long long global[3], offset[3], groups[3];
+  unsigned long long origin[3]; /* in units */
+  unsigned *fault;              /* host memory for a WFI_FAULT_, and the value at fault above its low byte */
+  struct wfi_divisor extent[3], local[3];
+  unsigned units, block_size, items_per_thread, grouped;
+};

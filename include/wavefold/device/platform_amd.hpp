@@ -1,0 +1,61 @@
+// platform.hpp for AMD GPUs.
+#pragma once
+#include "platform_gpu.hpp"
+
+namespace wf::detail {
+
+WF_DEVICE void copy_bytes(void *to, const void *from, u64 bytes) { __builtin_memcpy(to, from, bytes); }
+WF_DEVICE int count_bits(u64 x) { return __builtin_popcountll(x); }
+WF_DEVICE int leading_zeros(u32 x) { return __builtin_clz(x); }
+
+WF_DEVICE u32 wave_size() { return __builtin_amdgcn_wavefrontsize(); }
+WF_DEVICE void leave_kernel() { __builtin_amdgcn_endpgm(); }
+
+[[gnu::error("a logical group's size must be a power of two, and at most the wave")]] __device__ void
+refuse_group_size();
+WF_DEVICE bool is_bad_group_size(u32 size) {
+  if (__builtin_constant_p(size) && (size - 1 >= wave_size() || (size & (size - 1)) != 0))
+    refuse_group_size();
+  return size - 1 >= wave_size() || (size & (size - 1)) != 0;
+}
+
+WF_DEVICE u32 shuffle_word(lane_range lanes, u32 word, u32 from) {
+  const u32 source = (lanes.first + from) % wave_size();
+  return __builtin_amdgcn_ds_bpermute(static_cast<int>(source * 4), static_cast<int>(word));
+}
+WF_DEVICE u32 shuffle_word_xor(lane_range lanes, u32 word, u32 mask) {
+  return shuffle_word(lanes, word, (thread_index() - lanes.first) ^ mask);
+}
+WF_DEVICE u64 ballot(lane_range lanes, bool vote) {
+  return __ballot(vote) >> lanes.first % wave_size() & ~u64{0} >> (64 - lanes.count);
+}
+WF_DEVICE void wave_barrier(lane_range /*lanes*/) {
+  __builtin_amdgcn_fence(__ATOMIC_RELEASE, "wavefront");
+  __builtin_amdgcn_wave_barrier();
+  __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront");
+}
+
+WF_DEVICE u64 load_relaxed(const u64 *from) {
+  return __hip_atomic_load(from, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT);
+}
+WF_DEVICE void store_relaxed(u64 *to, u64 value) {
+  __hip_atomic_store(to, value, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT);
+}
+WF_DEVICE u32 increment_wrapping(u32 *counter, u32 last) {
+  return __builtin_amdgcn_atomic_inc32(counter, last, __ATOMIC_RELAXED, "agent");
+}
+// Early gfx908 chips hang in a bare spin.
+WF_DEVICE void pause() { __builtin_amdgcn_s_sleep(1); }
+
+using two_words = u32 __attribute__((ext_vector_type(2)));
+using four_words = u32 __attribute__((ext_vector_type(4)));
+template <class Word> WF_DEVICE Word load_once(const Word *from) { return __builtin_nontemporal_load(from); }
+template <class Word> WF_DEVICE void store_once(Word *to, Word word) {
+  __builtin_nontemporal_store(word, to);
+}
+WF_DEVICE void prefetch(const void * /*memory*/, u32 /*bytes*/) {}
+
+WF_DEVICE float half_to_float(u16 bits) { return __builtin_bit_cast(_Float16, bits); }
+WF_DEVICE u16 float_to_half(float x) { return __builtin_bit_cast(u16, static_cast<_Float16>(x)); }
+
+} // namespace wf::detail

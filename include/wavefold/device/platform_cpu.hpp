@@ -1,0 +1,106 @@
+// platform.hpp for the CPU.
+#pragma once
+#include "cpu_abi.hpp"
+
+#define WF_DEVICE inline
+#define WF_SHARED static thread_local // a thread runs one block at a time
+#define WF_UNROLL                     // a work-item may hold thousands of items
+#define WF_EXPORTED_DATA __attribute__((used, visibility("default")))
+#define WF_ENTRY(name, block_size, Arguments, ...) \
+  extern "C" __attribute__((visibility("default"))) void name(const wf::detail::cpu_context *context, \
+                                                              const void *bytes) { \
+    wf::detail::running = context; \
+    const Arguments &arguments = *static_cast<const Arguments *>(bytes); \
+    __VA_ARGS__; \
+  }
+
+namespace wf::detail {
+
+inline thread_local const cpu_context *running;
+
+using standard_i64 = __INT64_TYPE__;
+using standard_u64 = __UINT64_TYPE__;
+
+constexpr const char *platform_name = "cpu";
+template <class Kernel> void native_entry(const cpu_context *context, const void *arguments) {
+  running = context;
+  Kernel::run(*static_cast<const typename Kernel::arguments *>(arguments));
+}
+
+inline u32 thread_index() { return running->thread; }
+inline u32 block_index() { return running->block; }
+inline void block_barrier() { running->block_barrier(); }
+inline void *dynamic_shared_memory() { return running->shared_memory; }
+
+inline u32 wave_size() { return running->wave_size; }
+inline void leave_kernel() { running->leave(); }
+// NOLINTNEXTLINE(readability-non-const-parameter): it is written
+inline void report_fault(u32 *word, u32 fault) { __atomic_store_n(word, fault, __ATOMIC_RELAXED); }
+
+[[gnu::error("a logical group's size must be a power of two, and at most the wave")]] void
+refuse_group_size();
+[[gnu::always_inline]] inline bool is_bad_group_size(u32 size) {
+  if (__builtin_constant_p(size) && (size - 1 >= 64 || (size & (size - 1)) != 0))
+    refuse_group_size();
+  return size - 1 >= wave_size() || (size & (size - 1)) != 0;
+}
+
+inline u32 multiply_high(u32 a, u32 b) { return u64{a} * b >> 32; }
+inline void copy_bytes(void *to, const void *from, u64 bytes) { __builtin_memcpy(to, from, bytes); }
+inline int count_bits(u64 x) { return __builtin_popcountll(x); }
+inline int leading_zeros(u32 x) { return __builtin_clz(x); }
+
+inline u32 shuffle_word(lane_range lanes, u32 word, u32 from) { return running->shuffle(lanes, word, from); }
+inline u32 shuffle_word_xor(lane_range lanes, u32 word, u32 mask) {
+  return shuffle_word(lanes, word, (thread_index() - lanes.first) ^ mask);
+}
+inline u64 ballot(lane_range lanes, bool vote) { return running->ballot(lanes, vote); }
+inline void wave_barrier(lane_range lanes) { running->shuffle(lanes, 0, 0); }
+
+// Acquire and release stand in for the order that a GPU's data dependences give. They are free on x86.
+inline u64 load_relaxed(const u64 *from) { return __atomic_load_n(from, __ATOMIC_ACQUIRE); }
+inline void store_relaxed(u64 *to, u64 value) { // NOLINT(readability-non-const-parameter): it is written
+  running->yield(false);
+  __atomic_store_n(to, value, __ATOMIC_RELEASE);
+}
+inline u32 increment_wrapping(u32 *counter, u32 last) { // NOLINT(readability-non-const-parameter)
+  running->yield(false);
+  u32 seen = __atomic_load_n(counter, __ATOMIC_RELAXED);
+  while (!__atomic_compare_exchange_n(counter, &seen, seen >= last ? 0 : seen + 1, true, __ATOMIC_ACQ_REL,
+                                      __ATOMIC_RELAXED)) {
+  }
+  return seen;
+}
+inline void pause() { running->yield(true); }
+
+using two_words = u64;
+struct alignas(16) four_words {
+  u32 word[4];
+};
+template <class Word> Word load_once(const Word *from) {
+  Word word;
+  copy_bytes(&word, from, sizeof word);
+  return word;
+}
+template <class Word> void store_once(Word *to, Word word) { copy_bytes(to, &word, sizeof word); }
+inline void prefetch(const void * /*memory*/, u32 /*bytes*/) {}
+
+// Scaling by 2^112 moves an exponent between the two biases, and handles subnormal halves too.
+inline float half_to_float(u16 bits) {
+  const u32 magnitude = (bits & 0x7fffU) << 13;
+  const float x = magnitude >= 0x7c00U << 13 ? __builtin_bit_cast(float, magnitude | 0x7f800000U)
+                                             : __builtin_bit_cast(float, magnitude) * 0x1p112F;
+  return bits >> 15 ? -x : x;
+}
+inline u16 float_to_half(float x) {
+  const u32 sign = __builtin_bit_cast(u32, x) >> 16 & 0x8000U;
+  x = __builtin_fabsf(x);
+  if (!(x < 65520.0F))
+    return sign | (__builtin_isnan(x) ? 0x7e00U : 0x7c00U);
+  if (x < 0x1p-14F) // beside 0.5, a float's last place is a subnormal half's
+    return sign | (__builtin_bit_cast(u32, x + 0.5F) & 0x7ffU);
+  const u32 bits = __builtin_bit_cast(u32, x) - (112U << 23);
+  return sign | (bits + 0xfffU + (bits >> 13 & 1)) >> 13;
+}
+
+} // namespace wf::detail

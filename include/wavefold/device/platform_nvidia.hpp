@@ -1,0 +1,76 @@
+// platform.hpp for NVIDIA GPUs.
+#pragma once
+#include "platform_gpu.hpp"
+
+namespace wf::detail {
+
+WF_DEVICE void copy_bytes(void *to, const void *from, u64 bytes) { memcpy(to, from, bytes); }
+WF_DEVICE int count_bits(u64 x) { return __popcll(x); }
+WF_DEVICE int leading_zeros(u32 x) { return __clz(static_cast<int>(x)); }
+
+WF_DEVICE u32 wave_size() { return 32; }
+WF_DEVICE void leave_kernel() { asm volatile("exit;" : : : "memory"); }
+
+// NVRTC has no __builtin_constant_p. Instead the host looks for these comments in the optimised PTX.
+WF_DEVICE bool is_bad_group_size(u32 size) {
+  if (size - 1 >= wave_size() || (size & (size - 1)) != 0) {
+    asm volatile("// wavefold: bad group size");
+    return true;
+  }
+  asm volatile("// wavefold: good group size");
+  return false;
+}
+
+WF_DEVICE u32 member_mask(lane_range lanes) {
+  return lanes.count == 32 ? ~0U : ((1U << lanes.count) - 1) << lanes.first % 32;
+}
+WF_DEVICE u32 shuffle_word(lane_range lanes, u32 word, u32 from) {
+  return __shfl_sync(member_mask(lanes), word, static_cast<int>(lanes.first % 32 + from));
+}
+WF_DEVICE u32 shuffle_word_xor(lane_range lanes, u32 word, u32 mask) {
+  return __shfl_xor_sync(member_mask(lanes), word, static_cast<int>(mask));
+}
+WF_DEVICE u64 ballot(lane_range lanes, bool vote) {
+  return (__ballot_sync(member_mask(lanes), vote) & member_mask(lanes)) >> lanes.first % 32;
+}
+WF_DEVICE void wave_barrier(lane_range lanes) { __syncwarp(member_mask(lanes)); }
+
+WF_DEVICE u64 load_relaxed(const u64 *from) {
+  u64 value;
+  asm volatile("ld.relaxed.gpu.global.u64 %0, [%1];" : "=l"(value) : "l"(from) : "memory");
+  return value;
+}
+WF_DEVICE void store_relaxed(u64 *to, u64 value) {
+  asm volatile("st.relaxed.gpu.global.u64 [%0], %1;" : : "l"(to), "l"(value) : "memory");
+}
+WF_DEVICE u32 increment_wrapping(u32 *counter, u32 last) { return atomicInc(counter, last); }
+WF_DEVICE void pause() {}
+
+using two_words = uint2;
+using four_words = uint4;
+// No streaming hints: on Hopper they cost up to 2% of a copy's speed.
+template <class Word> WF_DEVICE Word load_once(const Word *from) { return *from; }
+template <class Word> WF_DEVICE void store_once(Word *to, Word word) { *to = word; }
+WF_DEVICE void prefetch(const void *memory, u32 bytes) {
+#if __CUDA_ARCH__ >= 900
+  const u64 first = (reinterpret_cast<u64>(memory) + 15) / 16 * 16;
+  const u64 end = (reinterpret_cast<u64>(memory) + bytes) / 16 * 16;
+  if (first < end)
+    asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;"
+                 :
+                 : "l"(first), "r"(static_cast<u32>(end - first)));
+#endif
+}
+
+WF_DEVICE float half_to_float(u16 bits) {
+  float x;
+  asm("cvt.f32.f16 %0, %1;" : "=f"(x) : "h"(bits));
+  return x;
+}
+WF_DEVICE u16 float_to_half(float x) {
+  u16 bits;
+  asm("cvt.rn.f16.f32 %0, %1;" : "=h"(bits) : "f"(x));
+  return bits;
+}
+
+} // namespace wf::detail

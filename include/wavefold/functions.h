@@ -1,0 +1,46 @@
+/* Your own types, operators and functions, as device code in text. It gets <wavefold/device.hpp> unasked,
+ * and every created type whose name it mentions. */
+#ifndef WAVEFOLD_FUNCTIONS_H
+#define WAVEFOLD_FUNCTIONS_H
+
+#include <wavefold/error.h>
+#include <wavefold/types.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* A trivially copyable type of at most 64 bytes: ("affine", "struct affine { float m, c; };", 8). */
+wf_status wf_type_create(const char *name, const char *source, size_t bytes, wf_type *type);
+/* "[](affine a, affine b) { return affine{a.m * b.m, a.c * b.m + b.c}; }". Scans and reductions need
+ * it associative, with an identity (one host value of `type`), and pass the earlier item first.
+ * Adjacent difference needs neither. It is compiled at first use. Types and operators are interned,
+ * and last as long as the process. */
+wf_status wf_op_create(wf_type type, const char *lambda, const void *identity, wf_op *op);
+
+/* A host value for device code, copied during the call. Number and sizes are checked. */
+typedef struct wf_arg {
+  const void *value;
+  size_t bytes;
+} wf_arg;
+
+/* A device lambda as text, compiled once. The call supplies its first parameters, `args` the rest. */
+typedef struct wf_function {
+  const char *lambda;
+  const wf_arg *args;
+  size_t arg_count;
+} wf_function;
+
+/* clang-format off */
+#define WF_ARG(variable) {&(variable), sizeof(variable)} /* NOLINT(bugprone-sizeof-expression) */
+
+/* In C: WF_FUNCTION("[](double x, uint64_t i, const double *y) { return x * y[i]; }", WF_ARG(y)) */
+#define WF_FUNCTION(lambda, ...) \
+  (&(const wf_function){lambda, (const wf_arg[]){__VA_ARGS__}, sizeof((const wf_arg[]){__VA_ARGS__}) / sizeof(wf_arg)})
+#define WF_LAMBDA(lambda) (&(const wf_function){lambda, NULL, 0})
+/* clang-format on */
+
+#ifdef __cplusplus
+}
+#endif
+#endif

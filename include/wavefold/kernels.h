@@ -1,0 +1,54 @@
+/* Your own kernels. Their source gets <wavefold/device.hpp> unasked. */
+#ifndef WAVEFOLD_KERNELS_H
+#define WAVEFOLD_KERNELS_H
+
+#include <wavefold/primitives.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* The last dimension varies fastest. With `local` all zero the library picks the groups, and any size
+ * runs. Otherwise it is an nd-range, and each `local` divides its `global`. A zero size runs nothing. */
+typedef struct wf_range {
+  size_t struct_size;
+  uint32_t dimensions;   /* 1 to 3 */
+  uint32_t shared_bytes; /* for each group of an nd-range, at item.shared_memory() */
+  size_t global[3], offset[3], local[3];
+} wf_range;
+
+/* In C, a range in place: WF_RANGE(.dimensions = 2, .global = {rows, columns}). */
+#define WF_RANGE(...) (&(const wf_range){.struct_size = sizeof(wf_range), __VA_ARGS__})
+
+/* `functor` is (wf::item it, ...). Of the options, `config` and `prepare_only` apply. */
+wf_status wf_parallel_for(wf_queue *queue, const wf_range *range, const wf_function *functor,
+                          const wf_options *options);
+
+/* A named kernel, usable on any queue of its device:
+ *   __device__ void saxpy(wf::item it, float a, const float *x, float *y) { ... }
+ * To precompile it, include the header and add WF_KERNEL(saxpy); `wavefold compile FILE -o IMAGE`
+ * makes the image. `flags` ("-DN=4 -Iinclude") may be NULL. */
+typedef struct wf_kernel wf_kernel;
+
+wf_status wf_kernel_compile(wf_queue *queue, const char *name, const char *source, const char *flags,
+                            wf_kernel **kernel);
+wf_status wf_kernel_load(wf_queue *queue, const char *name, const void *image, size_t bytes,
+                         wf_kernel **kernel);
+void wf_kernel_destroy(wf_kernel *kernel); /* work that is queued, or in a graph, still runs */
+wf_status wf_parallel_for_kernel(wf_queue *queue, const wf_range *range, wf_kernel *kernel,
+                                 const wf_arg *args, size_t arg_count, const wf_options *options);
+
+/* What `wavefold compile` does; it needs no device. `file_name` is for messages. With `arch` NULL it is
+ * device 0's, or else the first that the library was built for. */
+wf_status wf_image_compile(const char *arch, const char *file_name, const char *source, const char *flags,
+                           void **image, size_t *bytes);
+void wf_image_free(void *image);
+
+/* Private: wf::parallel_for's way into the library. */
+wf_status wf_parallel_for_native_(wf_queue *queue, const wf_range *range, const char *platform,
+                                  void (*entry)(void), const wf_arg *functor, const wf_options *options);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

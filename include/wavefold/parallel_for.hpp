@@ -1,0 +1,39 @@
+// wf_parallel_for with a real lambda, for files that hipcc compiles. nvcc needs --extended-lambda, and
+// for the cpu platform any C++17 compiler will do.
+//
+//   wf::parallel_for(queue, range, [=] __device__(wf::item it) { y[it.global_id(0)] += a; });
+#ifndef WAVEFOLD_PARALLEL_FOR_HPP
+#define WAVEFOLD_PARALLEL_FOR_HPP
+
+#include <wavefold/device.hpp>
+#include <wavefold/wavefold.h>
+
+namespace wf {
+namespace detail {
+
+template <class Functor> struct functor_kernel {
+  struct arguments {
+    wfi_box box;
+    u64 functor[words_for<Functor>];
+  };
+  static WF_DEVICE void run(const arguments copy) {
+    Functor functor = from_bytes<Functor>(copy.functor);
+    box_walker<3, either>::walk(copy.box, [&](const item &it) { functor(it); });
+  }
+};
+
+} // namespace detail
+
+// `functor` is copied as bytes, as a kernel's arguments are.
+template <class Functor>
+wf_status parallel_for(wf_queue *queue, const wf_range &range, const Functor &functor,
+                       const wf_options *options = nullptr) {
+  const wf_arg state = {&functor, sizeof functor};
+  const auto entry = &detail::native_entry<detail::functor_kernel<Functor>>;
+  return wf_parallel_for_native_(queue, &range, detail::platform_name, reinterpret_cast<void (*)()>(entry),
+                                 &state, options);
+}
+
+} // namespace wf
+
+#endif

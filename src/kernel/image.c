@@ -1,0 +1,155 @@
+#include "image.h"
+
+#include "cache.h"
+#include "error.h"
+#include "registry.h"
+#include "text.h"
+#include "user_source.h"
+#include <stdlib.h>
+#include <string.h>
+#include <wavefold/kernels.h>
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+enum { IMAGE_FORMAT = 1, MAX_SOURCE_BYTES = 16 << 20, MAX_FLAG_BYTES = 16384 };
+
+/* Little-endian, and followed by the code object. */
+struct header {
+  char magic[8];
+  uint64_t format, code_bytes, checksum; /* XXH3 of all that follows it */
+  char target[64];
+};
+static const char magic[8] = {'W', 'A', 'V', 'E', 'F', 'O', 'L', 'D'};
+
+struct flags {
+  char text[MAX_FLAG_BYTES + 1];
+  const char *words[WFI_MAX_USER_FLAGS + 1];
+};
+
+/* Spaces part words, except within quotes. A lone -D, -U or -I joins the next, as runtime compilers need. */
+static wf_status split_flags(const char *given, struct flags *flags) {
+  if (strnlen(given, MAX_FLAG_BYTES + 1) > MAX_FLAG_BYTES)
+    return wfi_fail(WF_ERROR_ARGUMENT, "the flags are longer than the limit of %d bytes", MAX_FLAG_BYTES);
+  char *end = flags->text;
+  size_t count = 0;
+  while (*(given += strspn(given, " \t\r\n"))) {
+    if (count == WFI_MAX_USER_FLAGS)
+      return wfi_fail(WF_ERROR_ARGUMENT, "there are more flags than the limit of %d", WFI_MAX_USER_FLAGS);
+    const char *word = flags->words[count++] = end;
+    char quote = 0;
+    for (; *given; ++given) {
+      const bool is_space = !quote && strchr(" \t\r\n", *given);
+      if (is_space && !(end - word == 2 && word[0] == '-' && strchr("DUI", word[1])))
+        break;
+      if (quote ? *given == quote : *given == '"' || *given == '\'')
+        quote = (char)(quote ? 0 : *given);
+      else if (!is_space)
+        *end++ = *given;
+    }
+    *end++ = '\0';
+    if (quote)
+      return wfi_fail(WF_ERROR_ARGUMENT, "the flags have a quote that is not closed");
+    if (word[0] != '-')
+      return wfi_fail(WF_ERROR_ARGUMENT, "the flag \"%.64s\" must start with a hyphen, as -DN=4 does", word);
+  }
+  flags->words[count] = NULL;
+  return WF_OK;
+}
+
+wf_status wfi_compile_named(const char *target, const char *file_name, const char *text, const char *function,
+                            const char *flags, struct wfi_bytes *code, bool *was_cached) {
+  if (strnlen(text, MAX_SOURCE_BYTES + 1) > MAX_SOURCE_BYTES)
+    return wfi_fail(WF_ERROR_ARGUMENT, "the source is longer than the limit of %d bytes", MAX_SOURCE_BYTES);
+  struct flags split;
+  WFI_TRY(split_flags(flags ? flags : "", &split));
+  char *source = wfi_named_kernel_source(file_name, text, function);
+  if (!source)
+    return wfi_out_of_memory();
+  /* The cache's key does not cover other files, which may have changed. */
+  const char *own_text = source + strlen(wfi_kernel_library) + strlen(wfi_user_library);
+  const bool reads_files = strstr(own_text, "include") || (flags && strstr(flags, "-include"));
+  *was_cached = false;
+  const wf_status status = reads_files ? wfi_compile(target, source, split.words, code)
+                                       : wfi_compile_cached(target, source, split.words, code, was_cached);
+  free(source);
+  return status;
+}
+
+static uint64_t checksum(const void *image, size_t bytes) {
+  return XXH3_64bits((const char *)image + offsetof(struct header, target),
+                     bytes - offsetof(struct header, target));
+}
+
+wf_status wfi_open_image(const void *image, size_t bytes, const char *target, const void **code,
+                         size_t *code_bytes) {
+  struct header header;
+  if (memcmp(image, magic, bytes < sizeof magic ? bytes : sizeof magic) != 0)
+    return wfi_fail(WF_ERROR_ARGUMENT, "this is no image from `wavefold compile`");
+  if (bytes < sizeof header)
+    return wfi_fail(WF_ERROR_ARGUMENT, "the image is cut short, at %zu bytes", bytes);
+  memcpy(&header, image, sizeof header);
+  if (header.format != IMAGE_FORMAT)
+    return wfi_fail(WF_ERROR_ARGUMENT, "the image has format %llu, and this Wavefold reads format %d",
+                    (unsigned long long)header.format, IMAGE_FORMAT);
+  if (header.code_bytes > bytes - sizeof header)
+    return wfi_fail(WF_ERROR_ARGUMENT, "the image is cut short: it has %zu of its %llu bytes", bytes,
+                    (unsigned long long)header.code_bytes + sizeof header);
+  if (header.code_bytes == 0 || header.checksum != checksum(image, sizeof header + header.code_bytes))
+    return wfi_fail(WF_ERROR_ARGUMENT, "the image is damaged: its checksum differs");
+  header.target[sizeof header.target - 1] = '\0';
+  if (!wfi_runs_on(header.target, target))
+    return wfi_fail(WF_ERROR_ARGUMENT,
+                    "the image is for the architecture %s, and this device is %s; compile it with --arch %s",
+                    header.target, target, target);
+  *code = (const char *)image + sizeof header;
+  *code_bytes = header.code_bytes;
+  return WF_OK;
+}
+
+static wf_status choose_target(const char *arch, char target[64]) {
+  wf_device_info device = {.struct_size = sizeof device};
+  if (!arch)
+    arch = wf_device_describe(0, &device) == WF_OK ? device.arch : wfi_built_ins[0].target;
+  const struct wfi_span name = wfi_trimmed(arch);
+  if (name.length > 63)
+    return wfi_fail(WF_ERROR_ARGUMENT, "the architecture's name is longer than the limit of 63 characters");
+  snprintf(target, 64, "%.*s", (int)name.length, name.start);
+  wfi_lower_case(target);
+  return WF_OK;
+}
+
+static wf_status make_image(const char *arch, const char *file_name, const char *source, const char *flags,
+                            void **image, size_t *bytes) {
+  struct header header = {.format = IMAGE_FORMAT};
+  memcpy(header.magic, magic, sizeof magic);
+  WFI_TRY(choose_target(arch, header.target));
+  struct wfi_bytes code;
+  bool was_cached = false;
+  WFI_TRY(wfi_compile_named(header.target, file_name, source, NULL, flags, &code, &was_cached));
+  const bool exports = memmem(code.data, code.size, WFI_SIGNATURE_LABEL, strlen(WFI_SIGNATURE_LABEL));
+  char *made = exports ? malloc(sizeof header + code.size) : NULL;
+  if (made) {
+    header.code_bytes = code.size;
+    memcpy(made, &header, sizeof header);
+    memcpy(made + sizeof header, code.data, code.size);
+    header.checksum = checksum(made, sizeof header + code.size);
+    *image = memcpy(made, &header, sizeof header);
+    *bytes = sizeof header + code.size;
+  }
+  free(code.data);
+  if (!exports)
+    return wfi_fail(WF_ERROR_COMPILE, "%.256s exports no kernel; add WF_KERNEL(name) after each one",
+                    file_name);
+  return made ? WF_OK : wfi_out_of_memory();
+}
+
+wf_status wf_image_compile(const char *arch, const char *file_name, const char *source, const char *flags,
+                           void **image, size_t *bytes) {
+  WFI_REQUIRE(file_name);
+  WFI_REQUIRE(source);
+  WFI_REQUIRE(image);
+  WFI_REQUIRE(bytes);
+  return wfi_blame(__func__, make_image(arch, file_name, source, flags, image, bytes));
+}
+
+void wf_image_free(void *image) { free(image); }

@@ -1,0 +1,55 @@
+#include "signature.h"
+
+#include "error.h"
+#include <stdio.h>
+#include <string.h>
+
+/* Reading the image, rather than the device's copy of the data, needs no wait and works in a capture. */
+bool wfi_find_parameters(const void *image, size_t bytes, const char *kernel,
+                         struct wfi_parameters *parameters) {
+  char label[WFI_SIGNATURE_LABEL_BYTES] = {0};
+  snprintf(label, sizeof label, WFI_SIGNATURE_LABEL "%s", kernel);
+  const char *found = memmem(image, bytes, label, sizeof label);
+  if (!found || (size_t)((const char *)image + bytes - found) < sizeof(struct wfi_signature))
+    return false;
+  memcpy(parameters, found + offsetof(struct wfi_signature, parameters), sizeof *parameters);
+  size_t total = 0;
+  for (size_t i = 0; i < parameters->count && i < WFI_MAX_VALUES; ++i)
+    total += (parameters->bytes[i] + 7U) / 8 * 8;
+  return parameters->count <= WFI_MAX_VALUES && total <= WFI_MAX_VALUE_BYTES;
+}
+
+wf_status wfi_check_values(const struct wfi_parameters *parameters, const wf_arg *args, size_t count) {
+  if (count != parameters->count)
+    return wfi_fail(
+        WF_ERROR_ARGUMENT,
+        "the number of arguments is %zu, and the device code takes %u after those that Wavefold supplies",
+        count, parameters->count);
+  if (count > 0 && !args)
+    return wfi_fail(WF_ERROR_ARGUMENT, "`args` is NULL, and `arg_count` is %zu", count);
+  for (size_t i = 0; i < count; ++i) {
+    if (args[i].bytes != parameters->bytes[i])
+      return wfi_fail(WF_ERROR_ARGUMENT,
+                      "argument args[%zu] has a size of %zu bytes, and its parameter has %d", i,
+                      args[i].bytes, parameters->bytes[i]);
+    if (!args[i].value)
+      return wfi_fail(WF_ERROR_ARGUMENT,
+                      "argument args[%zu] is NULL; it must point to the value, as WF_ARG makes it", i);
+  }
+  return WF_OK;
+}
+
+size_t wfi_pack_values(struct wfi_argument_buffer *buffer, size_t own_bytes, const wf_arg *args,
+                       size_t count) {
+  size_t used = own_bytes;
+  for (size_t i = 0; i < count; ++i) {
+    const size_t padded = (args[i].bytes + 7) / 8 * 8;
+    memset(buffer->bytes + used + padded - 8, 0, 8);
+    memcpy(buffer->bytes + used, args[i].value, args[i].bytes);
+    used += padded;
+  }
+  if (count > 0)
+    return used;
+  memset(buffer->bytes + used, 0, 8); /* the kernel's array of values cannot be empty */
+  return used + 8;
+}

@@ -1,0 +1,18 @@
+/* The parameters of a kernel with users' code, and the values that a call gives for them. */
+#pragma once
+#include "files.h"
+#include <wavefold/device/launch_abi.h>
+#include <wavefold/functions.h>
+
+/* False if the code object has no kernel of this name. */
+bool wfi_find_parameters(const void *image, size_t bytes, const char *kernel,
+                         struct wfi_parameters *parameters);
+wf_status wfi_check_values(const struct wfi_parameters *parameters, const wf_arg *args, size_t count);
+
+/* A kernel's own arguments, and then checked values. */
+struct wfi_argument_buffer {
+  _Alignas(16) unsigned char bytes[512 + WFI_MAX_VALUE_BYTES];
+};
+/* Returns the size of the whole. */
+size_t wfi_pack_values(struct wfi_argument_buffer *buffer, size_t own_bytes, const wf_arg *args,
+                       size_t count);

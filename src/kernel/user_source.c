@@ -1,0 +1,199 @@
+#include "user_source.h"
+
+#include "definitions.h"
+#include "error.h"
+#include "primitives.h"
+#include "text.h"
+#include "types.h"
+#include <regex.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define WRONG_SIZE "wavefold: the type "
+#define OWN_LINES "\n#line 1 \"wavefold/entry\"\n"
+
+/* The created types that a kernel needs, one of each name. */
+struct type_set {
+  const struct wfi_definition **types;
+  size_t count;
+};
+
+static bool has_name(struct type_set set, const char *name) {
+  for (size_t i = 0; i < set.count; ++i)
+    if (strcmp(set.types[i]->name, name) == 0)
+      return true;
+  return false;
+}
+
+static bool is_mentioned(struct type_set set, const struct wfi_key *key, const struct wfi_definition *type) {
+  const struct wfi_definition *users[] = {wfi_definition(WFI_OP, key->op),
+                                          wfi_definition(WFI_LAMBDA, key->lambda)};
+  for (size_t i = 0; i < 2; ++i)
+    if (users[i] && type->id <= key->horizon && wfi_mentions(users[i]->text, type->name))
+      return true;
+  for (size_t i = 0; i < set.count; ++i)
+    if (set.types[i]->id > type->id && wfi_mentions(set.types[i]->text, type->name))
+      return true;
+  return false;
+}
+
+static int by_age(const void *a, const void *b) {
+  return (*(const struct wfi_definition *const *)a)->id - (*(const struct wfi_definition *const *)b)->id;
+}
+
+/* The call's own types, then the newest of each name that is mentioned. */
+static bool find_types(const struct wfi_key *key, struct type_set *set) {
+  wf_type newest = key->in_type > key->out_type ? key->in_type : key->out_type;
+  newest = key->horizon > newest ? key->horizon : newest;
+  *set = (struct type_set){calloc(newest < WFI_FIRST_DEFINITION ? 1 : newest - WFI_FIRST_DEFINITION + 1,
+                                  sizeof(struct wfi_definition *)),
+                           0};
+  if (!set->types)
+    return false;
+  if (wfi_definition(WFI_TYPE, key->out_type))
+    set->types[set->count++] = wfi_definition(WFI_TYPE, key->out_type);
+  if (wfi_definition(WFI_TYPE, key->in_type) && key->in_type != key->out_type)
+    set->types[set->count++] = wfi_definition(WFI_TYPE, key->in_type);
+  for (wf_type id = newest; id >= WFI_FIRST_DEFINITION; --id) {
+    const struct wfi_definition *type = wfi_definition(WFI_TYPE, id);
+    if (type && !has_name(*set, type->name) && is_mentioned(*set, key, type))
+      set->types[set->count++] = type;
+  }
+  qsort(set->types, set->count, sizeof(struct wfi_definition *), by_age);
+  return true;
+}
+
+static void print_types(FILE *source, struct type_set set) {
+  for (size_t i = 0; i < set.count; ++i) {
+    const struct wfi_definition *type = set.types[i];
+    bool printed = false; /* one source may define several types */
+    for (size_t earlier = 0; earlier < i; ++earlier)
+      printed |= strcmp(set.types[earlier]->text, type->text) == 0;
+    if (!printed)
+      fprintf(source, "#line 1 \"%s\"\n%s\n", type->name, type->text);
+    fprintf(source,
+            OWN_LINES "static_assert(sizeof(%s) == %d, \"" WRONG_SIZE
+                      "%s was created with %d bytes, but its size on the device differs\");\n",
+            type->name, type->facts.bytes, type->name, type->facts.bytes);
+    fprintf(source, "static_assert(__is_trivially_copyable(%s), \"%s must be trivially copyable\");\n",
+            type->name, type->name);
+  }
+}
+
+/* In a function, since only there is a lambda device code for every compiler. */
+static void print_function(FILE *source, const char *holder, const struct wfi_definition *function) {
+  fprintf(source,
+          "struct %s {\nstatic WF_DEVICE auto function() { return\n#line 1 \"%s\"\n%s\n" OWN_LINES "; }\n",
+          holder, function->name, function->text);
+  if (function->facts.kind == WFI_OP) {
+    unsigned long long words[WFI_MAX_ITEM_BYTES / 8];
+    memcpy(words, function->facts.identity, sizeof words);
+    fputs("static WF_DEVICE wfi_init identity() { return {{", source);
+    for (size_t i = 0; i < sizeof words / sizeof *words; ++i)
+      fprintf(source, "0x%llxULL, ", words[i]);
+    fputs("}, 1}; }\n", source);
+  }
+  fputs("};\n", source);
+}
+
+static void print_alias(FILE *source, const char *alias, wf_type type) {
+  fprintf(source, wfi_definition(WFI_TYPE, type) ? "using %s = opaque<::%s>;\n" : "using %s = %s;\n", alias,
+          wf_type_name(type));
+}
+
+static void print_primitive_entry(FILE *source, const struct wfi_key *key) {
+  print_alias(source, "In", key->in_type);
+  print_alias(source, "Out", key->out_type);
+  if (wfi_definition(WFI_OP, key->op))
+    fputs("using Op = user_op<Out, wf_user_op>;\n", source);
+  else
+    fprintf(source, "using Op = op_%s<Out>;\n", wf_op_name(key->op));
+  fputs(
+      key->lambda
+          ? "using Source = mapped_source<In, Out, wf_user_lambda>;\nusing Parameters = Source::parameters;\n"
+          : "using Source = array_source<In>;\nusing Parameters = value_list<>;\n",
+      source);
+  fprintf(source, "using Arguments = with_values<wfi_%s_arguments, Parameters>;\n",
+          wf_primitive_name((wf_primitive)key->primitive));
+  fputs("WF_SIGNATURE_(" WFI_USER_KERNEL ", Parameters::describe(alignof(In), alignof(Out)))\n", source);
+  wfi_print_kernel(source, key, WFI_USER_KERNEL, "Arguments", "Source", "Out", "Op");
+}
+
+static void print_range_entry(FILE *source, const struct wfi_key *key) {
+  fputs("using Parameters = extra_parameters<decltype(wf_user_lambda::function()), item, 1>;\n"
+        "WF_SIGNATURE_(" WFI_USER_KERNEL ", Parameters::describe())\n",
+        source);
+  fprintf(source,
+          "WF_ENTRY(" WFI_USER_KERNEL ", %d, range_arguments<Parameters>, parallel_for<%d, %d, "
+                                      "Parameters>(arguments, wf_user_lambda::function()))\n",
+          key->block_size, key->dimensions, key->grouped);
+}
+
+char *wfi_user_kernel_source(const struct wfi_key *key) {
+  struct wfi_text text;
+  struct type_set types;
+  if (!find_types(key, &types))
+    return NULL;
+  FILE *source = wfi_text_open(&text);
+  if (source) {
+    fputs(wfi_kernel_library, source);
+    fputs(wfi_user_library, source);
+    print_types(source, types);
+    if (wfi_definition(WFI_OP, key->op))
+      print_function(source, "wf_user_op", wfi_definition(WFI_OP, key->op));
+    if (key->lambda)
+      print_function(source, "wf_user_lambda", wfi_definition(WFI_LAMBDA, key->lambda));
+    fputs("namespace wf::detail::entry {\n", source);
+    (key->primitive == WF_PRIMITIVE_PARALLEL_FOR ? print_range_entry : print_primitive_entry)(source, key);
+    fputs("}\n", source);
+  }
+  free(types.types);
+  return wfi_text_close(&text);
+}
+
+/* The header is there already, and a runtime compiler could not find it. */
+static bool print_without_header(FILE *source, const char *text) {
+  regex_t include;
+  if (regcomp(&include, "^[ \t]*#[ \t]*include[ \t]*[<\"]wavefold/device\\.hpp[>\"]", REG_NEWLINE) != 0)
+    return false;
+  for (regmatch_t match; regexec(&include, text, 1, &match, 0) == 0; text += match.rm_eo)
+    fwrite(text, 1, (size_t)match.rm_so, source);
+  fputs(text, source);
+  regfree(&include);
+  return true;
+}
+
+char *wfi_named_kernel_source(const char *file_name, const char *text, const char *function) {
+  struct wfi_text whole;
+  FILE *source = wfi_text_open(&whole);
+  if (!source)
+    return NULL;
+  fputs(wfi_kernel_library, source);
+  fputs(wfi_user_library, source);
+  if (function)
+    fputs("#undef WF_KERNEL\n#define WF_KERNEL(name)\n", source);
+  fputs("#line 1 \"", source);
+  for (const char *c = file_name; *c; ++c)
+    fputc(*c == '"' || *c == '\\' || (unsigned char)*c < ' ' ? '_' : *c, source);
+  fputs("\"\n", source);
+  const bool printed = print_without_header(source, wfi_skip_bom(text));
+  fputs("\n" OWN_LINES, source);
+  if (function)
+    fprintf(source, "WF_NAMED_KERNEL_(" WFI_USER_KERNEL "_%s, %s)\n", function, function);
+  char *result = wfi_text_close(&whole);
+  if (printed)
+    return result;
+  free(result);
+  return NULL;
+}
+
+wf_status wfi_explain_compile_error(wf_status status) {
+  const char *found = status == WF_ERROR_COMPILE ? strstr(wf_last_error(), WRONG_SIZE) : NULL;
+  const char *end = found ? strstr(found, "differs") : NULL;
+  if (!end)
+    return status;
+  char cause[256];
+  found += strlen("wavefold: ");
+  snprintf(cause, sizeof cause, "%.*sdiffers", (int)(end - found), found);
+  return wfi_fail(WF_ERROR_ARGUMENT, "%s", cause);
+}

@@ -1,0 +1,16 @@
+/* The source of kernels that hold users' text. Each piece keeps its own name and line numbers in a
+ * compiler's log. Sources are from malloc, and NULL if there is no memory. */
+#pragma once
+#include "key.h"
+
+#define WFI_USER_KERNEL "wavefold_kernel"
+
+char *wfi_user_kernel_source(const struct wfi_key *key);
+/* A file of named kernels. With a `function`, that one alone is exported, and needs no WF_KERNEL. */
+char *wfi_named_kernel_source(const char *file_name, const char *text, const char *function);
+
+/* For a failed compile: WF_ERROR_ARGUMENT where the log shows a type created with the wrong size. */
+wf_status wfi_explain_compile_error(wf_status status);
+
+/* device.hpp and its parts as one text, which follows wfi_kernel_library. */
+extern const char wfi_user_library[];
