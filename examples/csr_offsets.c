@@ -1,28 +1,17 @@
 /* Row counts into the offsets of a CSR matrix: 32-bit counts, 64-bit offsets, and the total at the end. */
+#include "check.h"
 #include <inttypes.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <wavefold/wavefold.h>
 
 enum { ROWS = 8 };
-
-static void check(wf_status status) {
-  if (status != WF_OK) {
-    fprintf(stderr, "%s: %s\n", wf_status_name(status), wf_last_error());
-    exit(EXIT_FAILURE);
-  }
-}
 
 int main(void) {
   const int32_t counts[ROWS] = {3, 1, 4, 1, 5, 0, 2, 6};
   int64_t offsets[ROWS + 1];
 
   wf_queue *queue = NULL;
-  int32_t *device_counts = NULL;
-  int64_t *device_offsets = NULL;
   check(wf_queue_create(0, &queue));
-  check(wf_malloc(queue, sizeof counts, (void **)&device_counts));
-  check(wf_malloc(queue, sizeof offsets, (void **)&device_offsets));
+  int32_t *device_counts = device_array(queue, ROWS, sizeof(int32_t));
+  int64_t *device_offsets = device_array(queue, ROWS + 1, sizeof(int64_t));
 
   check(wf_copy(queue, device_counts, counts, sizeof counts));
   check(wf_exclusive_scan(queue, WF_I32, WF_SUM, device_counts, device_offsets, ROWS,
