@@ -32,13 +32,9 @@ wf_status wfi_check_range(const wf_range *theirs, const struct wfi_limits *limit
   if (given.dimensions < 1 || given.dimensions > 3)
     return wfi_fail(WF_ERROR_ARGUMENT, "the range has %" PRIu32 " dimensions; it must have 1 to 3",
                     given.dimensions);
-  /* Unused sizes may be 0 or 1; any other was meant for a dimension that would silently be lost. */
   for (uint32_t d = given.dimensions; d < 3; ++d) {
-    if (given.global[d] > 1 || given.local[d] > 1 || given.offset[d] > 0)
-      return wfi_fail(WF_ERROR_ARGUMENT,
-                      "the range has %" PRIu32 " dimensions, but sets a size or offset at index %" PRIu32,
-                      given.dimensions, d);
     given.global[d] = 1;
+    given.offset[d] = 0;
     given.local[d] = 0;
   }
   const bool grouped = given.local[0] || given.local[1] || given.local[2];

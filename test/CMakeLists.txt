@@ -24,6 +24,25 @@ set_target_properties(static_c99 PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
 add_test(NAME static_c99 COMMAND static_c99)
 set_tests_properties(static_c99 PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT "WAVEFOLD_TABLES=;WAVEFOLD_CACHE=off")
 
+if(wavefold_platform STREQUAL "cpu")
+  add_executable(real_lambda real_lambda.hip)
+  set_source_files_properties(real_lambda.hip PROPERTIES LANGUAGE CXX)
+else()
+  file(GLOB device_headers "${PROJECT_SOURCE_DIR}/include/wavefold/device/*")
+  add_custom_command(
+    OUTPUT real_lambda.o
+    COMMAND ${vendor_compiler} -std=c++17 -O2 "$<$<STREQUAL:${wavefold_platform},nvidia>:--extended-lambda>"
+            "-I${PROJECT_SOURCE_DIR}/include" -c "${CMAKE_CURRENT_SOURCE_DIR}/real_lambda.hip" -o real_lambda.o
+    DEPENDS real_lambda.hip ${device_headers}
+    COMMAND_EXPAND_LISTS VERBATIM)
+  add_executable(real_lambda real_lambda.o)
+  set_target_properties(real_lambda PROPERTIES LINKER_LANGUAGE CXX)
+  target_link_libraries(real_lambda PRIVATE ${platform_libraries})
+endif()
+target_link_libraries(real_lambda PRIVATE wavefold::wavefold)
+add_test(NAME real_lambda COMMAND real_lambda)
+set_tests_properties(real_lambda PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT "WAVEFOLD_TABLES=")
+
 # Built on request, with clang; fuzz/bodies.hpp says how.
 foreach(fuzzer config_fuzzer table_fuzzer)
   add_executable(${fuzzer} EXCLUDE_FROM_ALL fuzz/${fuzzer}.cpp fuzz/bodies.cpp support/host.cpp)

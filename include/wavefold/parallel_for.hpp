@@ -18,7 +18,7 @@ template <class Functor> struct functor_kernel {
   };
   static WF_DEVICE void run(const arguments copy) {
     Functor functor = from_bytes<Functor>(copy.functor);
-    box_walker<3, either>::walk(copy.box, [&](const item &it) { functor(it); });
+    box_walker<3, range_kind::either>::walk(copy.box, [&](const item &it) { functor(it); });
   }
 };
 

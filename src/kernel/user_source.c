@@ -124,9 +124,9 @@ static void print_range_entry(FILE *source, const struct wfi_key *key) {
         "WF_SIGNATURE_(" WFI_USER_KERNEL ", Parameters::describe())\n",
         source);
   fprintf(source,
-          "WF_ENTRY(" WFI_USER_KERNEL ", %d, range_arguments<Parameters>, parallel_for<%d, %d, "
-                                      "Parameters>(arguments, wf_user_lambda::function()))\n",
-          key->block_size, key->dimensions, key->grouped);
+          "WF_ENTRY(" WFI_USER_KERNEL ", %d, range_arguments<Parameters>, parallel_for<%d, range_kind::%s, "
+          "Parameters>(arguments, wf_user_lambda::function()))\n",
+          key->block_size, key->dimensions, key->grouped ? "nd" : "plain");
 }
 
 char *wfi_user_kernel_source(const struct wfi_key *key) {

@@ -5,17 +5,15 @@
 
 namespace wf::detail {
 
-enum { either = -1 };
-
-// A precompiled kernel learns its range's form at run time, so it has 3 dimensions and is grouped `either`
-// way.
-template <int Dimensions, int Grouped> struct box_walker {
+// A precompiled kernel learns its range at run time, so it has 3 dimensions and is of either kind.
+template <int Dimensions, range_kind Kind> struct box_walker {
   template <class Visit> static WF_DEVICE void walk(const wfi_box &box, Visit visit) {
-    const bool grouped = Grouped == either ? box.grouped : Grouped;
+    const bool grouped = Kind == range_kind::either ? box.grouped : Kind == range_kind::nd;
     // In a plain range, neighbouring work-items take neighbouring units.
     const u32 turns = grouped ? 1 : box.items_per_thread;
     u32 unit = grouped ? block_index() : block_index() * box.block_size * turns + thread_index();
-    if (Grouped == false && box.block_size == 1) { // the CPU's shape, as a loop that compilers can vectorise
+    if (Kind == range_kind::plain &&
+        box.block_size == 1) { // the CPU's shape, as a loop that compilers can vectorise
       const u64 end = box.units - unit < turns ? box.units : unit + turns;
       for (u64 each = unit; each < end; ++each)
         visit(locate(box, false, each));
@@ -58,9 +56,9 @@ private:
 template <class Parameters> using range_arguments = with_values<wfi_box, Parameters>;
 
 // `arguments` is a copy, so that on the CPU no store of the user's can seem to change it.
-template <int Dimensions, int Grouped, class Parameters, class Function>
+template <int Dimensions, range_kind Kind, class Parameters, class Function>
 WF_DEVICE void parallel_for(const range_arguments<Parameters> arguments, Function function) {
-  box_walker<Dimensions, Grouped>::walk(
+  box_walker<Dimensions, Kind>::walk(
       arguments, [&](const item &it) { Parameters::call(function, arguments.values, it); });
 }
 
@@ -71,5 +69,5 @@ WF_DEVICE void parallel_for(const range_arguments<Parameters> arguments, Functio
   using entry##_parameters = ::wf::detail::parameters_of<1, decltype(&(function))>::type; \
   WF_SIGNATURE_(entry, entry##_parameters::describe()) \
   WF_ENTRY(entry, 1024, ::wf::detail::range_arguments<entry##_parameters>, \
-           ::wf::detail::parallel_for<3, ::wf::detail::either, entry##_parameters>( \
+           ::wf::detail::parallel_for<3, ::wf::detail::range_kind::either, entry##_parameters>( \
                arguments, [](auto &...wf_values) { function(wf_values...); }))

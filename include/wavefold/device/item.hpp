@@ -8,8 +8,9 @@ namespace wf {
 struct logical_group;
 
 namespace detail {
-template <int Dimensions, int Grouped> struct box_walker;
-}
+enum class range_kind { plain, nd, either };
+template <int Dimensions, range_kind Kind> struct box_walker;
+} // namespace detail
 
 struct item {
   WF_DEVICE size_t global_id(int dimension) const { return offset(dimension) + pick(id, dimension); }
@@ -37,7 +38,7 @@ struct item {
 
 private:
   friend struct logical_group;
-  template <int, int> friend struct detail::box_walker;
+  template <int, detail::range_kind> friend struct detail::box_walker;
   const wfi_box *box;
   detail::u64 id[3], group[3];
   detail::u32 local[3];
