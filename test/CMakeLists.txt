@@ -6,7 +6,7 @@ add_executable(wavefold_tests main.cpp typed_scans.c fuzz/bodies.cpp ${test_sour
 target_include_directories(wavefold_tests SYSTEM PRIVATE "${WAVEFOLD_JANSSON_INCLUDE}")
 target_link_libraries(wavefold_tests PRIVATE wavefold::wavefold GTest::gtest "${WAVEFOLD_JANSSON}")
 if(NOT wavefold_platform STREQUAL "cpu")
-  target_sources(wavefold_tests PRIVATE gpu/graph_test.cpp gpu/stream_test.cpp)
+  target_sources(wavefold_tests PRIVATE gpu/graph_test.cpp gpu/stream_test.cpp gpu/user_graph_test.cpp)
   target_include_directories(wavefold_tests SYSTEM PRIVATE ${platform_includes})
   target_compile_definitions(wavefold_tests PRIVATE ${platform_definitions})
   target_link_libraries(wavefold_tests PRIVATE ${platform_libraries})
@@ -24,22 +24,7 @@ set_target_properties(static_c99 PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
 add_test(NAME static_c99 COMMAND static_c99)
 set_tests_properties(static_c99 PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT "WAVEFOLD_TABLES=;WAVEFOLD_CACHE=off")
 
-if(wavefold_platform STREQUAL "cpu")
-  add_executable(real_lambda real_lambda.hip)
-  set_source_files_properties(real_lambda.hip PROPERTIES LANGUAGE CXX)
-else()
-  file(GLOB device_headers "${PROJECT_SOURCE_DIR}/include/wavefold/device/*")
-  add_custom_command(
-    OUTPUT real_lambda.o
-    COMMAND ${vendor_compiler} -std=c++17 -O2 "$<$<STREQUAL:${wavefold_platform},nvidia>:--extended-lambda>"
-            "-I${PROJECT_SOURCE_DIR}/include" -c "${CMAKE_CURRENT_SOURCE_DIR}/real_lambda.hip" -o real_lambda.o
-    DEPENDS real_lambda.hip ${device_headers}
-    COMMAND_EXPAND_LISTS VERBATIM)
-  add_executable(real_lambda real_lambda.o)
-  set_target_properties(real_lambda PROPERTIES LINKER_LANGUAGE CXX)
-  target_link_libraries(real_lambda PRIVATE ${platform_libraries})
-endif()
-target_link_libraries(real_lambda PRIVATE wavefold::wavefold)
+add_hip_program(real_lambda)
 add_test(NAME real_lambda COMMAND real_lambda)
 set_tests_properties(real_lambda PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT "WAVEFOLD_TABLES=")
 

@@ -1,0 +1,4 @@
+# What `wavefold bench` cannot do, since the peer is a kernel that the vendor's compiler built.
+if(NOT wavefold_platform STREQUAL "cpu")
+  add_hip_program(user_code)
+endif()
