@@ -1,5 +1,6 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
+set(CMAKE_CXX_EXTENSIONS OFF) # so that the standard is always named, which clang-tidy needs
 
 file(GLOB test_sources CONFIGURE_DEPENDS *_test.cpp support/*.cpp)
 add_executable(wavefold_tests main.cpp typed_scans.c fuzz/bodies.cpp ${test_sources})
@@ -14,8 +15,11 @@ endif()
 # The reference must round after every operation. Little else repays the time to optimise it.
 target_compile_options(wavefold_tests PRIVATE -ffp-contract=off -O0)
 set_source_files_properties(support/call.cpp support/items.cpp support/reference.cpp PROPERTIES COMPILE_OPTIONS -O2)
+if(WAVEFOLD_SANITIZE) # 2^32 items would take minutes
+  set(size_cap ENVIRONMENT WAVEFOLD_TEST_MAX_ITEMS=1048576)
+endif()
 gtest_discover_tests(wavefold_tests WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}" NO_PRETTY_VALUES
-                     DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 600)
+                     DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 300 ${size_cap})
 
 add_executable(static_c99 static_c99.c)
 target_link_libraries(static_c99 PRIVATE wavefold::wavefold_static)

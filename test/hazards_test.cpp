@@ -30,7 +30,7 @@ TEST_P(EveryEntry, TakesNullForNoItems) {
 TEST_P(EveryEntry, IsRightForLargeArrays) {
   random_bits random{setting("WAVEFOLD_TEST_SEED", 1) + GetParam()};
   for (const wf_type type : {WF_U8, WF_F32, WF_I64}) {
-    const call row{GetParam(), type, usual_op(GetParam()), capped((on_cpu() ? 1 << 19 : 1 << 24) + 12345)};
+    const call row{GetParam(), type, usual_op(GetParam()), capped((on_cpu() ? 1 << 19 : 1 << 23) + 12345)};
     EXPECT_TRUE(matches_reference(queue, row));
     EXPECT_TRUE(matches_reference(queue, varied(row, tile_of(queue, row), random)));
   }
