@@ -1,17 +1,21 @@
 file(GLOB primitive_sources CONFIGURE_DEPENDS primitives/*.c)
-add_executable(
-  wavefold_command
-  main.c info.c bench.c ${primitive_sources}
+# All but main, so that tests can link it.
+add_library(
+  wavefold_command_parts OBJECT
+  info.c bench.c ${primitive_sources}
   cli/json.c cli/options.c cli/support.c cli/values.c
   measure/check.c measure/device.c measure/items.c measure/problem.c measure/reference.c measure/rig.c measure/timing.c
   report/command.c report/gnuplot.c report/page.c report/plots.c report/results.c
   table/command.c table/entries.c table/rule.c
   tune/choose.c tune/command.c tune/journal.c tune/merge.c tune/process.c tune/progress.c tune/runner.c
   tune/save.c tune/search.c tune/space.c tune/study.c tune/worker.c)
-target_include_directories(wavefold_command PRIVATE .)
-target_include_directories(wavefold_command SYSTEM PRIVATE "${WAVEFOLD_JANSSON_INCLUDE}")
-target_compile_definitions(wavefold_command PRIVATE _GNU_SOURCE)
+target_include_directories(wavefold_command_parts PUBLIC .)
+target_include_directories(wavefold_command_parts SYSTEM PUBLIC "${WAVEFOLD_JANSSON_INCLUDE}")
+target_compile_definitions(wavefold_command_parts PUBLIC _GNU_SOURCE)
 # The host's reference must round as the kernels do.
-target_compile_options(wavefold_command PRIVATE -ffp-contract=off)
-target_link_libraries(wavefold_command PRIVATE wavefold::wavefold "${WAVEFOLD_JANSSON}" m)
+target_compile_options(wavefold_command_parts PRIVATE -ffp-contract=off)
+target_link_libraries(wavefold_command_parts PUBLIC wavefold::wavefold "${WAVEFOLD_JANSSON}" m)
+
+add_executable(wavefold_command main.c)
+target_link_libraries(wavefold_command PRIVATE wavefold_command_parts)
 set_target_properties(wavefold_command PROPERTIES OUTPUT_NAME wavefold INSTALL_RPATH "$ORIGIN/../${CMAKE_INSTALL_LIBDIR}")

@@ -11,7 +11,7 @@
 static const char help[] =
     "Usage: wavefold bench [PRIMITIVE...] [OPTION...]\n\n"
     "Checks Wavefold's own kernel, then times it beside a copy and the vendor's library (on the CPU, a\n"
-    "plain C loop). With no primitive named, all of them run.\n\n"
+    "plain C loop). With no primitive named: scan, reduce and adjacent_difference.\n\n"
     "  --type LIST      i8 ... u64, f32, f64, f16, bf16, or all (default i32,f32)\n"
     "  --size LIST      items (1000003, 1e6, 2^20), bytes of input (1GiB), or doubling ranges (2^10..2^20)\n"
     "  --config TEXT    fields that replace the table's, as in block_size=256,items_per_thread=8\n"
@@ -60,11 +60,28 @@ static void require_variant(const struct request *request, bool given, const cha
     die_of_usage("--%s applies to none of the primitives named", name);
 }
 
+/* One that takes no type runs only where it is named, and then on its own type. */
+static void settle_primitives(struct request *request, bool named, bool has_types) {
+  struct primitive_list *list = &request->primitives;
+  size_t kept = 0;
+  for (size_t i = 0; i < list->count; ++i) {
+    const struct primitive *primitive = list->primitives[i];
+    const bool is_given_its_own = request->types.count == 1 && takes_type(primitive, request->types.types[0]);
+    if (named && primitive->only_type &&
+        (request->op || request->out_type || (has_types && !is_given_its_own)))
+      die_of_usage("%s is timed on %s alone, and takes no --op or --out-type",
+                   wf_primitive_name(primitive->id), wf_type_name(primitive->only_type));
+    if (named || !primitive->only_type)
+      list->primitives[kept++] = primitive;
+  }
+  list->count = kept;
+}
+
 static struct request parse_request(int argc, char **argv) {
   struct request request = {.config.struct_size = sizeof request.config};
   struct {
     const char *type, *size, *config, *op, *out_type, *offset, *samples, *device;
-  } given = {.type = "i32,f32", .offset = "0"};
+  } given = {.offset = "0"};
   const struct option_spec specs[] = {{"type", .value = &given.type},
                                       {"size", .value = &given.size},
                                       {"config", .value = &given.config},
@@ -78,8 +95,9 @@ static struct request parse_request(int argc, char **argv) {
                                       {"in-place", .flag = &request.in_place},
                                       {"json", .flag = &request.json},
                                       {NULL}};
-  request.primitives = parse_primitives(parse_options(argc, argv, specs, help));
-  request.types = parse_types(given.type);
+  const struct operands operands = parse_options(argc, argv, specs, help);
+  request.primitives = parse_primitives(operands);
+  request.types = parse_types(given.type ? given.type : "i32,f32");
   if (given.size)
     request.sizes = parse_sizes(given.size);
   if (given.config && wf_config_parse(given.config, &request.config) != WF_OK)
@@ -91,6 +109,7 @@ static struct request parse_request(int argc, char **argv) {
   request.offset = parse_count("--offset", given.offset, 0, MIB);
   request.samples = given.samples ? (unsigned)parse_count("--samples", given.samples, 1, MAX_SAMPLES) : 0;
   request.device = parse_device(given.device);
+  settle_primitives(&request, operands.count > 0, given.type != NULL);
   require_variant(&request, request.exclusive, "exclusive");
   require_variant(&request, request.right, "right");
   return request;
@@ -227,6 +246,8 @@ static void run_rows(struct rig *rig, const struct request *request, json_t *row
   for (size_t p = 0; p < request->primitives.count; ++p)
     for (size_t t = 0; t < request->types.count; ++t)
       for (size_t s = 0; s < request->sizes.count; ++s) {
+        if (!takes_type(request->primitives.primitives[p], request->types.types[t]))
+          continue;
         const struct problem problem = problem_for(request, request->primitives.primitives[p],
                                                    request->types.types[t], request->sizes.sizes[s]);
         const struct row row = measure_row(rig, request, &problem);

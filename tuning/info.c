@@ -46,6 +46,8 @@ static void print_answers(struct lookup lookup, wf_primitive primitive) {
     struct text types = {{0}};
     bool answers_all = true;
     for (wf_type type = WF_I8; wf_type_name(type); ++type) {
+      if (!takes_type(primitive_of(primitive), type))
+        continue;
       const uint64_t most = most_served(table, primitive, type);
       const bool whole = served[type] == 0 && most == ANY_SIZE;
       answers_all = answers_all && whole;

@@ -86,7 +86,7 @@ static struct text method_name(wf_method method) {
 struct text config_label(const wf_config *config) {
   struct text label = text_of("%s%" PRIu32 "x%" PRIu32, config->use_vendor ? "vendor, else " : "",
                               config->block_size, config->items_per_thread);
-  if (config->block_size > 1)
+  if (config->block_size > 1 && config->load_method)
     label = text_of("%s %s", label.chars, method_name(config->load_method).chars);
   if (config->block_size > 1 && config->store_method != config->load_method)
     label = text_of("%s/%s", label.chars, method_name(config->store_method).chars);

@@ -2,13 +2,11 @@
 #include "primitives/primitive.h"
 #include <string.h>
 
-extern const struct primitive scan_primitive, reduce_primitive, adjacent_difference_primitive;
+extern const struct primitive scan_primitive, reduce_primitive, adjacent_difference_primitive,
+    parallel_for_primitive;
 
 const struct primitive *const primitives[] = {
-    &scan_primitive,
-    &reduce_primitive,
-    &adjacent_difference_primitive,
-    NULL,
+    &scan_primitive, &reduce_primitive, &adjacent_difference_primitive, &parallel_for_primitive, NULL,
 };
 
 const struct primitive *primitive_of(wf_primitive id) {
@@ -30,6 +28,14 @@ plain_loop *plain_loop_for(const struct problem *problem) {
   const bool everyday =
       problem->op == primitive->op && problem->type == problem->out_type && problem->type <= WF_F64;
   return everyday ? primitive->loops[problem->type] : NULL;
+}
+
+bool takes_type(const struct primitive *primitive, wf_type type) {
+  return !primitive->only_type || primitive->only_type == type;
+}
+
+wf_method cpu_method(const struct primitive *primitive) {
+  return primitive->axes.load_method[0] ? WF_DIRECT : WF_METHOD_DEFAULT;
 }
 
 _Noreturn static void refuse_name(const char *name) {

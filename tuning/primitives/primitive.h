@@ -33,6 +33,7 @@ struct primitive {
   const char *variant; /* the option that picks its second form; NULL if it has none */
   bool combines;       /* an output depends on many inputs */
   bool has_one_output;
+  wf_type only_type; /* for one that takes no type or operator: what it is timed on and entered under */
   wf_status (*call)(wf_queue *queue, const struct problem *problem, const void *in, void *out,
                     const wf_options *options);
   item (*expected)(const struct reference *reference, const struct problem *problem, uint64_t index);
@@ -57,6 +58,10 @@ extern const struct primitive *const primitives[]; /* NULL ends it */
 const struct primitive *primitive_of(wf_primitive id);
 const struct primitive *find_primitive(const char *name);  /* NULL if there is none */
 plain_loop *plain_loop_for(const struct problem *problem); /* NULL if there is none */
+
+bool takes_type(const struct primitive *primitive, wf_type type);
+/* 0 for a primitive that has no methods. */
+wf_method cpu_method(const struct primitive *primitive);
 
 struct primitive_list {
   const struct primitive *primitives[MAX_PRIMITIVES];

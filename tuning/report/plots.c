@@ -44,7 +44,7 @@ void plot_speed(const struct results *results, const struct subject *subject, en
   fprintf(script,
           "set title %s\nset xlabel 'items'\nset ylabel 'GB/s, read and written'\n"
           "set xrange [%g:%g]\nset yrange [0:*]\nset xtics %d nomirror format '2^%%.0f'\nset ytics nomirror\n"
-          "set border 3\nset grid lc '#dddddd' dt 1\nset key below horizontal reverse Left\n",
+          "set border 3\nset grid lc '#dddddd' dt 1\nset key top left reverse Left\n",
           gnuplot_string(text_of("%s on %s", subject->name.chars, device_fact(results, "name")).chars).chars,
           first - 0.5, last + 0.5, last - first > 12 ? 2 : 1);
   size_t counts[COUNT(lines)];

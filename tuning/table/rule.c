@@ -9,7 +9,8 @@ enum { MOST_GPU_ITEMS = 32, CPU_ITEMS = 2048 };
 
 static const char gpu_basis[] =
     "a rule, not a measurement: 256 threads, 16-byte accesses, and a thread takes 64 bytes in a scan of up "
-    "to 16 MiB, 128 in a larger one (three tiles deep) and in reduce, and 32 in adjacent difference; halved "
+    "to 16 MiB, 128 in a larger one (three tiles deep) and in reduce, 32 in adjacent difference, and 8 in "
+    "parallel_for; halved "
     "until it is at most 32 items and fits shared memory";
 static const char cpu_basis[] = "a rule, not a measurement: one work-item a block, with 2048 items";
 
@@ -28,8 +29,9 @@ static void add_gpu_entries(wf_table *table, const char *arch, const struct prim
 }
 
 static void add_cpu_entry(wf_table *table, const struct primitive *primitive, wf_type type) {
-  const wf_config *config = WF_CONFIG(.block_size = 1, .items_per_thread = CPU_ITEMS,
-                                      .load_method = WF_DIRECT, .store_method = WF_DIRECT);
+  const wf_config *config =
+      WF_CONFIG(.block_size = 1, .items_per_thread = CPU_ITEMS, .load_method = cpu_method(primitive),
+                .store_method = cpu_method(primitive));
   require(add_entry(table, &(struct entry){primitive->id, type, ANY_SIZE, *config}));
 }
 
@@ -40,6 +42,8 @@ wf_table *table_by_rule(const char *arch) {
     die_of_usage("--arch is \"%.64s\"; it must be a name such as gfx942, sm_90, cpu or generic", arch);
   for (const struct primitive *const *primitive = primitives; *primitive; ++primitive)
     for (wf_type type = WF_I8; wf_type_name(type); ++type) {
+      if (!takes_type(*primitive, type))
+        continue;
       if (is_cpu)
         add_cpu_entry(table, *primitive, type);
       else

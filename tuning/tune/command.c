@@ -70,6 +70,14 @@ static struct type_list types_to_study(struct type_list named) {
   return list;
 }
 
+static size_t count_studies(const struct settings *settings) {
+  size_t count = 0;
+  for (size_t p = 0; p < settings->primitives.count; ++p)
+    for (size_t t = 0; t < settings->types.count; ++t)
+      count += takes_type(settings->primitives.primitives[p], settings->types.types[t]);
+  return count;
+}
+
 static struct settings parse_settings(int argc, char **argv) {
   struct settings settings = {.out = NULL};
   struct {
@@ -97,6 +105,10 @@ static struct settings parse_settings(int argc, char **argv) {
   settings.timeout = parse_duration("--timeout", given.timeout);
   settings.jobs = given.jobs ? parse_count("--jobs", given.jobs, 1, MAX_PROCESSES) : default_jobs();
   settings.device = parse_device(given.device);
+  if (count_studies(&settings) == 0)
+    die_of_usage("%s is tuned on %s alone; leave --type out",
+                 wf_primitive_name(settings.primitives.primitives[0]->id),
+                 wf_type_name(settings.primitives.primitives[0]->only_type));
   return settings;
 }
 
@@ -188,6 +200,8 @@ static void run_study(struct run *run, struct study *study, const struct study *
 static void tune_primitive(struct run *run, const struct primitive *primitive) {
   struct study previous = {.candidates = NULL};
   for (size_t i = 0; i < run->settings.types.count; ++i) {
+    if (!takes_type(primitive, run->settings.types.types[i]))
+      continue;
     if (run->progress.studies_done > 0 && now() + run->choosing_seconds > run->progress.deadline) {
       ++run->skipped;
       continue;
@@ -247,8 +261,8 @@ int tune_command(int argc, char **argv) {
     run.settings.sizes = default_sizes(&run.device);
   run.output = output_open(settings->out, &run.device, !settings->no_vendor);
   run.journal = journal_open(settings->journal, &run.device, settings->fresh);
-  run.progress = (struct progress){started, started + settings->budget, started,
-                                   .studies = settings->primitives.count * settings->types.count};
+  run.progress =
+      (struct progress){started, started + settings->budget, started, .studies = count_studies(settings)};
   run.runner =
       (struct runner){&run.device, &run.journal, &run.progress, settings->jobs, .timeout = settings->timeout};
   run.results = allocate(run.progress.studies, sizeof *run.results);

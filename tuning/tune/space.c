@@ -34,6 +34,8 @@ static void add_pipelines(struct study *study, const char *arch, wf_config confi
 
 static void add_methods(struct study *study, const char *arch, wf_config config) {
   const struct axes *axes = &study->primitive->axes;
+  if (!axes->load_method[0])
+    add_pipelines(study, arch, config);
   for (const uint32_t *load = axes->load_method; *load; ++load) {
     const uint32_t as_the_load[] = {*load, 0};
     for (const uint32_t *store = axes->store_method[0] ? axes->store_method : as_the_load; *store; ++store) {
@@ -55,10 +57,11 @@ static void fill_for_gpu(struct study *study, const char *arch) {
 }
 
 static void fill_for_cpu(struct study *study) {
+  const wf_method method = cpu_method(study->primitive);
   for (uint32_t items = CPU_FEWEST_ITEMS; items <= CPU_MOST_ITEMS; items *= 2)
-    add_if_it_fits(study, "cpu",
-                   WF_CONFIG(.block_size = 1, .items_per_thread = items, .load_method = WF_DIRECT,
-                             .store_method = WF_DIRECT));
+    add_if_it_fits(
+        study, "cpu",
+        WF_CONFIG(.block_size = 1, .items_per_thread = items, .load_method = method, .store_method = method));
 }
 
 void space_fill(struct study *study, const char *arch) {
