@@ -37,3 +37,5 @@ foreach(fuzzer config_fuzzer table_fuzzer)
   add_executable(${fuzzer} EXCLUDE_FROM_ALL fuzz/${fuzzer}.cpp fuzz/bodies.cpp support/host.cpp)
   target_link_libraries(${fuzzer} PRIVATE wavefold::wavefold_static -fsanitize=fuzzer)
 endforeach()
+
+add_subdirectory(command)

@@ -1,0 +1,16 @@
+add_executable(wavefold_search_tests search_test.cpp)
+target_link_libraries(wavefold_search_tests PRIVATE wavefold_command_parts GTest::gtest_main)
+add_test(NAME command.search COMMAND wavefold_search_tests)
+
+# The rest spoil kernels through the host's compiler, and expect a device.
+if(NOT wavefold_platform STREQUAL "cpu")
+  return()
+endif()
+find_program(WAVEFOLD_PYTEST NAMES pytest-3 pytest REQUIRED)
+foreach(part arguments bench table tune report)
+  add_test(NAME command.${part} COMMAND "${WAVEFOLD_PYTEST}" -q -p no:cacheprovider
+                                        "${CMAKE_CURRENT_SOURCE_DIR}/test_${part}.py")
+  set(environment "WAVEFOLD=$<TARGET_FILE:wavefold_command>" "CMAKE=${CMAKE_COMMAND}" "CXX=${CMAKE_CXX_COMPILER}"
+                  PYTHONDONTWRITEBYTECODE=1)
+  set_tests_properties(command.${part} PROPERTIES TIMEOUT 900 ENVIRONMENT "${environment}")
+endforeach()

@@ -1,0 +1,31 @@
+"""Stands in for the C++ compiler, through WAVEFOLD_CXX, and plants the faults that $FAULTS lists."""
+
+import json
+import os
+import re
+import sys
+from pathlib import Path
+
+BYTES = "static_cast<volatile char *>(arguments.span.out)"
+AFTER_THE_SCAN = {
+    "fails_to_compile": "static_assert(sizeof...(Parts) == 0);",
+    "crashes": "__builtin_trap();",
+    "hangs": "for (volatile bool forever = true; forever;) {}",
+    "wrong": f"{BYTES}[arguments.span.n + 3000] = 0x7f;",  # one byte, where the host does not look
+    "overruns": f"{BYTES}[2 * arguments.span.n] = 0;",
+    "slow": "for (volatile int i = 0; i < 20000000; i = i + 1) {}",
+}
+
+if sys.argv[1] != "--version":
+    source = Path(sys.argv[1])
+    library, start, kernel = source.read_text().rpartition("WF_ENTRY(")
+    shape = re.match(r"wavefold_scan_sum_f16_f16_1x(\d+)_", kernel)
+    fault = shape and json.loads(os.environ["FAULTS"]).get(shape[1])
+    if fault:
+        spoiled = (
+            "template <class... Parts, class... Rest>"
+            " void spoiled(const wfi_scan_arguments &arguments, Rest... rest) {"
+            f" scan<Parts...>(arguments, rest...); {AFTER_THE_SCAN[fault]} }}\n"
+        )
+        source.write_text(library + spoiled + start + kernel.replace(" scan<", " spoiled<"))
+os.execvp(os.environ["CXX"], [os.environ["CXX"], *sys.argv[1:]])

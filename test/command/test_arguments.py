@@ -1,0 +1,78 @@
+import pytest
+from conftest import entry, write_table
+
+
+@pytest.mark.parametrize("command", [[], ["info"], ["bench"], ["tune"], ["table"], ["report"]])
+def test_help_has_an_example(wavefold, command):
+    assert "Example:\n  wavefold" in wavefold.run(*command, "--help").stdout
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("", "Usage"),
+        ("bnech", '"bnech" is unknown'),
+        ("bench sort", "scan, reduce"),
+        ("bench --colour", "--colour is unknown"),
+        ("bench --type", "--type needs a value"),
+        ("bench --type=", "--type needs a value"),
+        ("bench --json=1", "--json takes no value"),
+        ("bench --type f32 --type f64", "twice"),
+        ("bench --type f33", '"f33"; it must be one of i8'),
+        ("bench --type ,", "names no type"),
+        ("bench --type " + "f32," * 100, "limit"),
+        ("bench --size 0", "from 1 to 2^40"),
+        ("bench --size -5", '"-5"'),
+        ("bench --size 1.5", '"1.5"'),
+        ("bench --size 2^99", '"2^99"'),
+        ("bench --size 12apples", '"12apples"'),
+        ("bench --size 2^12..2^10", "must rise"),
+        ("bench --size 1..2^40,1..2^40", "limit of 64 sizes"),
+        ("bench --op mean", "sum, min"),
+        ("bench --config block=3", '"block" is unknown'),
+        ("bench --config use_vendor=1", "use_vendor"),
+        ("bench reduce --exclusive", "--exclusive applies to none"),
+        ("bench --samples 256", "from 1 to 255"),
+        ("tune --budget soon", "10s"),
+        ("tune --budget 0", "above zero"),
+        ("bench parallel_for --type i8", "f32 alone"),
+        ("tune parallel_for --type i8", "f32 alone"),
+        ("tune --jobs 0", "from 1 to 64"),
+        ("info --arch a/b", "gfx942"),
+        ("info extra", '"extra"'),
+        ("table", "show, check"),
+        ("table diff a", "two files"),
+        ("table generate --arch cpu", "--out"),
+        ("report", "needs a file"),
+        ("report a.json -o a.json", ".html"),
+    ],
+)
+def test_a_bad_argument_is_named(wavefold, line, cause):
+    assert cause in wavefold.run(*line.split(), status=2).stderr
+
+
+def test_values_in_any_case_with_spaces(wavefold):
+    rows = wavefold.rows(" Adjacent-Difference", "--type= F64 ", "--size", "1e3, 2 ^ 4..40, 1 KiB, 1003")
+    assert [(row["type"], row["n"]) for row in rows] == [("f64", n) for n in (1000, 16, 32, 40, 128, 1003)]
+
+
+def test_info_says_which_table_answers_and_which_is_broken(wavefold):
+    folder = wavefold.home / ".local/share/wavefold/tables"
+    write_table(folder / "mine.json", [entry("reduce", "f32", 512, up_to=100)])
+    (folder / "cut.json").write_text('{"format": 1,')
+    tables, rest = wavefold.run("info").stdout.split("Which answers:")
+    answers, broken = rest.split("Broken tables")
+    assert tables.index("mine.json") < tables.index("built-in cpu") < tables.index("built-in generic")
+    assert "mine.json, not measured on cpu: f32 (some sizes)" in answers
+    assert "cut.json" in broken
+
+
+def test_an_unknown_gpu_gets_the_generic_table(wavefold):
+    assert (
+        "built-in generic, not measured on gfx9999: all types"
+        in wavefold.run("info", "--arch=GFX9999").stdout
+    )
+
+
+def test_a_missing_device_is_an_error(wavefold):
+    assert "device" in wavefold.run("info", "--device=7", status=1).stderr

@@ -1,0 +1,54 @@
+import pytest
+from conftest import f16_scan_items
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "--type all --size 1,70001",
+        "--type u8,f64 --size 2,70001 --exclusive --right --in-place --offset 3",
+        "scan reduce --type i8,u16,f32 --size 9000 --op min --exclusive",
+        "scan reduce --type i64,u32,f64 --size 9000 --op max --exclusive",
+        "scan --type i8,u32 --out-type i64 --size 9000",
+        "scan --type f32 --out-type f16 --size 9000",
+        "scan --type f32 --op product --size 9000",
+        "parallel_for --size 1,70001 --offset 1",
+        "scan --type i16 --op xor --size 9000",
+    ],
+)
+def test_the_library_and_the_host_agree(wavefold, line):
+    assert wavefold.rows(*line.split())
+
+
+def test_a_row_holds_what_was_run(wavefold):
+    (row,) = wavefold.rows("reduce", "--type=f32", "--size=4096", "--config=size_limit=1")
+    items = int(dict(field.split("=") for field in row["config"].split(","))["items_per_thread"])
+    assert row["launches"] == -(-4096 // items)
+    assert (row["bytes"], row["table"], row["peer"]) == (4 * 4097, "built-in cpu", "plain loop")
+    assert row["share_of_copy"] == pytest.approx(row["copy_seconds"] / 2 / row["seconds"], rel=1e-3)
+    assert row["ratio_to_peer"] == pytest.approx(row["peer_seconds"] / row["seconds"], rel=1e-3)
+
+
+@pytest.mark.parametrize(("fault", "in_witness"), [("wrong", False), ("overruns", False), ("wrong", True)])
+def test_a_wrong_kernel_is_not_timed(wavefold, fault, in_witness):
+    shipped, others = f16_scan_items()
+    items = shipped if in_witness else others[0]
+    wavefold.spoil({items: fault})
+    size = 5000 if in_witness else 100000  # the host checks a small output whole
+    done = wavefold.run(
+        "bench", "scan", "--type=f16", "--size", size, f"--config=items_per_thread={items}", status=1
+    )
+    assert "gives a wrong result" in done.stderr
+    assert ("checked against" in done.stderr) == in_witness
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("scan --size 2^40", "out of memory"),
+        ("scan --size 9 --config block_size=3", "power of two"),
+        ("scan --size 9 --op subtract", "not associative"),
+    ],
+)
+def test_the_librarys_refusal_is_passed_on(wavefold, line, cause):
+    assert cause in wavefold.run("bench", *line.split(), status=1).stderr
