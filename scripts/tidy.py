@@ -29,14 +29,19 @@ class Source:
         preprocess = [*words[:at], *words[at + 2 :], "-E", "-C", "-dD"]
         text = subprocess.run(preprocess, cwd=self.build, capture_output=True, check=True).stdout
         checks = b"".join(path.read_bytes() for path in sorted(ROOT.glob("[!b]*/.clang-tidy")))
-        return hashlib.sha256(text + self.command.encode() + (ROOT / ".clang-tidy").read_bytes() + checks).hexdigest()
+        return hashlib.sha256(
+            text + self.command.encode() + (ROOT / ".clang-tidy").read_bytes() + checks
+        ).hexdigest()
 
     def passes(self) -> bool:
         stamp = PASSED / self.fingerprint()
         if stamp.exists():
             return True
         tidy = subprocess.run(
-            ["clang-tidy", "--quiet", "-p", self.build, self.path], capture_output=True, text=True, check=False
+            ["clang-tidy", "--quiet", "-p", self.build, self.path],
+            capture_output=True,
+            text=True,
+            check=False,
         )
         if tidy.returncode == 0:
             stamp.touch()

@@ -27,7 +27,7 @@ def table(wavefold):
 
 def test_faulty_candidates_are_recorded_and_the_rest_win(wavefold):
     shipped, others = f16_scan_items()
-    faults = dict(zip(others, ["fails_to_compile", "crashes", "hangs", "wrong"]))
+    faults = dict(zip(others[:4], ["fails_to_compile", "crashes", "hangs", "wrong"], strict=True))
     wavefold.spoil(faults)
     write_table(wavefold.home / "table.json", [entry("scan", "f16", others[3], up_to=8192)])
     summary = wavefold.run(*F16_SCAN, "--exhaustive", "--timeout=3s").stdout
