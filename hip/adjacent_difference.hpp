@@ -27,7 +27,7 @@ template <class Block, class Source, class Out, class Op, bool Right>
 WF_DEVICE void difference_tile(const wfi_adjacent_difference_arguments &arguments, const Source &source) {
   using In = typename Source::item;
   using T = accumulator<Out>;
-  using io = tile_io<Block, Source, Out>;
+  using io = tile_io<Block, Source, Out, Op>;
   using wave = typename Block::wave;
   constexpr int run = io::held::run;
   constexpr int rows = io::held::rows;

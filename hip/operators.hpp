@@ -2,18 +2,20 @@
 //   identity()   a value that leaves every other's bits as they are; it pads tiles
 //   commutes     whether its operands may swap
 //   any_order    whether any order of combination gives the same bits, so that one carry will do
+//   wraps        whether a result's low bits depend on the operands' low bits alone
 #pragma once
 #include "arguments.h"
 #include "types.hpp"
 
 namespace wf::detail {
 
-template <class Out, bool AnyOrder = is_integer<Out>> struct built_in_op {
+template <class Out, bool Compares = false> struct built_in_op {
   using T = accumulator<Out>;
   using Bits = choose<sizeof(T) == 8, u64, u32>;
   using Wrapping = choose<is_integer<Out>, Bits, T>;
   static constexpr bool commutes = true;
-  static constexpr bool any_order = AnyOrder;
+  static constexpr bool any_order = is_integer<Out> || Compares;
+  static constexpr bool wraps = is_integer<Out> && !Compares;
 };
 
 template <class Out> struct op_sum : built_in_op<Out> {

@@ -11,7 +11,7 @@ namespace wf::detail {
 template <class Block, class Source, class Out, class Op>
 WF_DEVICE void reduce(const wfi_reduce_arguments &arguments, const Source &source) {
   using T = accumulator<Out>;
-  using io = tile_io<Block, Source, Out>;
+  using io = tile_io<Block, Source, Out, Op>;
   using Group = block<Block::size, WFI_TOTALS_PER_THREAD, Block::lanes, method::direct, method::direct>;
   const wfi_launch_span &span = arguments.span;
   const wfi_board &board = arguments.board;

@@ -11,7 +11,7 @@ namespace wf::detail {
 
 template <class Block, class Source, class Out, class Op> struct scan_parts {
   using T = accumulator<Out>;
-  using io = tile_io<Block, Source, Out>;
+  using io = tile_io<Block, Source, Out, Op>;
   using totals = tile_totals<Block, T, Op>;
   using prefixes = block_scan<Block, typename io::held, T, Op>;
 

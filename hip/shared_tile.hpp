@@ -10,15 +10,26 @@ template <class Block, class T> struct shared_tile {
   void *memory;
 
   // Runs that lie a whole row of banks apart would collide, so 16-byte cells swap places within each row.
-  WF_DEVICE u8 *cell(u32 position) const {
-    u32 offset = position * sizeof(T);
-    if constexpr (16 % sizeof(T) == 0 && Block::size > 1)
-      offset ^= offset / WFI_BANK_ROW_BYTES % 8 * 16;
-    return static_cast<u8 *>(memory) + offset;
+  static WF_DEVICE u32 swizzled(u32 position) {
+    const u32 byte = position * sizeof(T);
+    return 16 % sizeof(T) == 0 && Block::size > 1 ? byte ^ byte / WFI_BANK_ROW_BYTES % 8 * 16 : byte;
+  }
+
+  template <class Arrangement> WF_DEVICE u8 *cell(int slot) const {
+    u8 *bytes = static_cast<u8 *>(memory);
+    if constexpr ((Block::tile_items & (Block::tile_items - 1)) != 0 || 16 % sizeof(T) != 0 ||
+                  Block::size == 1) {
+      return bytes + swizzled(Arrangement::start() + Arrangement::offset(slot));
+    } else {
+      // The same, as start and offset share no bit. In this form most of the address is a constant.
+      constexpr u32 swapped = 7 * 16;
+      const u32 constant = swizzled(Arrangement::offset(slot));
+      return bytes + (swizzled(Arrangement::start()) ^ (constant & swapped)) + (constant & ~swapped);
+    }
   }
 
   template <class From, int N> WF_DEVICE void write_word(int slot, typename pack<T, N>::Word word) const {
-    *reinterpret_cast<decltype(word) *>(cell(From::start() + From::offset(slot))) = word;
+    *reinterpret_cast<decltype(word) *>(cell<From>(slot)) = word;
   }
 
   template <class From> WF_DEVICE void write(const T *items) const {
@@ -32,8 +43,7 @@ template <class Block, class T> struct shared_tile {
     constexpr int n = pack_items<sizeof(T), To::run>;
     WF_UNROLL
     for (int slot = 0; slot < Block::items; slot += n) {
-      const auto word =
-          *reinterpret_cast<const typename pack<T, n>::Word *>(cell(To::start() + To::offset(slot)));
+      const auto word = *reinterpret_cast<const typename pack<T, n>::Word *>(cell<To>(slot));
       pack<T, n>::split(word, items + slot);
     }
   }

@@ -9,7 +9,7 @@
 namespace wf::detail {
 
 // `buffer` is shared memory for one tile. A block barrier must stand between two uses of it.
-template <class Block, class Source, class Out> class tile_io {
+template <class Block, class Source, class Out, class Op> class tile_io {
   using In = typename Source::item;
   using T = accumulator<Out>;
   static constexpr int items = Block::items;
@@ -87,6 +87,12 @@ public:
 
   // Items past the tile's end are unspecified.
   static WF_DEVICE void load(const Source &source, tile tile, T *values, void *buffer) {
+    if (Block::size == 1 &&
+        tile.count == items) { // the CPU's shape, whose tile is too large for extra copies
+      for (int slot = 0; slot < items; ++slot)
+        values[slot] = convert<T>(convert<Out>(item_at(source, tile.first + slot)));
+      return;
+    }
     arriving loads;
     In raw[items];
     fetch(source, tile, loads);
@@ -115,6 +121,11 @@ public:
   static WF_DEVICE void store(void *out, tile tile, const T *values, void *buffer) {
     const shared_tile<Block, Out> shared{buffer};
     Out *to = static_cast<Out *>(out) + tile.first;
+    if (Block::size == 1 && tile.count == items) {
+      for (int slot = 0; slot < items; ++slot)
+        to[slot] = convert<Out>(values[slot]);
+      return;
+    }
     Out raw[items];
     WF_UNROLL
     for (int slot = 0; slot < items; ++slot)
@@ -145,9 +156,19 @@ private:
   }
 
   static WF_DEVICE void widen(const In *raw, T *values) {
-    WF_UNROLL
-    for (int slot = 0; slot < items; ++slot)
-      values[slot] = convert<T>(convert<Out>(raw[slot]));
+    constexpr int per_word = sizeof(In) < 4 ? 4 / sizeof(In) : 1;
+    if constexpr (Op::wraps && same<In, Out> && per_word > 1 && per_load % per_word == 0 && Block::size > 1) {
+      // The high bits never reach a result, so a narrow item may keep its neighbours there: a shift and
+      // an add are one instruction, and a mask would be a second.
+      WF_UNROLL
+      for (int slot = 0; slot < items; ++slot)
+        values[slot] =
+            pack<In, per_word>::join(raw + slot - slot % per_word) >> slot % per_word * 8 * sizeof(In);
+    } else {
+      WF_UNROLL
+      for (int slot = 0; slot < items; ++slot)
+        values[slot] = convert<T>(convert<Out>(raw[slot]));
+    }
   }
 };
 

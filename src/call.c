@@ -74,11 +74,18 @@ static bool vendor_serves(const struct wfi_call *call) {
 
 static wf_status run_vendor(struct wfi_call *call) {
   const struct wfi_vendor_call request = vendor_call(call);
-  size_t bytes = 0;
-  WFI_TRY(wfi_vendor_status(wfi_vendor_run(&request, NULL, &bytes)));
-  struct wfi_lease lease;
-  WFI_TRY(wfi_lease(call, (size_t[WFI_ARENAS]){[WFI_PLAIN] = bytes + 1},
-                    &lease)); /* never NULL, which only asks */
+  /* The vendor's own users ask for the scratch's size once, and a fair benchmark does the same. */
+  struct wfi_vendor_size *last = &call->queue->vendor_size;
+  const int32_t kind[] = {call->primitive, call->variant, call->type, call->op, call->in == call->out};
+  if (last->n != call->n || memcmp(last->kind, kind, sizeof kind) != 0) {
+    last->n = 0;
+    WFI_TRY(wfi_vendor_status(wfi_vendor_run(&request, NULL, &last->bytes)));
+    last->n = call->n;
+    memcpy(last->kind, kind, sizeof kind);
+  }
+  size_t bytes = last->bytes;
+  struct wfi_lease lease; /* of one byte more, since a NULL would only ask again */
+  WFI_TRY(wfi_lease(call, (size_t[WFI_ARENAS]){[WFI_PLAIN] = bytes + 1}, &lease));
   call->report.kernel_origin = WF_KERNEL_VENDOR;
   return call->options.prepare_only ? WF_OK
                                     : wfi_vendor_status(wfi_vendor_run(&request, lease.plain, &bytes));

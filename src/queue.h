@@ -4,13 +4,19 @@
 #include "scratch.h"
 #include "table/stack.h"
 
+struct wfi_vendor_size {
+  int32_t kind[5];
+  size_t n, bytes;
+};
+
 struct wf_queue {
   struct wfi_device device;
   void *stream;
   bool owns_stream, logs;
   struct wfi_table_stack tables;
   struct wfi_scratch scratch;
-  unsigned *fault; /* where users' kernels say why they stopped; NULL until the first */
+  struct wfi_vendor_size vendor_size; /* of the last such call */
+  unsigned *fault;                    /* where users' kernels say why they stopped; NULL until the first */
   wf_call_report last_report;
   wf_config last_config;
   char compiler[WFI_COMPILER_TEXT_BYTES], kernel_source[WFI_HASH_TEXT_BYTES]; /* for wf_build_describe */
