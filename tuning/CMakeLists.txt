@@ -2,7 +2,7 @@ file(GLOB primitive_sources CONFIGURE_DEPENDS primitives/*.c)
 # All but main, so that tests can link it.
 add_library(
   wavefold_command_parts OBJECT
-  info.c bench.c ${primitive_sources}
+  info.c bench.c compile.c ${primitive_sources}
   cli/json.c cli/options.c cli/support.c cli/values.c
   measure/check.c measure/device.c measure/items.c measure/problem.c measure/reference.c measure/rig.c measure/timing.c
   report/command.c report/gnuplot.c report/page.c report/plots.c report/results.c

@@ -7,6 +7,7 @@ int bench_command(int argc, char **argv);
 int tune_command(int argc, char **argv);
 int table_command(int argc, char **argv);
 int report_command(int argc, char **argv);
+int compile_command(int argc, char **argv);
 int worker_command(int argc, char **argv); /* started by `tune` alone */
 
 #endif

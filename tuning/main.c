@@ -14,6 +14,7 @@ static const struct {
     {"tune", tune_command, "find the fastest configs for this device, and save them as a table"},
     {"table", table_command, "show, check, compare or generate tables"},
     {"report", report_command, "plot the results of bench and tune on one page"},
+    {"compile", compile_command, "compile a file of kernels into an image, with no GPU"},
     {"tune_worker", worker_command, NULL},
 };
 

@@ -19,7 +19,7 @@ typedef enum wf_status {
 } wf_status;
 
 const char *wf_status_name(wf_status status); /* "WF_ERROR_CONFIG" */
-/* This thread's last failure: what was wrong, and what is allowed. Valid until its next failure. */
+/* This thread's last failure: what was wrong, and what is allowed. Read it before the thread's next call. */
 const char *wf_last_error(void);
 const char *wf_version(void);
 

@@ -7,10 +7,11 @@ if(NOT wavefold_platform STREQUAL "cpu")
   return()
 endif()
 find_program(WAVEFOLD_PYTEST NAMES pytest-3 pytest REQUIRED)
-foreach(part arguments bench table tune report)
+string(JOIN " " link_flags ${sanitizer_flags})
+foreach(part arguments bench compile table tune report)
   add_test(NAME command.${part} COMMAND "${WAVEFOLD_PYTEST}" -q -p no:cacheprovider
                                         "${CMAKE_CURRENT_SOURCE_DIR}/test_${part}.py")
   set(environment "WAVEFOLD=$<TARGET_FILE:wavefold_command>" "CMAKE=${CMAKE_COMMAND}" "CXX=${CMAKE_CXX_COMPILER}"
-                  PYTHONDONTWRITEBYTECODE=1)
+                  "LINK_FLAGS=${link_flags}" PYTHONDONTWRITEBYTECODE=1)
   set_tests_properties(command.${part} PROPERTIES TIMEOUT 900 ENVIRONMENT "${environment}")
 endforeach()

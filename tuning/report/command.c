@@ -3,7 +3,6 @@
 #include "commands.h"
 #include "report/page.h"
 #include "report/plots.h"
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -26,13 +25,6 @@ static void write_first_plot(FILE *image, const struct results *results, enum im
   if (json_array_size(results->subjects[0].speeds) == 0)
     die("%s has no finished result to plot", results->path);
   plot_speed(results, &results->subjects[0], format, image);
-}
-
-static void save(const char *path, const char *bytes, size_t size) {
-  FILE *file = fopen(path, "wbe");
-  const bool written = file && fwrite(bytes, 1, size, file) == size;
-  if (!file || fclose(file) != 0 || !written)
-    die("cannot write %s: %s", path, strerror(errno));
 }
 
 int report_command(int argc, char **argv) {
@@ -59,7 +51,7 @@ int report_command(int argc, char **argv) {
     write_page(draft, files, operands.count);
   if (fclose(draft) != 0)
     die("out of memory");
-  save(out, bytes, size);
+  save_file(out, bytes, size);
   printf("Wrote %s\n", out);
 
   free(bytes);
