@@ -155,13 +155,13 @@ static void record_result(struct run *run, const struct study *study, const stru
   for (size_t size = 0; size < study->size_count; ++size) {
     const struct problem problem = study_problem(study, size);
     const struct choice *choice = &result->choices[size];
+    const uint64_t bytes = input_bytes(&problem) + output_bytes(&problem);
     journal_write(
         &run->journal, study, size, &choice->config,
         json_pack("{s:s, s:I, s:o, s:o, s:o, s:f}", "outcome", choice->replaces ? "replaces" : "kept",
-                  "bytes", (json_int_t)(input_bytes(&problem) + output_bytes(&problem)), "seconds",
-                  json_time(choice->after.seconds), "before_seconds", json_time(choice->before.seconds),
-                  "peer_seconds", json_time(choice->peer.seconds), "share_of_copy",
-                  copy_seconds_for(&problem, choice->copy) / choice->after.seconds));
+                  "bytes", (json_int_t)bytes, "seconds", json_time(choice->after.seconds), "before_seconds",
+                  json_time(choice->before.seconds), "peer_seconds", json_time(choice->peer.seconds),
+                  "share_of_copy", copy_seconds_for(&problem, choice->copy) / choice->after.seconds));
   }
   run->results[run->result_count++] = *result;
   output_save(&run->output, run->results, run->result_count);
