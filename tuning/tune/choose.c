@@ -5,7 +5,8 @@
 #include <stdlib.h>
 
 enum { FINALISTS_A_SIZE = 3 };
-#define HOPELESS 1.5 /* times the best: not worth timing again at that size */
+#define WIDEST_TIE 0.05 /* on a busy machine, noise could excuse any loss */
+#define HOPELESS 1.5    /* times the best: not worth timing again at that size */
 
 struct field {
   size_t indices[MAX_CONFIGS];
@@ -102,8 +103,13 @@ static struct choice challenge(struct runner *runner, struct study *study, size_
       .before = reply.timings[0], .after = reply.timings[count - 1], .copy = reply.copy, .peer = reply.peer};
 }
 
-static bool beats(struct timing a, struct timing b, double margin) {
-  return a.seconds * (1 + fmax(margin, noise_between(a, b))) < b.seconds;
+static bool wins_clearly(const struct choice *choice) {
+  return choice->after.seconds * (1 + noise_between(choice->after, choice->before)) < choice->before.seconds;
+}
+
+static bool ties_at_least(const struct choice *choice) {
+  const double noise = fmin(noise_between(choice->after, choice->before), WIDEST_TIE);
+  return choice->after.seconds <= choice->before.seconds * (1 + fmax(MERGE_TOLERANCE, noise));
 }
 
 /* A winner that beats the present config at one size of its class takes the sizes where they tie as well,
@@ -114,8 +120,8 @@ static bool takes_over(const struct choice *choices, const size_t *winners, size
     --first;
   bool wins = false;
   for (size_t i = first; i < sizes && winners[i] == winners[size]; ++i)
-    wins = wins || beats(choices[i].after, choices[i].before, 0);
-  return wins && !beats(choices[size].before, choices[size].after, MERGE_TOLERANCE);
+    wins = wins || wins_clearly(&choices[i]);
+  return wins && ties_at_least(&choices[size]);
 }
 
 bool choose(struct runner *runner, struct study *study, const wf_config *present, bool allows_vendor,
