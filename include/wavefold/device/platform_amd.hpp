@@ -8,7 +8,13 @@ WF_DEVICE void copy_bytes(void *to, const void *from, u64 bytes) { __builtin_mem
 WF_DEVICE int count_bits(u64 x) { return __builtin_popcountll(x); }
 WF_DEVICE int leading_zeros(u32 x) { return __builtin_clz(x); }
 
-WF_DEVICE u32 wave_size() { return __builtin_amdgcn_wavefrontsize(); }
+// ROCm 5 has no builtin for the wave's size, and ROCm 7 no macro. HIP runs each family at one size.
+#if defined(__GFX10__) || defined(__GFX11__) || defined(__GFX12__)
+#define WF_RDNA_ 1
+#else
+#define WF_RDNA_ 0
+#endif
+WF_DEVICE u32 wave_size() { return WF_RDNA_ ? 32 : 64; }
 WF_DEVICE void leave_kernel() { __builtin_amdgcn_endpgm(); }
 
 [[gnu::error("a logical group's size must be a power of two, and at most the wave")]] __device__ void
@@ -20,11 +26,55 @@ WF_DEVICE bool is_bad_group_size(u32 size) {
 }
 
 WF_DEVICE u32 shuffle_word(lane_range lanes, u32 word, u32 from) {
+  if (__builtin_constant_p(from) && __builtin_constant_p(lanes.count) && lanes.count == wave_size())
+    return __builtin_amdgcn_readlane(static_cast<int>(word), static_cast<int>(from));
   const u32 source = (lanes.first + from) % wave_size();
   return __builtin_amdgcn_ds_bpermute(static_cast<int>(source * 4), static_cast<int>(word));
 }
+
+// DPP moves words within rows of 16 lanes, often as a mere operand of the next instruction. ds_bpermute
+// needs an address, a trip through the LDS unit and a wait.
+enum dpp_control : int {
+  quad_xor_1 = 0xb1,
+  quad_xor_2 = 0x4e,
+  quad_xor_3 = 0x1b,
+  row_rotate_8 = 0x128,
+  row_xor_7 = 0x141,
+  row_xor_4 = 0x164, // from gfx10
+};
+template <dpp_control Control> WF_DEVICE u32 dpp(u32 word) {
+  return __builtin_amdgcn_update_dpp(0, static_cast<int>(word), Control, 0xf, 0xf, true);
+}
+
+#if WF_RDNA_
+WF_DEVICE u32 swap_fours(u32 word) { return dpp<row_xor_4>(word); }
+WF_DEVICE u32 swap_rows(u32 word) {
+  return __builtin_amdgcn_permlanex16(word, word, 0x76543210, 0xfedcba98, false, false);
+}
+#else
+WF_DEVICE u32 swap_fours(u32 word) { return dpp<quad_xor_3>(dpp<row_xor_7>(word)); }
+WF_DEVICE u32 swap_rows(u32 word) {
+  constexpr int lane_xor_16 = 16 << 10 | 0x1f;
+  return __builtin_amdgcn_ds_swizzle(static_cast<int>(word), lane_xor_16);
+}
+#endif
+
+// Callers unroll their loops, so one case is left.
 WF_DEVICE u32 shuffle_word_xor(lane_range lanes, u32 word, u32 mask) {
-  return shuffle_word(lanes, word, (thread_index() - lanes.first) ^ mask);
+  switch (mask) {
+  case 1:
+    return dpp<quad_xor_1>(word);
+  case 2:
+    return dpp<quad_xor_2>(word);
+  case 4:
+    return swap_fours(word);
+  case 8:
+    return dpp<row_rotate_8>(word);
+  case 16:
+    return swap_rows(word);
+  default:
+    return shuffle_word(lanes, word, (thread_index() - lanes.first) ^ mask);
+  }
 }
 WF_DEVICE u64 ballot(lane_range lanes, bool vote) {
   return __ballot(vote) >> lanes.first % wave_size() & ~u64{0} >> (64 - lanes.count);
