@@ -39,7 +39,8 @@ enum wfi_place wfi_gpu_locate(const void *memory) {
     (void)hipGetLastError();
     return WFI_OUT_OF_REACH;
   }
-  if (!facts.devicePointer)
+  /* The device may see registered host memory at another address, and kernels get this one. */
+  if (facts.devicePointer != memory)
     return WFI_OUT_OF_REACH;
   return facts.MEMORY_TYPE == hipMemoryTypeDevice && !facts.isManaged ? WFI_DEVICE_ONLY : WFI_HOST_VISIBLE;
 }

@@ -94,6 +94,10 @@ wf_status wfi_release(void *memory) {
   return code == GPU(ErrorInvalidValue) ? WF_ERROR_ARGUMENT : status;
 }
 
+static wf_status refuse_capture(void) {
+  return wfi_fail(WF_ERROR_UNSUPPORTED, "capturing this call in a graph needs ROCm 5.3 or later");
+}
+
 /* A graph's destructor may not call the runtime, so it leaves its memory here for the next wait. */
 struct graph_memory {
   struct graph_memory *next;
@@ -111,7 +115,7 @@ wf_status wfi_stream_wait(void *stream) {
   return WF_OK;
 }
 
-#if GPU_HAS_USER_OBJECTS
+#if GPU_HAS_GRAPHS
 static void orphan(void *owned) {
   struct graph_memory *node = owned;
   node->next = atomic_load(&orphans);
@@ -144,10 +148,9 @@ wf_status wfi_allocate_for_graph(void *stream, size_t bytes, void **memory) {
   return give_to_graph(stream, owned);
 }
 #else
-/* This HIP never tells when a graph ends, so the memory lasts as long as the process. */
 wf_status wfi_allocate_for_graph(void *stream, size_t bytes, void **memory) {
-  (void)stream;
-  return wfi_allocate(bytes, memory);
+  (void)stream, (void)bytes, (void)memory;
+  return refuse_capture();
 }
 #endif
 
@@ -171,6 +174,11 @@ void wfi_release_fault_word(unsigned *word) {
 
 wf_status wfi_launch(const struct wfi_device *device, void *stream, const struct wfi_launch *launch) {
   (void)device;
+  bool capturing = false;
+  if (!GPU_HAS_GRAPHS)
+    WFI_TRY(wfi_stream_is_capturing(stream, &capturing));
+  if (capturing)
+    return refuse_capture();
   if (!launch->function->is_native)
     return wfi_gpu_check(wfi_gpu_launch(stream, launch), "launch the kernel");
   int (*entry)(const void *, unsigned, unsigned, unsigned, void *) = launch->function->handle;

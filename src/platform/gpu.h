@@ -11,7 +11,8 @@
 #define GPU_HOST_ALLOC(memory, bytes) \
   hipHostMalloc(memory, bytes, hipHostMallocMapped | hipHostMallocPortable)
 #define GPU_HOST_FREE hipHostFree
-#define GPU_HAS_USER_OBJECTS (HIP_VERSION >= 50400000)
+/* Before 5.3, a capturing stream runs a module's kernel at once, and leaves it out of the graph. */
+#define GPU_HAS_GRAPHS (HIP_VERSION >= 50300000)
 #define GPU_CAPTURED_GRAPH(stream, state, graph) \
   hipStreamGetCaptureInfo_v2(stream, state, NULL, graph, NULL, NULL)
 #else
@@ -21,7 +22,7 @@
 #define GPU_HOST_ALLOC(memory, bytes) \
   cudaHostAlloc(memory, bytes, cudaHostAllocMapped | cudaHostAllocPortable)
 #define GPU_HOST_FREE cudaFreeHost
-#define GPU_HAS_USER_OBJECTS 1
+#define GPU_HAS_GRAPHS 1
 #define GPU_CAPTURED_GRAPH(stream, state, graph) \
   cudaStreamGetCaptureInfo(stream, state, NULL, graph, NULL, NULL, NULL)
 #endif

@@ -1,6 +1,7 @@
 /* hipRTC and NVRTC, which also name most things alike. */
 #include "error.h"
 #include "platform.h"
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,12 +17,22 @@
 #define RTC(name) hiprtc##name
 #define RTC_SUCCESS HIPRTC_SUCCESS
 #define RTC_NAME "hipRTC"
-#define RTC_PATCH HIP_VERSION
+/* hipRTC compiles one program at a time, and in ROCm 5.2 a thread that has to wait for its lock crashes. */
+#define RTC_TAKES_TURNS true
 #define rtc_image_size hiprtcGetCodeSize
 #define rtc_image hiprtcGetCode
 
 const char *const wfi_compiler_flags[] = {"-std=c++17", "-O3", "-ffp-contract=off",
                                           "-fno-gpu-flush-denormals-to-zero", NULL};
+
+/* hiprtcVersion says 9.0 in every release. The back end's version is that of the library in use. */
+void wfi_compiler_name(char name[WFI_COMPILER_TEXT_BYTES]) {
+  size_t major = 0;
+  size_t minor = 0;
+  amd_comgr_get_version(&major, &minor);
+  snprintf(name, WFI_COMPILER_TEXT_BYTES, RTC_NAME " %d.%d.%d (comgr %zu.%zu)", HIP_VERSION_MAJOR,
+           HIP_VERSION_MINOR, HIP_VERSION_PATCH, major, minor);
+}
 
 /* hipRTC crashes the process on an architecture that it does not know, so its back end is asked first. */
 static bool knows(const char *target) {
@@ -47,13 +58,20 @@ static wf_status check_group_sizes(hiprtcProgram program) {
 #define RTC(name) nvrtc##name
 #define RTC_SUCCESS NVRTC_SUCCESS
 #define RTC_NAME "NVRTC"
-#define RTC_PATCH CUDART_VERSION
+#define RTC_TAKES_TURNS false
 #define rtc_image_size nvrtcGetCUBINSize
 #define rtc_image nvrtcGetCUBIN
 
 const char *const wfi_compiler_flags[] = {"-std=c++17",  "-default-device", "--fmad=false",
                                           "--ftz=false", "--prec-div=true", "--prec-sqrt=true",
                                           NULL};
+
+void wfi_compiler_name(char name[WFI_COMPILER_TEXT_BYTES]) {
+  int major = 0;
+  int minor = 0;
+  (void)nvrtcVersion(&major, &minor);
+  snprintf(name, WFI_COMPILER_TEXT_BYTES, RTC_NAME " %d.%d (%d)", major, minor, CUDART_VERSION);
+}
 
 static bool knows(const char *target) {
   int known[64];
@@ -101,13 +119,6 @@ static wf_status check_group_sizes(nvrtcProgram program) {
 
 enum { MAX_FLAGS = 16 + WFI_MAX_USER_FLAGS };
 
-void wfi_compiler_name(char name[WFI_COMPILER_TEXT_BYTES]) {
-  int major = 0;
-  int minor = 0;
-  (void)RTC(Version)(&major, &minor);
-  snprintf(name, WFI_COMPILER_TEXT_BYTES, RTC_NAME " %d.%d (%d)", major, minor, RTC_PATCH);
-}
-
 static wf_status fail_with_log(RTC(Program) program, RTC(Result) result) {
   size_t size = 0;
   (void)RTC(GetProgramLogSize)(program, &size);
@@ -147,8 +158,8 @@ static wf_status build(RTC(Program) program, const char *target, const char *con
   return fail_with_log(program, result);
 }
 
-wf_status wfi_compile(const char *target, const char *source, const char *const *flags,
-                      struct wfi_bytes *image) {
+static wf_status compile(const char *target, const char *source, const char *const *flags,
+                         struct wfi_bytes *image) {
   if (strlen(target) > 63 || !knows(target))
     return wfi_fail(WF_ERROR_COMPILE, "this " RTC_NAME " does not know the architecture \"%.64s\"", target);
   RTC(Program) program = NULL;
@@ -157,5 +168,16 @@ wf_status wfi_compile(const char *target, const char *source, const char *const 
     return wfi_fail(WF_ERROR_COMPILE, RTC_NAME " cannot start: %s", RTC(GetErrorString)(result));
   const wf_status status = build(program, target, flags, image);
   (void)RTC(DestroyProgram)(&program);
+  return status;
+}
+
+wf_status wfi_compile(const char *target, const char *source, const char *const *flags,
+                      struct wfi_bytes *image) {
+  static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
+  if (!RTC_TAKES_TURNS)
+    return compile(target, source, flags, image);
+  pthread_mutex_lock(&turn);
+  const wf_status status = compile(target, source, flags, image);
+  pthread_mutex_unlock(&turn);
   return status;
 }
