@@ -14,7 +14,17 @@ static const struct wfi_architecture architectures[] = {
     {"sm_8?", NULL, {32, 1024, 99 * KIB, KIB}},
     {"sm_12?", NULL, {32, 1024, 99 * KIB, KIB}},
     {"gfx950", NULL, {64, 1024, 160 * KIB, KIB}},
-    {"gfx9??", NULL, {64, 1024, 64 * KIB, KIB}},
+    {"gfx942", NULL, {64, 1024, 64 * KIB, KIB}},
+    {"gfx9[45]?", "gfx942", {64, 1024, 64 * KIB, KIB}},
+    {"gfx90[68a]", NULL, {64, 1024, 64 * KIB, KIB}},
+    {"gfx9??", "gfx906", {64, 1024, 64 * KIB, KIB}},
+    {"gfx[678]??", NULL, {64, 1024, 64 * KIB, KIB}},
+    {"gfx1030", NULL, {32, 1024, 64 * KIB, KIB}},
+    {"gfx10??", "gfx1030", {32, 1024, 64 * KIB, KIB}},
+    {"gfx1100", NULL, {32, 1024, 64 * KIB, KIB}},
+    {"gfx11??", "gfx1100", {32, 1024, 64 * KIB, KIB}},
+    {"gfx1201", NULL, {32, 1024, 64 * KIB, KIB}},
+    {"gfx12??", "gfx1201", {32, 1024, 64 * KIB, KIB}},
     {"*", NULL, {32, 1024, 64 * KIB, KIB}},
 };
 

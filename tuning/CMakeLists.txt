@@ -6,7 +6,7 @@ add_library(
   cli/json.c cli/options.c cli/support.c cli/values.c
   measure/check.c measure/device.c measure/items.c measure/problem.c measure/reference.c measure/rig.c measure/timing.c
   report/command.c report/gnuplot.c report/page.c report/plots.c report/results.c
-  table/command.c table/entries.c table/rule.c
+  table/amd_shapes.c table/command.c table/entries.c table/rule.c
   tune/choose.c tune/command.c tune/journal.c tune/merge.c tune/process.c tune/progress.c tune/runner.c
   tune/save.c tune/search.c tune/space.c tune/study.c tune/worker.c)
 target_include_directories(wavefold_command_parts PUBLIC .)

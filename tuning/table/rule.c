@@ -1,5 +1,6 @@
 #include "table/rule.h"
 
+#include "table/amd_shapes.h"
 #include "table/entries.h"
 #include "tune/space.h"
 #include <string.h>
@@ -16,6 +17,11 @@ static const char cpu_basis[] = "a rule, not a measurement: one work-item a bloc
 
 static void add_gpu_entries(wf_table *table, const char *arch, const struct primitive *primitive,
                             wf_type type) {
+  struct entry tuned = {primitive->id, type, ANY_SIZE, {0}};
+  if (amd_config(arch, primitive, type, &tuned.config)) {
+    require(add_entry(table, &tuned));
+    return;
+  }
   for (const struct shape *shape = primitive->rule; shape < primitive->rule + MAX_SHAPES && shape->block_size;
        ++shape) {
     struct entry entry = {primitive->id, type,
@@ -37,8 +43,9 @@ static void add_cpu_entry(wf_table *table, const struct primitive *primitive, wf
 
 wf_table *table_by_rule(const char *arch) {
   const bool is_cpu = strcmp(arch, "cpu") == 0;
+  const char *basis = is_cpu ? cpu_basis : amd_basis(arch) ? amd_basis(arch) : gpu_basis;
   wf_table *table = NULL;
-  if (wf_table_create(arch, false, is_cpu ? cpu_basis : gpu_basis, &table) != WF_OK)
+  if (wf_table_create(arch, false, basis, &table) != WF_OK)
     die_of_usage("--arch is \"%.64s\"; it must be a name such as gfx942, sm_90, cpu or generic", arch);
   for (const struct primitive *const *primitive = primitives; *primitive; ++primitive)
     for (wf_type type = WF_I8; wf_type_name(type); ++type) {
