@@ -73,6 +73,12 @@ else()
   add_custom_target(wavefold_vendor DEPENDS "${vendor_object}")
 endif()
 
+if(wavefold_platform STREQUAL "amd") # for scripts/inspect_amd
+  add_executable(wavefold_listing EXCLUDE_FROM_ALL embed/main.c embed/list.c embed/listing.c
+                                  $<TARGET_OBJECTS:wavefold_core>)
+  target_link_libraries(wavefold_listing PRIVATE wavefold_internal ${private_libraries})
+endif()
+
 file(GLOB tables CONFIGURE_DEPENDS "${WAVEFOLD_CONFIGS}/*.json")
 string(JOIN "," target_list ${wavefold_targets})
 add_custom_command(

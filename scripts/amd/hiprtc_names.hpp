@@ -1,0 +1,21 @@
+// The few names that the kernels take from hipRTC's own header, for a clang that has no ROCm beside it.
+#define __HIPCC_RTC__
+#define __device__ __attribute__((device))
+#define __host__ __attribute__((host))
+#define __global__ __attribute__((global))
+#define __shared__ __attribute__((shared))
+#define __launch_bounds__(threads) __attribute__((amdgpu_flat_work_group_size(1, threads)))
+
+struct builtin_index {
+  unsigned x;
+};
+#define threadIdx (builtin_index{__builtin_amdgcn_workitem_id_x()})
+#define blockIdx (builtin_index{__builtin_amdgcn_workgroup_id_x()})
+
+__device__ inline unsigned __umulhi(unsigned a, unsigned b) { return 1ULL * a * b >> 32; }
+__device__ inline unsigned long long __ballot(bool vote) { return __builtin_amdgcn_ballot_w64(vote); }
+__device__ inline void __syncthreads() {
+  __builtin_amdgcn_fence(__ATOMIC_RELEASE, "workgroup");
+  __builtin_amdgcn_s_barrier();
+  __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "workgroup");
+}

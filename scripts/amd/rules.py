@@ -1,0 +1,78 @@
+"""What a kernel's code must show. Each rule yields its faults."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fnmatch import fnmatch
+
+from code_object import Kernel
+
+
+@dataclass(frozen=True)
+class BuiltIn:
+    """A line of listing.jsonl."""
+
+    target: str
+    name: str
+    wave_size: int
+    reserved_lds_bytes: int
+    load_bytes: int
+    store_bytes: int
+    combines: bool
+    exact_floats: bool
+
+
+# How a load and a store are marked to reach the cache that all compute units share. The first match answers.
+AGENT_SCOPE = {
+    "gfx12??": (" scope:SCOPE_DEV", " scope:SCOPE_DEV"),
+    "gfx11??": (" glc", ""),
+    "gfx10??": (" glc dlc", ""),
+    "gfx9[45]?": (" sc1", " sc1"),
+    "gfx9??": (" glc", ""),
+}
+WIDTHS = {16: "dwordx4|b128", 8: "dwordx2|b64", 4: "dword|b32", 2: "ushort|short_d16|u16|d16_b16"}
+CACHE_FLUSH = r"buffer_(wb|inv|gl1_inv)|global_(wb|inv).*SCOPE_(DEV|SYS)"
+FUSED = r"v_(pk_|dual_)?(fma|mad|mac)\w*_f(16|32|64)|.*:: v_dual_fma"
+
+
+def scratch_faults(kernel: Kernel) -> Iterator[str]:
+    for resource in ("private_segment_fixed_size", "vgpr_spill_count", "sgpr_spill_count"):
+        if kernel.resources[resource] != 0:
+            yield f"{resource} is {kernel.resources[resource]}"
+
+
+def float_faults(kernel: Kernel) -> Iterator[str]:
+    if kernel.has(FUSED):
+        yield "it fuses a multiply and an add"
+    if not kernel.keeps_denormals:
+        yield "it flushes denormals"
+
+
+def look_back_faults(kernel: Kernel, target: str) -> Iterator[str]:
+    load, store = next(marks for pattern, marks in AGENT_SCOPE.items() if fnmatch(target, pattern))
+    for access, mark in (("load", load), ("store", store)):
+        if not kernel.has(rf"global_{access}_({WIDTHS[8]}) .*(off|\]|offset:-?\d+){mark}$"):
+            yield f"it has no 8-byte {access} at agent scope"
+    if not kernel.has("global_atomic_inc") or kernel.has(".*cmpswap"):
+        yield "its ticket is not one atomic increment"
+    if kernel.has(CACHE_FLUSH):
+        yield "it writes back or invalidates a cache"
+    if not kernel.has("s_sleep"):
+        yield "its spin does not sleep"
+
+
+def built_in_faults(kernel: Kernel, wanted: BuiltIn) -> Iterator[str]:
+    yield from scratch_faults(kernel)
+    if kernel.resources["wavefront_size"] != wanted.wave_size:
+        yield f"its wave has {kernel.resources['wavefront_size']} lanes, not {wanted.wave_size}"
+    # Reading a table checks that its tiles and this reserve fit the architecture's LDS.
+    if kernel.resources["group_segment_fixed_size"] > wanted.reserved_lds_bytes:
+        yield f"its static LDS is over the {wanted.reserved_lds_bytes} bytes that the host reserves"
+    for access, width in (("load", wanted.load_bytes), ("store", wanted.store_bytes)):
+        if width and not kernel.has(rf"global_{access}_({WIDTHS[width]}) "):
+            yield f"it has no {width}-byte {access}"
+    if wanted.combines:
+        yield from look_back_faults(kernel, wanted.target)
+        if not kernel.has(r"\w+_dpp "):
+            yield "its waves do not use DPP"
+    if wanted.exact_floats:
+        yield from float_faults(kernel)

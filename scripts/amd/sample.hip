@@ -1,0 +1,20 @@
+// Users' code, which follows the library's own text as it does at run time.
+
+// A compiler would fuse this, if it were let.
+__device__ void multiply_add(wf::item it, float a, const float *x, float *y) {
+  const auto line = [a](float at, float offset) { return a * at + offset; };
+  y[it.global_id(0)] = line(x[it.global_id(0)], y[it.global_id(0)]);
+}
+WF_KERNEL(multiply_add)
+
+__device__ void use_groups(wf::item it, double *values, uint64_t *votes) {
+  const auto plus = [](double a, double b) { return a + b; };
+  const wf::logical_group eight(it, 8);
+  const wf::logical_group wave(it);
+  double *shared = static_cast<double *>(it.shared_memory());
+  shared[it.local_id(0)] = eight.exclusive_scan(values[it.global_id(0)], 0.0, plus);
+  it.barrier();
+  values[it.global_id(0)] = wave.reduce(eight.shift_left(shared[it.local_id(0) ^ 1], 1), plus);
+  votes[it.global_id(0)] = eight.ballot(wave.select(shared[it.local_id(0)], 3) > 0);
+}
+WF_KERNEL(use_groups)
