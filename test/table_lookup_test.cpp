@@ -136,4 +136,14 @@ TEST(BuiltInTables, EndWithTheGenericOne) {
   EXPECT_STREQ(info_of(wf_built_in_table("cpu", 1)).name, "built-in generic");
 }
 
+TEST(BuiltInTables, ServeTheirAmdFamilies) {
+  const std::pair<const char *, const char *> rows[] = {
+      {"gfx900", "gfx906"},   {"gfx90a", "gfx90a"},   {"gfx940", "gfx942"},   {"gfx950", "gfx950"},
+      {"gfx1032", "gfx1030"}, {"gfx1100", "gfx1100"}, {"gfx1151", "gfx1100"}, {"gfx1200", "gfx1201"}};
+  for (const auto &[arch, serving] : rows) {
+    EXPECT_STREQ(info_of(wf_built_in_table(arch, 0)).arch, serving) << arch;
+    EXPECT_STREQ(info_of(wf_built_in_table(arch, 1)).arch, "generic") << arch;
+  }
+}
+
 } // namespace

@@ -14,6 +14,13 @@ def test_the_generic_table_is_the_rules_output(wavefold):
     assert (wavefold.home / "made.json").read_text() == (ROOT / "configs/generic.json").read_text()
 
 
+@pytest.mark.parametrize("path", sorted(ROOT.glob("configs/gfx*.json")), ids=lambda path: path.stem)
+def test_an_amd_table_is_measured_or_the_rules_output(wavefold, path):
+    wavefold.run("table", "generate", "--arch", path.stem, "--out=made.json")
+    shipped = path.read_text()
+    assert json.loads(shipped)["measured"] or shipped == (wavefold.home / "made.json").read_text()
+
+
 @pytest.mark.parametrize("arch", ["cpu", "gfx942", "gfx950", "sm_90"])
 def test_a_generated_table_is_whole_and_unmeasured(wavefold, arch):
     wavefold.run("table", "generate", "--arch", arch, "-o", "made.json")
