@@ -65,8 +65,10 @@ static bool vendor_serves(const struct wfi_call *call) {
   if (!call->config.use_vendor)
     return false;
   const struct wfi_vendor_call request = vendor_call(call);
+  const struct wfi_device *device = &call->queue->device;
   const bool serves = call->n > 0 && call->type == call->out_type && !call->options.total && !call->map &&
-                      wfi_vendor_serves(&request);
+                      wfi_vendor_serves(&request) &&
+                      (!device->needs_own_code || wfi_is_built_for(device->target));
   if (!serves)
     wfi_log(call->queue, "%s: no vendor's kernel serves this call, so Wavefold's own runs", call->name);
   return serves;

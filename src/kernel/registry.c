@@ -59,6 +59,13 @@ bool wfi_runs_on(const char *built, const char *target) {
   return true;
 }
 
+bool wfi_is_built_for(const char *target) {
+  for (size_t i = 0; i < wfi_built_in_count; ++i)
+    if (wfi_runs_on(wfi_built_ins[i].target, target))
+      return true;
+  return false;
+}
+
 static wf_status load_code(const struct wfi_device *device, const void *code, size_t bytes, const char *name,
                            bool has_parameters, struct wfi_kernel *kernel) {
   if (has_parameters && !wfi_find_parameters(code, bytes, name, &kernel->parameters))

@@ -29,6 +29,7 @@ wf_status wfi_device_open(int index, struct wfi_device *device) {
   /* A larger grid may be cut short with no error. Some devices take 2^32 - 1, and all take this. */
   device->max_launch_items = INT32_MAX;
   device->reaches_all_memory = facts.pageableMemoryAccess;
+  device->needs_own_code = true;
   return WF_OK;
 }
 

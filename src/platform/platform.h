@@ -12,7 +12,8 @@ struct wfi_device {
   char target[64];           /* the architecture with its features: "gfx90a:sramecc+:xnack-" */
   uint64_t max_launch_items; /* work-items in one grid */
   bool reaches_all_memory;
-  uint64_t schedule; /* the CPU's: 0, or 1 + the seed of a hostile order */
+  bool needs_own_code; /* the vendor's kernels run only if the build listed this target */
+  uint64_t schedule;   /* the CPU's: 0, or 1 + the seed of a hostile order */
 };
 
 wf_status wfi_device_count(int *count);
