@@ -4,7 +4,7 @@
 
 namespace {
 
-using Graph = device_rows<call>;
+using Graph = with_graphs<device_rows<call>>;
 
 TEST_P(Graph, ReplaysOnAnyStreamAfterItsQueueIsGone) {
   const call &row = GetParam();
@@ -60,7 +60,7 @@ std::vector<call> captures() {
 }
 INSTANTIATE_TEST_SUITE_P(Calls, Graph, testing::ValuesIn(captures()), row_name());
 
-using Capture = device_test;
+using Capture = with_graphs<device_test>;
 
 TEST_F(Capture, HoldsAChainOfCallsAndOutlivesRefusals) {
   const std::vector<int32_t> ones(capped(100000), 1);

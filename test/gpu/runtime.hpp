@@ -1,13 +1,17 @@
 // The few runtime calls that tests make themselves. GPU(Malloc) is hipMalloc or cudaMalloc.
 #pragma once
+#include "../support/device.hpp"
 #include <stdexcept>
 
 #ifdef __HIP_PLATFORM_AMD__
 #include <hip/hip_runtime_api.h>
+#include <hip/hip_version.h>
 #define GPU(name) hip##name
+constexpr bool has_graphs = HIP_VERSION >= 50300000;
 #else
 #include <cuda_runtime_api.h>
 #define GPU(name) cuda##name
+constexpr bool has_graphs = true;
 #endif
 
 inline void require(GPU(Error_t) code) {
@@ -22,6 +26,15 @@ struct stream {
   stream(const stream &) = delete;
   ~stream() { (void)GPU(StreamDestroy)(handle); }
   void wait() const { require(GPU(StreamSynchronize)(handle)); }
+};
+
+template <class Fixture> class with_graphs : public Fixture {
+protected:
+  void SetUp() override {
+    if (!has_graphs)
+      GTEST_SKIP() << "graphs need ROCm 5.3";
+    Fixture::SetUp();
+  }
 };
 
 class graph {

@@ -4,7 +4,7 @@
 
 namespace {
 
-using UserGraph = device_test;
+using UserGraph = with_graphs<device_test>;
 
 TEST_F(UserGraph, KeepsItsValuesAndOutlivesItsKernel) {
   const size_t n = capped(100001);
