@@ -24,6 +24,7 @@ static const char magic[8] = {'W', 'A', 'V', 'E', 'F', 'O', 'L', 'D'};
 struct flags {
   char text[MAX_FLAG_BYTES + 1];
   const char *words[WFI_MAX_USER_FLAGS + 1];
+  const char *macros[WFI_MAX_USER_FLAGS + 1];
 };
 
 /* Spaces part words, except within quotes. A lone -D, -U or -I joins the next, as runtime compilers need. */
@@ -56,13 +57,27 @@ static wf_status split_flags(const char *given, struct flags *flags) {
   return WF_OK;
 }
 
+/* On the command line, -DN=4 would rewrite the library's own templates. In the source it can follow them. */
+static void set_macros_aside(struct flags *flags) {
+  const char **kept = flags->words;
+  const char **macro = flags->macros;
+  for (const char **word = flags->words; *word; ++word) {
+    if ((*word)[1] == 'D' || (*word)[1] == 'U')
+      *macro++ = *word;
+    else
+      *kept++ = *word;
+  }
+  *kept = *macro = NULL;
+}
+
 wf_status wfi_compile_named(const char *target, const char *file_name, const char *text, const char *function,
                             const char *flags, struct wfi_bytes *code, bool *was_cached) {
   if (strnlen(text, MAX_SOURCE_BYTES + 1) > MAX_SOURCE_BYTES)
     return wfi_fail(WF_ERROR_ARGUMENT, "the source is longer than the limit of %d bytes", MAX_SOURCE_BYTES);
   struct flags split;
   WFI_TRY(split_flags(flags ? flags : "", &split));
-  char *source = wfi_named_kernel_source(file_name, text, function);
+  set_macros_aside(&split);
+  char *source = wfi_named_kernel_source(file_name, text, function, split.macros);
   if (!source)
     return wfi_out_of_memory();
   /* The cache's key does not cover other files, which may have changed. */

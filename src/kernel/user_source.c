@@ -163,7 +163,19 @@ static bool print_without_header(FILE *source, const char *text) {
   return true;
 }
 
-char *wfi_named_kernel_source(const char *file_name, const char *text, const char *function) {
+static void print_macro(FILE *source, const char *flag) {
+  const char *name = flag + 2;
+  const int length = (int)strcspn(name, "=\r\n");
+  const char *value = name[length] == '=' ? name + length + 1 : "1";
+  fputs("\n#line 1 \"flags\"\n", source);
+  if (flag[1] == 'U')
+    fprintf(source, "#undef %.*s\n\n", length, name);
+  else
+    fprintf(source, "#define %.*s %.*s\n\n", length, name, (int)strcspn(value, "\r\n"), value);
+}
+
+char *wfi_named_kernel_source(const char *file_name, const char *text, const char *function,
+                              const char *const *macros) {
   struct wfi_text whole;
   FILE *source = wfi_text_open(&whole);
   if (!source)
@@ -172,6 +184,8 @@ char *wfi_named_kernel_source(const char *file_name, const char *text, const cha
   fputs(wfi_user_library, source);
   if (function)
     fputs("#undef WF_KERNEL\n#define WF_KERNEL(name)\n", source);
+  while (*macros)
+    print_macro(source, *macros++);
   fputs("#line 1 \"", source);
   for (const char *c = file_name; *c; ++c)
     fputc(*c == '"' || *c == '\\' || (unsigned char)*c < ' ' ? '_' : *c, source);

@@ -6,8 +6,10 @@
 #define WFI_USER_KERNEL "wavefold_kernel"
 
 char *wfi_user_kernel_source(const struct wfi_key *key);
-/* A file of named kernels. With a `function`, that one alone is exported, and needs no WF_KERNEL. */
-char *wfi_named_kernel_source(const char *file_name, const char *text, const char *function);
+/* A file of named kernels. With a `function`, that one alone is exported, and needs no WF_KERNEL.
+ * `macros` are -D and -U flags, ended by NULL. */
+char *wfi_named_kernel_source(const char *file_name, const char *text, const char *function,
+                              const char *const *macros);
 
 /* For a failed compile: WF_ERROR_ARGUMENT where the log shows a type created with the wrong size. */
 wf_status wfi_explain_compile_error(wf_status status);

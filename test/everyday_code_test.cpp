@@ -1,0 +1,30 @@
+// Device code as people write it: their names, macros and kinds of lambda must not trip the library.
+#include "support/user_code.hpp"
+
+namespace {
+
+class EverydayCode : public device_test {
+protected:
+  // What a kernel `(wf::item, int *out)` writes.
+  int result_of(const char *name, const std::string &source, const char *flags = nullptr) {
+    const device_memory out(queue, sizeof(int));
+    require(launch(queue, range({1}), compiled(queue, name, source, flags), function("", out.data())));
+    return out.read<int>()[0];
+  }
+
+  int result_of(const char *lambda) {
+    const device_memory out(queue, sizeof(int));
+    require(wf_parallel_for(queue, range({1}), function(lambda, out.data()), nullptr));
+    return out.read<int>()[0];
+  }
+};
+
+TEST_F(EverydayCode, AFlagsMacroMayHaveAnyName) {
+  const char *const source = "#ifndef GONE\n"
+                             "__device__ void put(wf::item, T *out) { *out = TWICE(N) + Op EMPTY; }\n"
+                             "#endif";
+  EXPECT_EQ(result_of("put", source, "-DN=4 -DT=int -DOp -DEMPTY= '-DTWICE(x)=(2 * x)' -DGONE -UGONE"), 9);
+  EXPECT_EQ(result_of("put", source, "-DN=5 -DT=int -DOp -DEMPTY= '-DTWICE(x)=(2 * x)'"), 11);
+}
+
+} // namespace
