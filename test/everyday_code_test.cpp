@@ -27,4 +27,16 @@ TEST_F(EverydayCode, AFlagsMacroMayHaveAnyName) {
   EXPECT_EQ(result_of("put", source, "-DN=5 -DT=int -DOp -DEMPTY= '-DTWICE(x)=(2 * x)'"), 11);
 }
 
+TEST_F(EverydayCode, AKernelMayShareItsNameWithAFunction) {
+  EXPECT_EQ(result_of("norm", "__device__ float norm(float2 v) { return v.x * v.x + v.y * v.y; }\n"
+                              "__device__ void norm(const wf::item &, int *out) noexcept {\n"
+                              "  *out = norm(make_float2(1, 2));\n"
+                              "}"),
+            5);
+}
+
+TEST_F(EverydayCode, ALambdaMayBeMutableAndNoexcept) {
+  EXPECT_EQ(result_of("[=](const auto &, int *const &out) mutable noexcept { *out = 3; }; // done\r\n"), 3);
+}
+
 } // namespace

@@ -62,11 +62,16 @@ WF_DEVICE void parallel_for(const range_arguments<Parameters> arguments, Functio
       arguments, [&](const item &it) { Parameters::call(function, arguments.values, it); });
 }
 
+// By deduction, since a kernel may share its name with a function of the platform's, such as norm or select.
+template <class R, class... P> typename all_of<P...>::type kernel_parameters(R (*)(item, P...));
+template <class R, class... P> typename all_of<P...>::type kernel_parameters(R (*)(item &, P...));
+template <class R, class... P> typename all_of<P...>::type kernel_parameters(R (*)(const item &, P...));
+
 } // namespace wf::detail
 
 // The entry of a named kernel. `function` is called by name, through a lambda, so that it can be inlined.
 #define WF_NAMED_KERNEL_(entry, function) \
-  using entry##_parameters = ::wf::detail::parameters_of<1, decltype(&(function))>::type; \
+  using entry##_parameters = decltype(::wf::detail::kernel_parameters(function)); \
   WF_SIGNATURE_(entry, entry##_parameters::describe()) \
   WF_ENTRY(entry, 1024, ::wf::detail::range_arguments<entry##_parameters>, \
            ::wf::detail::parallel_for<3, ::wf::detail::range_kind::either, entry##_parameters>( \

@@ -52,9 +52,8 @@ struct all_after<Skip, First, Rest...>
     : choose<Skip == 0, all_of<First, Rest...>, all_after<Skip - 1, Rest...>> {};
 
 template <int Skip, class Function> struct parameters_of;
-template <int Skip, class R, class... P> struct parameters_of<Skip, R (*)(P...)> : all_after<Skip, P...> {};
-template <int Skip, class R, class... P>
-struct parameters_of<Skip, R (*)(P...) noexcept> : all_after<Skip, P...> {};
+template <int Skip, class R, class C, class... P>
+struct parameters_of<Skip, R (C::*)(P...) noexcept> : all_after<Skip, P...> {};
 template <int Skip, class R, class C, class... P>
 struct parameters_of<Skip, R (C::*)(P...)> : all_after<Skip, P...> {};
 template <int Skip, class R, class C, class... P>
