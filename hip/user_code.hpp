@@ -17,7 +17,10 @@ template <class T> WF_DEVICE auto shown(const T &x) { return convert<choose<is_s
 template <class User> WF_DEVICE User shown(const opaque<User> &x) { return bit_cast<User>(x); }
 
 template <class T> struct taken {
-  template <class Result> static WF_DEVICE T from(const Result &result) { return convert<T>(result); }
+  template <class Result> static WF_DEVICE T from(const Result &result) {
+    using Known = choose<same<Result, long>, i64, Result>; // convert would not know that a long has a sign
+    return convert<T, Known>(result);
+  }
 };
 template <class User> struct taken<opaque<User>> {
   static WF_DEVICE opaque<User> from(const User &result) { return bit_cast<opaque<User>>(result); }
@@ -59,14 +62,23 @@ template <class In, class Out, class Code> struct mapped_source {
     Out mapped[N];
     WF_UNROLL
     for (int i = 0; i < N; ++i)
-      mapped[i] =
-          taken<Out>::from(parameters::call(Code::function(), values, shown(stored[i]), index + offset + i));
+      mapped[i] = to_item(parameters::call(Code::function(), values, shown(stored[i]), index + offset + i));
     return pack<Out, N>::join(mapped);
   }
 
   WF_DEVICE void prefetch(u64 index, u32 count) const {
     if (array.in)
       array.prefetch(index, count);
+  }
+
+private:
+  // Out of range, each platform would give another integer. The host looks for this message in the log.
+  template <class Result> static WF_DEVICE Out to_item(const Result &result) {
+    static_assert(
+        !(is_float<Result> && is_integer<Out>),
+        "wavefold refuses: "
+        "options.map gives a float, which does not convert to an integer; cast it, or use a float out_type");
+    return taken<Out>::from(result);
   }
 };
 

@@ -39,4 +39,25 @@ TEST_F(EverydayCode, ALambdaMayBeMutableAndNoexcept) {
   EXPECT_EQ(result_of("[=](const auto &, int *const &out) mutable noexcept { *out = 3; }; // done\r\n"), 3);
 }
 
+TEST_F(EverydayCode, AMapsResultConvertsAsAnItemDoes) {
+  const device_memory out(queue, sizeof(int));
+  configured options;
+  const function negative("[](float, uint64_t) { return -5L; }");
+  options.map = negative;
+  require(wf_reduce(queue, WF_F16, WF_SUM, nullptr, out.data(), 1, options));
+  EXPECT_EQ(out.read<uint16_t>()[0], 0xc500);
+
+  const function fraction("[](int, uint64_t i) { return 0.5 * i; }");
+  options.map = fraction;
+  EXPECT_TRUE(refused(wf_reduce(queue, WF_I32, WF_SUM, nullptr, out.data(), 4, options), WF_ERROR_ARGUMENT,
+                      "does not convert to an integer"));
+}
+
+TEST_F(EverydayCode, AMistakeInATypeIsNotBlamedOnItsSize) {
+  wf_type type = 0;
+  require(wf_type_create("misspelt", "struct misspelt { flaot x; int y; };", 8, &type));
+  EXPECT_TRUE(refused(wf_parallel_for(queue, range({1}), function("[](wf::item) { misspelt m; }"), nullptr),
+                      WF_ERROR_COMPILE, "flaot"));
+}
+
 } // namespace

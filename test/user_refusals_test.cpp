@@ -70,7 +70,7 @@ TEST_F(UserRefusals, TheNumberAndSizesOfArguments) {
   both_refuse(function(lambda, value, out, out), "number of arguments is 3");
   both_refuse(function(lambda, 5.0, out), "args[0] has a size of 8 bytes, and its parameter has 4");
 
-  const function map("[](int x, uint64_t, double by) { return x * by; }", value);
+  const function map("[](int x, uint64_t, double by) { return int(x * by); }", value);
   configured options;
   options.map = map;
   EXPECT_TRUE(

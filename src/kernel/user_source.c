@@ -9,7 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define WRONG_SIZE "wavefold: the type "
+/* Starts the message of a static_assert that means a bad argument. */
+#define REFUSAL "wavefold refuses: "
 #define OWN_LINES "\n#line 1 \"wavefold/entry\"\n"
 
 /* The created types that a kernel needs, one of each name. */
@@ -72,8 +73,8 @@ static void print_types(FILE *source, struct type_set set) {
     if (!printed)
       fprintf(source, "#line 1 \"%s\"\n%s\n", type->name, type->text);
     fprintf(source,
-            OWN_LINES "static_assert(sizeof(%s) == %d, \"" WRONG_SIZE
-                      "%s was created with %d bytes, but its size on the device differs\");\n",
+            OWN_LINES "static_assert(sizeof(%s) == %d, \"" REFUSAL
+                      "the type %s was created with %d bytes, but its size on the device differs\");\n",
             type->name, type->facts.bytes, type->name, type->facts.bytes);
     fprintf(source, "static_assert(__is_trivially_copyable(%s), \"%s must be trivially copyable\");\n",
             type->name, type->name);
@@ -202,12 +203,13 @@ char *wfi_named_kernel_source(const char *file_name, const char *text, const cha
 }
 
 wf_status wfi_explain_compile_error(wf_status status) {
-  const char *found = status == WF_ERROR_COMPILE ? strstr(wf_last_error(), WRONG_SIZE) : NULL;
-  const char *end = found ? strstr(found, "differs") : NULL;
-  if (!end)
+  /* Only the first error counts: a mistake in a type's text also makes its size wrong. */
+  const char *error = status == WF_ERROR_COMPILE ? strstr(wf_last_error(), "error: ") : NULL;
+  const char *found = error ? memmem(error, strcspn(error, "\n"), REFUSAL, strlen(REFUSAL)) : NULL;
+  if (!found)
     return status;
   char cause[256];
-  found += strlen("wavefold: ");
-  snprintf(cause, sizeof cause, "%.*sdiffers", (int)(end - found), found);
+  found += strlen(REFUSAL);
+  snprintf(cause, sizeof cause, "%.*s", (int)strcspn(found, "\"\n"), found);
   return wfi_fail(WF_ERROR_ARGUMENT, "%s", cause);
 }

@@ -11,7 +11,7 @@ char *wfi_user_kernel_source(const struct wfi_key *key);
 char *wfi_named_kernel_source(const char *file_name, const char *text, const char *function,
                               const char *const *macros);
 
-/* For a failed compile: WF_ERROR_ARGUMENT where the log shows a type created with the wrong size. */
+/* For a failed compile: WF_ERROR_ARGUMENT where the log shows a wrong size or conversion. */
 wf_status wfi_explain_compile_error(wf_status status);
 
 /* device.hpp and its parts as one text, which follows wfi_kernel_library. */
