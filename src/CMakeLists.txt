@@ -94,7 +94,7 @@ add_custom_command(
 add_library(
   wavefold_calls OBJECT
   call.c check.c launch.c memory.c queue.c range.c report.c scratch.c timer.c table/stack.c
-  kernel/image.c kernel/named.c kernel/registry.c kernel/signature.c kernel/user_source.c
+  kernel/declarations.c kernel/image.c kernel/named.c kernel/registry.c kernel/signature.c kernel/user_source.c
   adjacent_difference.c parallel_for.c reduce.c scan.c
   ${platform_sources} ${built_in_sources})
 target_link_libraries(wavefold_calls PRIVATE wavefold_internal)

@@ -60,4 +60,16 @@ TEST_F(EverydayCode, AMistakeInATypeIsNotBlamedOnItsSize) {
                       WF_ERROR_COMPILE, "flaot"));
 }
 
+TEST_F(EverydayCode, TypesMayShareHelperCode) {
+  const std::string helpers = "// Don't { mind this.\r\n#define SIDES 2\r\n"
+                              "typedef struct { int v[SIDES]; } corner;\r\n"
+                              "__device__ inline int area(corner c) { return c.v[0] * c.v[1]; }\r\n";
+  wf_type type = 0;
+  require(wf_type_create("corner", "struct corner { char unrelated; };", 1, &type));
+  require(wf_type_create("plot", (helpers + "struct plot { corner c; };").c_str(), 8, &type));
+  require(wf_type_create("house", (helpers + "struct house { corner c; int floors; };").c_str(), 12, &type));
+  EXPECT_EQ(
+      result_of("[](wf::item, int *out) { *out = area(plot{corner{{2, 3}}}.c) + house{{}, 4}.floors; }"), 10);
+}
+
 } // namespace

@@ -1,5 +1,6 @@
 #include "user_source.h"
 
+#include "declarations.h"
 #include "definitions.h"
 #include "error.h"
 #include "primitives.h"
@@ -29,11 +30,15 @@ static bool has_name(struct type_set set, const char *name) {
 static bool is_mentioned(struct type_set set, const struct wfi_key *key, const struct wfi_definition *type) {
   const struct wfi_definition *users[] = {wfi_definition(WFI_OP, key->op),
                                           wfi_definition(WFI_LAMBDA, key->lambda)};
-  for (size_t i = 0; i < 2; ++i)
-    if (users[i] && type->id <= key->horizon && wfi_mentions(users[i]->text, type->name))
+  bool defined = false; /* a source with its own struct of this name needs no other */
+  for (size_t i = 0; i < set.count; ++i) {
+    if (wfi_defines(set.types[i]->text, type->name))
+      defined = true;
+    else if (set.types[i]->id > type->id && wfi_mentions(set.types[i]->text, type->name))
       return true;
-  for (size_t i = 0; i < set.count; ++i)
-    if (set.types[i]->id > type->id && wfi_mentions(set.types[i]->text, type->name))
+  }
+  for (size_t i = 0; i < 2 && !defined; ++i)
+    if (users[i] && type->id <= key->horizon && wfi_mentions(users[i]->text, type->name))
       return true;
   return false;
 }
@@ -64,6 +69,32 @@ static bool find_types(const struct wfi_key *key, struct type_set *set) {
   return true;
 }
 
+/* Under #if, a declaration's text does not tell whether the compiler saw it. */
+static bool is_declared(struct type_set earlier, struct wfi_span wanted) {
+  for (size_t i = 0; i < earlier.count; ++i) {
+    const char *text = earlier.types[i]->text;
+    if (strstr(text, "#if") || !memmem(text, strlen(text), wanted.start, wanted.length))
+      continue;
+    for (struct wfi_span own; (own = wfi_next_declaration(text)).length > 0; text = own.start + own.length)
+      if (own.length == wanted.length && memcmp(own.start, wanted.start, own.length) == 0)
+        return true;
+  }
+  return false;
+}
+
+/* Types may share helper code. Of a declaration that came before, only the line ends are printed. */
+static void print_new_declarations(FILE *source, const struct wfi_definition *type, struct type_set earlier) {
+  fprintf(source, "#line 1 \"%s\"\n", type->name);
+  const char *text = type->text;
+  for (struct wfi_span next; (next = wfi_next_declaration(text)).length > 0;) {
+    const bool repeats = *next.start != ';' && is_declared(earlier, next);
+    for (; text < next.start + next.length; ++text)
+      if (!repeats || text < next.start || *text == '\n')
+        fputc(*text, source);
+  }
+  fprintf(source, "%s\n", text);
+}
+
 static void print_types(FILE *source, struct type_set set) {
   for (size_t i = 0; i < set.count; ++i) {
     const struct wfi_definition *type = set.types[i];
@@ -71,7 +102,7 @@ static void print_types(FILE *source, struct type_set set) {
     for (size_t earlier = 0; earlier < i; ++earlier)
       printed |= strcmp(set.types[earlier]->text, type->text) == 0;
     if (!printed)
-      fprintf(source, "#line 1 \"%s\"\n%s\n", type->name, type->text);
+      print_new_declarations(source, type, (struct type_set){set.types, i});
     fprintf(source,
             OWN_LINES "static_assert(sizeof(%s) == %d, \"" REFUSAL
                       "the type %s was created with %d bytes, but its size on the device differs\");\n",
