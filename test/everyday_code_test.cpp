@@ -72,4 +72,15 @@ TEST_F(EverydayCode, TypesMayShareHelperCode) {
       result_of("[](wf::item, int *out) { *out = area(plot{corner{{2, 3}}}.c) + house{{}, 4}.floors; }"), 10);
 }
 
+TEST_F(EverydayCode, AFaultInANoexceptKernelIsAStatus) {
+  const int three = 3;
+  const function grouped("[](wf::item it, int size) noexcept { wf::logical_group(it, size).barrier(); }",
+                         three);
+  for (const range &given : {range({8}), range({8}, {}, {8})}) {
+    require(wf_parallel_for(queue, given, grouped, nullptr));
+    EXPECT_EQ(wf_queue_wait(queue), WF_ERROR_DEVICE);
+  }
+  EXPECT_EQ(result_of("[](wf::item, int *out) { *out = 1; }"), 1);
+}
+
 } // namespace

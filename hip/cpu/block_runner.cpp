@@ -33,9 +33,10 @@ block_runner::block_runner(const wfi_cpu_grid &grid, const std::atomic<bool> &fa
   context.ballot = [](detail::lane_range lanes, bool vote) -> detail::u64 {
     return current->exchange(lanes, vote, 0).votes;
   };
-  context.leave = [] { throw abandoned{}; };
+  context.leave = [] { current->leave(); };
   context.wave_size = grid.wave_size;
   items.resize(grid.block_size);
+  exits.resize(grid.block_size);
   if (grid.block_size == 1)
     return;
   while (fibers.size() < grid.block_size)
@@ -59,12 +60,14 @@ void block_runner::run(uint32_t block) {
 }
 
 void block_runner::run_work_item() {
-  try {
-    if (!abandoning)
-      reinterpret_cast<detail::cpu_entry>(grid.entry)(&context, grid.arguments);
-  } catch (const abandoned &) { // its stack is unwound, which is all that was wanted
-  }
+  std::jmp_buf exit;
+  exits[context.thread] = &exit;
+  if (setjmp(exit) == 0 && !abandoning)
+    reinterpret_cast<detail::cpu_entry>(grid.entry)(&context, grid.arguments);
 }
+
+// An exception would end the process in a noexcept kernel. As on a GPU, no destructor runs.
+void block_runner::leave() { std::longjmp(*exits[context.thread], 1); }
 
 void block_runner::run_fibers() {
   at_barrier = finished = 0;
@@ -117,7 +120,7 @@ void block_runner::wake(uint32_t thread) {
 void block_runner::suspend() {
   fibers[context.thread].suspend();
   if (abandoning)
-    throw abandoned{};
+    leave();
 }
 
 std::string block_runner::describe_deadlock() const {
@@ -173,7 +176,7 @@ const block_runner::work_item &block_runner::exchange(detail::lane_range lanes, 
 void block_runner::yield(bool spinning) {
   const bool hostile = grid.schedule != 0 && random() % 4 == 0;
   if (spinning && failed)
-    throw abandoned{};
+    leave();
   if (hostile || (spinning && ++spins % spins_before_yielding == 0))
     std::this_thread::yield();
   if ((spinning || hostile) && grid.block_size > 1) {

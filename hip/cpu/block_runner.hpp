@@ -2,6 +2,7 @@
 #include "fiber.hpp"
 #include "runtime.h"
 #include <atomic>
+#include <csetjmp>
 #include <deque>
 #include <random>
 #include <stdexcept>
@@ -30,13 +31,13 @@ private:
     uint32_t word = 0, from = 0, result = 0;
     uint64_t votes = 0;
   };
-  struct abandoned {};
 
   const wfi_cpu_grid &grid;
   const std::atomic<bool> &failed;
   detail::cpu_context context{};
   std::minstd_rand random;
   std::vector<work_item> items;
+  std::vector<std::jmp_buf *> exits;
   std::vector<std::deque<uint32_t>> ready; // by wave
   uint32_t ready_count = 0, at_barrier = 0, finished = 0, spins = 0;
   bool abandoning = false, gave_way = false;
@@ -49,6 +50,7 @@ private:
   std::string describe_deadlock() const;
 
   void run_work_item();
+  [[noreturn]] void leave();
   void barrier();
   const work_item &exchange(detail::lane_range lanes, uint32_t word, uint32_t from);
   void yield(bool spinning);

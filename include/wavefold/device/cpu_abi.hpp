@@ -15,7 +15,7 @@ struct cpu_context {
   // Lets other waves and blocks run: at every turn of a spin, and under a hostile schedule at every atomic.
   void (*yield)(bool spinning);
   u64 (*ballot)(lane_range lanes, bool vote);
-  void (*leave)(); // ends the work-item, by an exception
+  void (*leave)(); // ends the work-item, and does not return
   u32 wave_size;
 };
 
