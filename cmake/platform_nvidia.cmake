@@ -14,6 +14,7 @@ list(TRANSFORM wavefold_targets REPLACE "sm_(.*)" "-gencode=arch=compute_\\1,cod
 set(vendor_compiler "${WAVEFOLD_NVCC}" -x cu -Xcompiler -fPIC ${target_flags})
 
 set(platform_headers platform_gpu.hpp platform_nvidia.hpp)
+set(platform_user_headers nvidia_builtins.hpp)
 set(platform_compiler_sources platform/gpu_compile.c)
 set(platform_sources platform/gpu.c platform/nvidia.c)
 set(platform_includes "${WAVEFOLD_CUDA_INCLUDE}")

@@ -83,4 +83,18 @@ TEST_F(EverydayCode, AFaultInANoexceptKernelIsAStatus) {
   EXPECT_EQ(result_of("[](wf::item, int *out) { *out = 1; }"), 1);
 }
 
+TEST_F(EverydayCode, AtomicsTakeFloatsAndSizes) {
+  const char *const tally = R"([](wf::item it, double *reals, size_t *sizes) {
+    const int i = it.global_id(0);
+    atomicMin(reals, 5.0 - i), atomicMax(reals + 1, double(i)), atomicSub(reals + 2, 0.5), atomicExch(reals + 3, 7.0);
+    atomicAdd(sizes, size_t{1} << 32), atomicMax(sizes + 1, size_t(i)), atomicOr(sizes + 2, size_t{1} << i % 40);
+    atomicCAS(sizes + 3, size_t{0}, size_t{9});
+  })";
+  const device_memory reals(queue, std::vector<double>(4));
+  const device_memory sizes(queue, std::vector<size_t>(4));
+  require(wf_parallel_for(queue, range({100}), function(tally, reals.data(), sizes.data()), nullptr));
+  EXPECT_EQ(reals.read<double>(), (std::vector<double>{-94, 99, -50, 7}));
+  EXPECT_EQ(sizes.read<size_t>(), (std::vector<size_t>{size_t{100} << 32, 99, (size_t{1} << 40) - 1, 9}));
+}
+
 } // namespace
