@@ -25,7 +25,7 @@ set(kernel_library_headers
     block_scan.hpp board.hpp tile_totals.hpp scan.hpp reduce.hpp adjacent_difference.hpp)
 set(user_library_headers
     ${platform_user_headers} ${device}/launch_abi.h ${device}/signature.hpp ${device}/integers.hpp ${device}/item.hpp
-    ${device}/logical_group.hpp ${device}/box_walker.hpp ${device}.hpp user_code.hpp)
+    ${device}/logical_group.hpp ${device}/box_walker.hpp ${device}.hpp user_code.hpp user_constants.hpp)
 foreach(library kernel_library user_library)
   list(TRANSFORM ${library}_headers PREPEND "${PROJECT_SOURCE_DIR}/hip/" REGEX "^[^/]")
   string(JOIN "," header_list ${${library}_headers})

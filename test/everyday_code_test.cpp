@@ -97,4 +97,14 @@ TEST_F(EverydayCode, AtomicsTakeFloatsAndSizes) {
   EXPECT_EQ(sizes.read<size_t>(), (std::vector<size_t>{size_t{100} << 32, 99, (size_t{1} << 40) - 1, 9}));
 }
 
+TEST_F(EverydayCode, HasTheEverydayConstants) {
+  EXPECT_EQ(result_of(R"([](wf::item, int *out) {
+    static_assert(FLT_MAX < INFINITY && DBL_MAX < INFINITY && 1 + FLT_EPSILON > 1 && DBL_MIN < FLT_MIN);
+    static_assert(INT_MIN + INT32_MAX == -1 && INT64_MIN + INT64_MAX == -1);
+    static_assert(UINT32_MAX + 1 == 0 && UINT64_MAX + 1 == 0 && SIZE_MAX + 1 == 0);
+    *out = isnan(NAN) ? 100 * M_PI : 0;
+  })"),
+            314);
+}
+
 } // namespace
