@@ -34,8 +34,9 @@ template <class Out, class Code> struct user_op {
 
   static WF_DEVICE T identity() { return convert<T>(from_bytes<Out>(Code::identity().bytes)); }
   WF_DEVICE T operator()(const T &a, const T &b) const {
-    return convert<T>(
-        taken<Operand>::from(Code::function()(shown(convert<Operand>(a)), shown(convert<Operand>(b)))));
+    auto left = shown(convert<Operand>(a)); // named, so that any kind of reference can take them
+    auto right = shown(convert<Operand>(b));
+    return convert<T>(taken<Operand>::from(Code::function()(left, right)));
   }
 };
 

@@ -107,4 +107,13 @@ TEST_F(EverydayCode, HasTheEverydayConstants) {
             314);
 }
 
+TEST_F(EverydayCode, ALambdaMaySayDeviceAndTakeReferences) {
+  const device_memory items(queue, std::vector<int>{1, 2, 3});
+  const int zero = 0;
+  wf_op op = 0;
+  require(wf_op_create(WF_I32, "[] __host__ __device__(int &a, int &b) { return a += b; }", &zero, &op));
+  require(wf_inclusive_scan(queue, WF_I32, op, items.data(), items.data(), 3, nullptr));
+  EXPECT_EQ(items.read<int>(), (std::vector<int>{1, 3, 6}));
+}
+
 } // namespace

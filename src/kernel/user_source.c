@@ -112,11 +112,30 @@ static void print_types(FILE *source, struct type_set set) {
   }
 }
 
+/* NVRTC refuses `[] __device__ (...)` in device code, where no compiler needs the word. */
+static void print_lambda(FILE *source, const char *text) {
+  for (const char *end; (end = strchr(text, ']'));) {
+    fwrite(text, 1, (size_t)(end + 1 - text), source);
+    text = end + 1;
+    for (bool annotated = true; annotated;) {
+      const size_t spaces = strspn(text, " \t\r\n");
+      const char *word = strncmp(text + spaces, "__host__", 8) == 0 ? "__host__" : "__device__";
+      annotated = strncmp(text + spaces, word, strlen(word)) == 0;
+      if (annotated) {
+        fprintf(source, "%.*s%*s", (int)spaces, text, (int)strlen(word), "");
+        text += spaces + strlen(word);
+      }
+    }
+  }
+  fputs(text, source);
+}
+
 /* In a function, since only there is a lambda device code for every compiler. */
 static void print_function(FILE *source, const char *holder, const struct wfi_definition *function) {
-  fprintf(source,
-          "struct %s {\nstatic WF_DEVICE auto function() { return\n#line 1 \"%s\"\n%s\n" OWN_LINES "; }\n",
-          holder, function->name, function->text);
+  fprintf(source, "struct %s {\nstatic WF_DEVICE auto function() { return\n#line 1 \"%s\"\n", holder,
+          function->name);
+  print_lambda(source, function->text);
+  fputs("\n" OWN_LINES "; }\n", source);
   if (function->facts.kind == WFI_OP) {
     unsigned long long words[WFI_MAX_ITEM_BYTES / 8];
     memcpy(words, function->facts.identity, sizeof words);
