@@ -14,6 +14,7 @@ using word_type = choose<
 // N items that one access moves. A lone item that is no machine word moves as the compiler sees fit.
 template <class T, int N> struct pack {
   static constexpr bool is_word = !same<word_type<N * sizeof(T)>, void> && (N > 1 || alignof(T) == sizeof(T));
+  static_assert(is_word || N == 1);
   using Word = choose<is_word, word_type<N * sizeof(T)>, T>;
 
   static WF_DEVICE bool fits(const T *memory) { return reinterpret_cast<u64>(memory) % alignof(Word) == 0; }

@@ -14,10 +14,11 @@ template <class Block, class Source, class Out, class Op> class tile_io {
   using T = accumulator<Out>;
   static constexpr int items = Block::items;
   static constexpr int widest = Source::stored_bytes > sizeof(Out) ? Source::stored_bytes : sizeof(Out);
+  static constexpr bool odd_size = 16 % Source::stored_bytes != 0 || 16 % sizeof(Out) != 0;
 
   template <method Method>
   static constexpr int per_access =
-      Method == method::direct || Method == method::striped ? 1 : pack_items<widest, items>;
+      Method == method::direct || Method == method::striped || odd_size ? 1 : pack_items<widest, items>;
 
   // The arrangement in which a method touches memory, N items at a time.
   template <method Method, int N>

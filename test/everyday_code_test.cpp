@@ -1,5 +1,6 @@
 // Device code as people write it: their names, macros and kinds of lambda must not trip the library.
 #include "support/user_code.hpp"
+#include <numeric>
 
 namespace {
 
@@ -114,6 +115,31 @@ TEST_F(EverydayCode, ALambdaMaySayDeviceAndTakeReferences) {
   require(wf_op_create(WF_I32, "[] __host__ __device__(int &a, int &b) { return a += b; }", &zero, &op));
   require(wf_inclusive_scan(queue, WF_I32, op, items.data(), items.data(), 3, nullptr));
   EXPECT_EQ(items.read<int>(), (std::vector<int>{1, 3, 6}));
+}
+
+TEST_F(EverydayCode, AMapMayGoToAndFromAnOddSize) {
+  const size_t n = 1000;
+  wf_type rgb = 0;
+  wf_op later = 0;
+  require(wf_type_create("rgb", "struct rgb { uint8_t r, g, b; };", 3, &rgb));
+  require(wf_op_create(rgb, "[](rgb own, rgb) { return own; }", nullptr, &later));
+  std::vector<uint32_t> values(n);
+  std::iota(values.begin(), values.end(), 70000);
+  const device_memory words(queue, values);
+  const device_memory pixels(queue, 3 * n);
+  const device_memory sum(queue, sizeof(uint32_t));
+
+  const function split(
+      "[](uint32_t x, uint64_t) { return rgb{uint8_t(x), uint8_t(x >> 8), uint8_t(x >> 16)}; }");
+  const function join("[](rgb x, uint64_t) { return x.r | x.g << 8 | x.b << 16; }");
+  configured options("block_size=64,items_per_thread=4");
+  options.map = split;
+  options.out_type = rgb;
+  require(wf_adjacent_difference(queue, WF_U32, later, words.data(), pixels.data(), n, options));
+  options.map = join;
+  options.out_type = WF_U32;
+  require(wf_reduce(queue, rgb, WF_SUM, pixels.data(), sum.data(), n, options));
+  EXPECT_EQ(sum.read<uint32_t>()[0], std::accumulate(values.begin(), values.end(), 0U));
 }
 
 } // namespace
