@@ -12,6 +12,10 @@ find_library(WAVEFOLD_NVRTC nvrtc HINTS "${cuda_root}" PATH_SUFFIXES lib64 lib R
 list(TRANSFORM wavefold_targets REPLACE "sm_(.*)" "-gencode=arch=compute_\\1,code=[sm_\\1,compute_\\1]"
      OUTPUT_VARIABLE target_flags)
 set(vendor_compiler "${WAVEFOLD_NVCC}" -x cu -Xcompiler -fPIC ${target_flags})
+set(WAVEFOLD_CCCL "" CACHE PATH "The include folder of another CUB than the toolkit's, as the benchmarks' peer")
+if(WAVEFOLD_CCCL)
+  list(APPEND vendor_compiler "-I${WAVEFOLD_CCCL}")
+endif()
 
 set(platform_headers platform_gpu.hpp platform_nvidia.hpp)
 set(platform_user_headers nvidia_builtins.hpp)

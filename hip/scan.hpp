@@ -15,6 +15,18 @@ template <class Block, class Source, class Out, class Op> struct scan_parts {
   using totals = tile_totals<Block, T, Op>;
   using prefixes = block_scan<Block, typename io::held, T, Op>;
 
+  // With `prefetch`, a launch may start while the kernel before it ends. Until then, and until its ticket
+  // comes, a block can only warm the cache: with the tiles of its id, since some block will draw those.
+  static WF_DEVICE void start(const wfi_scan_arguments &arguments, const Source &source, u32 tiles_a_block) {
+    const wfi_launch_span &span = arguments.span;
+    if (!arguments.prefetch)
+      return;
+    for (u32 turn = 0, ticket = block_index(); turn < tiles_a_block; ++turn, ticket += span.blocks)
+      if (Block::thread() == 0 && ticket < span.launch_tiles)
+        source.prefetch(tile_at<Block>(span.first_tile + ticket, span.n));
+    wait_for_earlier_kernels();
+  }
+
   // Takes a tile that is scanned within itself to its outputs.
   static WF_DEVICE void complete(const wfi_scan_arguments &arguments, u64 index, prefixes &scanned, T total,
                                  typename totals::subtrees &left, void *buffer) {
@@ -44,6 +56,7 @@ WF_DEVICE void scan(const wfi_scan_arguments &arguments, const Source &source) {
   const typename parts::totals totals(arguments.board, span.tiles);
   WF_SHARED typename parts::totals::subtrees left;
 
+  parts::start(arguments, source, 1);
   u64 index = span.first_tile;
   if (span.launch_tiles > 1)
     index += Block::once([&] { return draw_ticket(arguments.board.counters, span.launch_tiles); });
@@ -90,6 +103,7 @@ WF_DEVICE void pipelined_scan(const wfi_scan_arguments &arguments, const Source 
     return static_cast<u8 *>(dynamic_shared_memory()) + stage * io::buffer_bytes;
   };
 
+  parts::start(arguments, source, 2);
   typename io::arriving loads;
   if (draws)
     tickets[0] = draw_after(0);
@@ -124,7 +138,7 @@ WF_DEVICE void pipelined_scan(const wfi_scan_arguments &arguments, const Source 
     if (draws) {
       tickets[(round + 2) % kept] = drawn;
       if (arguments.prefetch && drawn < count)
-        source.prefetch(tile_of(drawn).first, tile_of(drawn).count);
+        source.prefetch(tile_of(drawn));
     }
 
     stage = stage == lag ? 0 : stage + 1;

@@ -2,6 +2,7 @@
 // The other kind, through a user's map, is in user_code.hpp.
 #pragma once
 #include "arguments.h"
+#include "block.hpp"
 #include "pack.hpp"
 #include "types.hpp"
 
@@ -23,7 +24,7 @@ template <class In> struct array_source {
     return pack<In, N>::load(in + index + offset);
   }
 
-  WF_DEVICE void prefetch(u64 index, u32 count) const { detail::prefetch(in + index, count * sizeof(In)); }
+  WF_DEVICE void prefetch(tile tile) const { detail::prefetch(in + tile.first, tile.count * sizeof(In)); }
 };
 
 template <class Source> WF_DEVICE auto item_at(const Source &source, u64 index) {

@@ -67,9 +67,9 @@ template <class In, class Out, class Code> struct mapped_source {
     return pack<Out, N>::join(mapped);
   }
 
-  WF_DEVICE void prefetch(u64 index, u32 count) const {
+  WF_DEVICE void prefetch(tile tile) const {
     if (array.in)
-      array.prefetch(index, count);
+      array.prefetch(tile);
   }
 
 private:

@@ -62,6 +62,7 @@ wf_status wfi_launch_tiles(struct wfi_call *call, uint64_t count, struct wfi_lau
                                                         wfi_tuning_type(call->type, call->out_type)),
       .arguments = span,
       .argument_bytes = argument_bytes,
+      .starts_early = call->config.prefetch == WF_ON && queue->device.can_start_early,
   };
   call->report.shared_bytes = launch.shared_bytes + launch.function->static_shared_bytes;
   uint32_t most_blocks = MAX_LAUNCH_TILES;

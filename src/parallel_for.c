@@ -89,12 +89,13 @@ static wf_status launch(struct wfi_call *call, struct wfi_range *range, struct w
     return WF_OK;
 
   struct wfi_argument_buffer arguments;
-  struct wfi_launch launch = {&call->kernel->function,
-                              0,
-                              box->block_size,
-                              range->shared_bytes,
-                              &arguments,
-                              wfi_pack_values(&arguments, sizeof *box, work.args, work.arg_count)};
+  struct wfi_launch launch = {
+      .function = &call->kernel->function,
+      .block_size = box->block_size,
+      .shared_bytes = range->shared_bytes,
+      .arguments = &arguments,
+      .argument_bytes = wfi_pack_values(&arguments, sizeof *box, work.args, work.arg_count),
+  };
   call->tile_items = (uint64_t)box->block_size * box->items_per_thread;
   const uint64_t tile_units = box->grouped ? 1 : call->tile_items;
   const uint64_t tiles = wfi_tiles_per_launch(call);

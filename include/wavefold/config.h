@@ -40,7 +40,7 @@ typedef struct wf_config {
   /* Scan alone. At depth 1 a block takes one tile. From 2 to 6, blocks stay, and each keeps that many
    * tiles in shared memory, so that none waits for its neighbours. */
   uint32_t pipeline_depth;
-  wf_switch prefetch; /* a pipelined scan asks the cache for its next tile, on GPUs that can */
+  wf_switch prefetch; /* ask the cache for tiles early, even as the kernel before ends, on GPUs that can */
 } wf_config;
 
 /* In C, a config in place: WF_CONFIG(.block_size = 256, .items_per_thread = 8). */

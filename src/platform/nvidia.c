@@ -20,6 +20,7 @@ wf_status wfi_device_open(int index, struct wfi_device *device) {
   snprintf(device->info.name, sizeof device->info.name, "%s", facts.name);
   snprintf(device->target, sizeof device->target, "%s", device->info.arch);
   device->max_launch_items = UINT64_MAX; /* CUDA limits blocks, to more than a launch ever has */
+  device->can_start_early = facts.major >= 9;
   device->reaches_all_memory = facts.pageableMemoryAccess;
   return WF_OK;
 }
@@ -85,7 +86,10 @@ wf_status wfi_resident_blocks(const struct wfi_device *device, const struct wfi_
 
 cudaError_t wfi_gpu_launch(void *stream, const struct wfi_launch *launch) {
   void *arguments[] = {(void *)launch->arguments};
-  const dim3 grid = {launch->blocks, 1, 1};
-  const dim3 block = {launch->block_size, 1, 1};
-  return cudaLaunchKernel(launch->function->handle, grid, block, arguments, launch->shared_bytes, stream);
+  cudaLaunchAttribute early = {.id = cudaLaunchAttributeProgrammaticStreamSerialization,
+                               .val.programmaticStreamSerializationAllowed = 1};
+  const cudaLaunchConfig_t config = {
+      {launch->blocks, 1, 1}, {launch->block_size, 1, 1}, launch->shared_bytes, stream, &early,
+      launch->starts_early};
+  return cudaLaunchKernelExC(&config, launch->function->handle, arguments);
 }

@@ -11,7 +11,7 @@ struct wfi_device {
   struct wfi_limits limits;
   char target[64];           /* the architecture with its features: "gfx90a:sramecc+:xnack-" */
   uint64_t max_launch_items; /* work-items in one grid */
-  bool reaches_all_memory;
+  bool reaches_all_memory, can_start_early;
   bool needs_own_code; /* the vendor's kernels run only if the build listed this target */
   uint64_t schedule;   /* the CPU's: 0, or 1 + the seed of a hostile order */
 };
@@ -60,6 +60,7 @@ struct wfi_launch {
   uint32_t blocks, block_size, shared_bytes;
   const void *arguments;
   size_t argument_bytes;
+  bool starts_early; /* it may start before the kernel ahead of it ends, and waits for that itself */
 };
 
 /* How many such blocks the device runs at once. */

@@ -19,9 +19,9 @@ struct shape {
 struct axes {
   uint32_t block_size[MAX_AXIS_VALUES], thread_bytes[MAX_AXIS_VALUES];
   uint32_t load_method[MAX_AXIS_VALUES], store_method[MAX_AXIS_VALUES]; /* none for store: as the load */
-  uint32_t pipeline_depth[MAX_AXIS_VALUES]; /* above 1, with prefetch and without */
-  uint32_t size_limit[MAX_AXIS_VALUES];     /* besides no limit */
-  uint32_t most_items;                      /* a thread */
+  uint32_t pipeline_depth[MAX_AXIS_VALUES];                             /* each with prefetch and without */
+  uint32_t size_limit[MAX_AXIS_VALUES];                                 /* besides no limit */
+  uint32_t most_items;                                                  /* a thread */
 };
 
 /* What a C programmer would write, for the default operator. */

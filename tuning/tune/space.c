@@ -26,7 +26,7 @@ static void add_pipelines(struct study *study, const char *arch, wf_config confi
   if (!*depth)
     add_limits(study, arch, config);
   for (; *depth; ++depth)
-    for (config.prefetch = *depth > 1 ? WF_ON : WF_OFF; config.prefetch >= WF_OFF; --config.prefetch) {
+    for (config.prefetch = WF_ON; config.prefetch >= WF_OFF; --config.prefetch) {
       config.pipeline_depth = *depth;
       add_limits(study, arch, config);
     }
@@ -83,8 +83,6 @@ wf_config shape_config(struct shape shape, wf_type type) {
 static double pipeline_distance(const wf_config *a, const wf_config *b) {
   if ((a->pipeline_depth > 1) != (b->pipeline_depth > 1))
     return 1.2;
-  if (a->pipeline_depth <= 1)
-    return 0;
   /* These need no compiler, so they count for little: each new shape comes with its depths. */
   return 0.1 * fabs((double)a->pipeline_depth - b->pipeline_depth) + 0.2 * (a->prefetch != b->prefetch);
 }

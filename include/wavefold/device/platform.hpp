@@ -1,17 +1,17 @@
 // Everything in which the platforms' device code differs. No other device header tests for a platform.
 //
 // Each platform gives:
-//   WF_DEVICE, WF_SHARED, WF_UNROLL, WF_EXPORTED_DATA, and
-//   WF_ENTRY(name, block_size, Arguments, statement)       a kernel, in which `arguments` is its one
-//   parameter thread_index, block_index, wave_size, dynamic_shared_memory, block_barrier, report_fault,
-//   leave_kernel shuffle_word, shuffle_word_xor, ballot, wave_barrier   among a lane_range, whose lanes all
-//   take part load_relaxed, store_relaxed, increment_wrapping        at the scope of the whole device pause
-//   one turn of a spin load_once, store_once                                  1 to 16 aligned bytes that
-//   caches need not keep prefetch                                               into the last cache; it may
-//   do nothing is_bad_group_size                                      which fails to compile if it is
-//   constantly true platform_name, native_entry<Kernel>                    for kernels compiled into a user's
-//   program standard_i64, standard_u64, copy_bytes, count_bits, leading_zeros, multiply_high, half_to_float,
-//   float_to_half
+// - WF_DEVICE, WF_SHARED, WF_UNROLL and WF_EXPORTED_DATA;
+// - WF_ENTRY(name, block_size, Arguments, statement): a kernel, whose one parameter is `arguments`;
+// - thread_index, block_index, wave_size, dynamic_shared_memory, block_barrier, report_fault, leave_kernel;
+// - shuffle_word, shuffle_word_xor, ballot and wave_barrier, among a lane_range whose lanes all take part;
+// - load_relaxed, store_relaxed and increment_wrapping, at the scope of the device; pause, for a spin;
+// - load_once and store_once, of 1 to 16 aligned bytes that caches need not keep;
+// - prefetch, and wait_for_earlier_kernels where a launch may start early; both may do nothing;
+// - is_bad_group_size, which fails to compile if it is constantly true;
+// - platform_name and native_entry<Kernel>, for kernels compiled into a user's program;
+// - standard_i64, standard_u64, copy_bytes, count_bits, leading_zeros and multiply_high;
+// - half_to_float and float_to_half.
 #pragma once
 
 #if defined(__HIP__)

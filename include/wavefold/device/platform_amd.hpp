@@ -104,6 +104,7 @@ template <class Word> WF_DEVICE void store_once(Word *to, Word word) {
   __builtin_nontemporal_store(word, to);
 }
 WF_DEVICE void prefetch(const void * /*memory*/, u32 /*bytes*/) {}
+WF_DEVICE void wait_for_earlier_kernels() {}
 
 WF_DEVICE float half_to_float(u16 bits) { return __builtin_bit_cast(_Float16, bits); }
 WF_DEVICE u16 float_to_half(float x) { return __builtin_bit_cast(u16, static_cast<_Float16>(x)); }

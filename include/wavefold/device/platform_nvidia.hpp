@@ -62,6 +62,13 @@ WF_DEVICE void prefetch(const void *memory, u32 bytes) {
 #endif
 }
 
+WF_DEVICE void wait_for_earlier_kernels() {
+#if __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.wait;" : : : "memory");
+  asm volatile("griddepcontrol.launch_dependents;");
+#endif
+}
+
 WF_DEVICE float half_to_float(u16 bits) {
   float x;
   asm("cvt.f32.f16 %0, %1;" : "=f"(x) : "h"(bits));
