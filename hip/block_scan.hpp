@@ -11,11 +11,13 @@ template <int N, class T, class Op> WF_DEVICE void prepend_to(T *values, const T
     values[i] = op(left, values[i]);
 }
 
-template <int N, class T, class Op> WF_DEVICE void scan_run(T *values, Op op) {
-  if constexpr (N > 1) {
-    scan_run<N / 2>(values, op);
-    scan_run<N / 2>(values + N / 2, op);
-    prepend_to<N / 2>(values + N / 2, values[N / 2 - 1], op);
+// Level by level: on the CPU, a wide load that closely follows narrow stores would stall.
+template <int N, int Span = 1, class T, class Op> WF_DEVICE void scan_run(T *values, Op op) {
+  if constexpr (Span < N) {
+    WF_UNROLL
+    for (int first = Span; first < N; first += 2 * Span)
+      prepend_to<Span>(values + first, values[first - 1], op);
+    scan_run<N, 2 * Span>(values, op);
   }
 }
 
