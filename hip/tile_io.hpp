@@ -88,15 +88,18 @@ public:
 
   // Items past the tile's end are unspecified.
   static WF_DEVICE void load(const Source &source, tile tile, T *values, void *buffer) {
-    if (Block::size == 1 &&
-        tile.count == items) { // the CPU's shape, whose tile is too large for extra copies
+    // The CPU's shape, whose tile is too large for extra copies.
+    if (Block::size == 1 && tile.count == items) {
       for (int slot = 0; slot < items; ++slot)
         values[slot] = convert<T>(convert<Out>(item_at(source, tile.first + slot)));
       return;
     }
     arriving loads;
     In raw[items];
-    fetch(source, tile, loads);
+    if (per_load > 4 && tile.count < Block::tile_items && source.template fits<per_load>(tile.first))
+      fetch_short(source, tile, loads);
+    else
+      fetch(source, tile, loads);
     if (!(loads.packed ? same<packed_order, held> : same<single_order, held>)) {
       park(loads, buffer);
       shared_tile<Block, In>{buffer}.template read<held>(raw);
@@ -150,6 +153,29 @@ public:
   }
 
 private:
+  // Narrow items one at a time would make a short tile take microseconds, and it may be the only one.
+  // So only the pack in which the tile ends is loaded that way.
+  static WF_DEVICE void fetch_short(const Source &source, tile tile, arriving &loads) {
+    const u64 start = tile.first + packed_order::start();
+    const int whole = static_cast<int>(tile.count / per_load * per_load - packed_order::start());
+    bool has_end = false;
+    WF_UNROLL
+    for (int slot = 0; slot < items; slot += per_load)
+      has_end |= packed_order::offset(slot) == whole;
+    In end[per_load] = {};
+    WF_UNROLL
+    for (u32 i = 0; i < per_load; ++i)
+      if (has_end && i < tile.count % per_load)
+        end[i] = item_at(source, start + whole + i);
+    WF_UNROLL
+    for (int slot = 0; slot < items; slot += per_load) {
+      const int offset = packed_order::offset(slot);
+      loads.words[slot / per_load] =
+          offset < whole ? source.template load<per_load>(start, offset) : in_pack::join(end);
+    }
+    loads.packed = true;
+  }
+
   static WF_DEVICE void unpack(const arriving &loads, In *raw) {
     WF_UNROLL
     for (int slot = 0; slot < items; slot += per_load)
