@@ -14,7 +14,7 @@ endif()
 list(JOIN cpu_kernel_flags "\",\"" quoted_flags)
 
 set(platform_headers cpu_abi.hpp platform_cpu.hpp)
-set(platform_user_headers cpu_builtins.hpp)
+set(platform_user_headers cpu_maths.hpp cpu_builtins.hpp)
 set(platform_compiler_sources platform/cpu_compile.c)
 set(platform_sources platform/cpu.c ../hip/vendor/none.c ../hip/cpu/block_runner.cpp ../hip/cpu/runtime.cpp
                      ../hip/cpu/thread_pool.cpp)

@@ -212,6 +212,24 @@ TEST_F(ParallelFor, HasHipsAtomicsAndMaths) {
     EXPECT_NEAR(maths.read<double>()[k], right[k], 1e-6) << k;
 }
 
+TEST_F(ParallelFor, HasHipsSpecialFunctions) {
+  const char *const round_trips = R"([](wf::item, double x, double *out) {
+    double sine, cosine;
+    sincospi(x, &sine, &cosine);
+    const double ones[] = {erf(erfinv(x)) / x, erfinv(1e-30 * x) / (0.886226925452758e-30 * x), erfc(erfcinv(1e-200 * x)) / (1e-200 * x),
+        normcdf(normcdfinv(x)) / x, erfcx(x) / (exp(x * x) * erfc(x)), erfcx(1e9 * x) * 1.772453850905516e9 * x,
+        norm3d(x, 2 * x, 2 * x) / (3 * x), rnorm4d(x, x, x, x) * 2 * x, rhypot(3 * x, 4 * x) * 5 * x, sine * sine + cosine * cosine,
+        cyl_bessel_i0(1.0) / 1.2660658777520084, cyl_bessel_i1(-1.0) / -0.565159103992485};
+    for (int k = 0; k < 12; ++k) out[k] = ones[k];
+  })";
+  const device_memory out(queue, 12 * sizeof(double));
+  for (const double x : {0.001, 0.3, 0.9999}) {
+    require(wf_parallel_for(queue, range({1}), function(round_trips, x, out.data()), nullptr));
+    for (size_t k = 0; k < 12; ++k)
+      EXPECT_NEAR(out.read<double>()[k], 1, 1e-11) << "function " << k << " at " << x;
+  }
+}
+
 TEST_F(ParallelFor, NeverFusesAMultiplyAndAnAdd) {
   const device_memory result(queue, sizeof(float));
   require(wf_parallel_for(queue, range({1}),

@@ -1,5 +1,6 @@
 // HIP's keywords, atomics and maths functions, for users' kernels on the CPU.
 #pragma once
+#include "cpu_maths.hpp"
 #include "platform_cpu.hpp"
 #include <math.h>
 #include <stdio.h>
@@ -76,20 +77,7 @@ WF_EXTREME_(min, fmin, <)
 WF_EXTREME_(max, fmax, >)
 #undef WF_EXTREME_
 
-// What HIP has beyond <math.h>. Templates, so that a C library which has them too takes precedence.
-#define WF_MATHS_(name, result) \
-  template <class T> auto name(T given) { \
-    const double x = given; \
-    return static_cast<wf::detail::choose<wf::detail::same<T, float>, float, double>>(result); \
-  } \
-  template <class T> float name##f(T given) { return name(static_cast<float>(given)); }
-WF_MATHS_(rsqrt, 1 / sqrt(x))
-WF_MATHS_(rcbrt, 1 / cbrt(x))
-WF_MATHS_(sinpi, (fmod(x, 1) == 0 ? 0 * x : sin(M_PI * remainder(x, 2))))
-WF_MATHS_(cospi, (fabs(fmod(x, 1)) == 0.5 ? 0 : cos(M_PI * remainder(x, 2))))
-WF_MATHS_(normcdf, erfc(-x *M_SQRT1_2) / 2)
-#undef WF_MATHS_
-
+inline float fdividef(float a, float b) { return a / b; }
 inline float __fdividef(float a, float b) { return a / b; }
 inline float __saturatef(float x) { return fminf(fmaxf(x, 0), 1); }
 #define __expf expf // macros, since glibc declares these names for its own use
