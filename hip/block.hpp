@@ -68,9 +68,11 @@ struct tile {
   u32 count; // of items; less than a whole tile only in the last
 };
 
+// Not min(n - first, tile_items): AMD's scalar unit cannot order 64-bit numbers, and LLVM 19 to 22
+// miscompile the way round that, so that a short tile counts as whole.
 template <class Block> WF_DEVICE tile tile_at(u64 index, u64 n) {
-  const u64 first = index * Block::tile_items;
-  return {first, static_cast<u32>(n - first < Block::tile_items ? n - first : Block::tile_items)};
+  const bool is_short = index == n / Block::tile_items;
+  return {index * Block::tile_items, is_short ? static_cast<u32>(n % Block::tile_items) : Block::tile_items};
 }
 
 } // namespace wf::detail
