@@ -10,7 +10,7 @@ from pathlib import Path
 
 from code_object import Kernel, read_kernels
 from compilers import CompileError, compiler_for
-from rules import BuiltIn, built_in_faults, float_faults, scratch_faults
+from rules import BuiltIn, built_in_faults, common_faults, float_faults
 
 CARELESS_FLAGS = ["-ffp-contract=fast", "-fgpu-flush-denormals-to-zero"]
 
@@ -35,7 +35,7 @@ class Inspection:
         faults = [
             f"{name}: {fault}"
             for name, kernel in self.build(target, "sample", sample, []).items()
-            for fault in (*scratch_faults(kernel), *float_faults(kernel))
+            for fault in (*common_faults(kernel), *float_faults(kernel))
         ]
         careless = self.build(target, "careless", sample, CARELESS_FLAGS)["wavefold_kernel_multiply_add"]
         if len(list(float_faults(careless))) != len(CARELESS_FLAGS):

@@ -1,5 +1,6 @@
 """What a kernel's code must show. Each rule yields its faults."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fnmatch import fnmatch
@@ -33,8 +34,14 @@ WIDTHS = {16: "dwordx4|b128", 8: "dwordx2|b64", 4: "dword|b32", 2: "ushort|short
 CACHE_FLUSH = r"buffer_(wb|inv|gl1_inv)|global_(wb|inv).*SCOPE_(DEV|SYS)"
 FUSED = r"v_(pk_|dual_)?(fma|mad|mac)\w*_f(16|32|64)|.*:: v_dual_fma"
 
+# Where one vector comparison feeds both a branch and a scalar select, LLVM may drop its copy into SCC.
+KEEPS_SCC = r"(?:(?:[^s]|s_(?:mov|wait|delay|nop|load|clause)).*\n)*"
+STALE_SCC = re.compile(rf"^v_cmp_.*\n{KEEPS_SCC}s_cbranch_vcc.*\n{KEEPS_SCC}s_cselect", re.M)
 
-def scratch_faults(kernel: Kernel) -> Iterator[str]:
+
+def common_faults(kernel: Kernel) -> Iterator[str]:
+    if STALE_SCC.search("\n".join(kernel.instructions)):
+        yield "it is miscompiled: a scalar select reads a condition that was never set"
     for resource in ("private_segment_fixed_size", "vgpr_spill_count", "sgpr_spill_count"):
         if kernel.resources[resource] != 0:
             yield f"{resource} is {kernel.resources[resource]}"
@@ -61,7 +68,7 @@ def look_back_faults(kernel: Kernel, target: str) -> Iterator[str]:
 
 
 def built_in_faults(kernel: Kernel, wanted: BuiltIn) -> Iterator[str]:
-    yield from scratch_faults(kernel)
+    yield from common_faults(kernel)
     if kernel.resources["wavefront_size"] != wanted.wave_size:
         yield f"its wave has {kernel.resources['wavefront_size']} lanes, not {wanted.wave_size}"
     # Reading a table checks that its tiles and this reserve fit the architecture's LDS.
