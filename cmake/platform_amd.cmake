@@ -19,6 +19,7 @@ list(TRANSFORM wavefold_targets PREPEND --offload-arch= OUTPUT_VARIABLE target_f
 set(vendor_compiler "${WAVEFOLD_HIPCC}" -fPIC ${target_flags} -idirafter "${WAVEFOLD_ROCPRIM_INCLUDE}")
 
 set(platform_headers platform_gpu.hpp platform_amd.hpp)
+set(platform_user_headers hiprtc_defaults.hpp)
 set(platform_compiler_sources platform/gpu_compile.c)
 set(platform_sources platform/gpu.c platform/amd.c)
 set(platform_definitions __HIP_PLATFORM_AMD__)

@@ -1,8 +1,10 @@
 // Users' code, which follows the library's own text as it does at run time.
 
-// A compiler would fuse this, if it were let.
+// A compiler would fuse this, if it were let. It has no __device__ mark, and must not need one.
+float line_at(float slope, float at, float offset) { return slope * at + offset; }
+
 __device__ void multiply_add(wf::item it, float a, const float *x, float *y) {
-  const auto line = [a](float at, float offset) { return a * at + offset; };
+  const auto line = [a](float at, float offset) { return line_at(a, at, offset); };
   y[it.global_id(0)] = line(x[it.global_id(0)], y[it.global_id(0)]);
 }
 WF_KERNEL(multiply_add)
