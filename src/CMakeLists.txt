@@ -25,8 +25,11 @@ set(kernel_library_headers
     block_scan.hpp board.hpp tile_totals.hpp scan.hpp reduce.hpp adjacent_difference.hpp)
 set(user_library_headers
     ${platform_user_headers} ${device}/launch_abi.h ${device}/signature.hpp ${device}/integers.hpp ${device}/item.hpp
-    ${device}/logical_group.hpp ${device}/box_walker.hpp ${device}.hpp user_code.hpp user_constants.hpp)
-foreach(library kernel_library user_library)
+    ${device}/logical_group.hpp ${device}/box_walker.hpp ${device}/platform_maths.hpp ${device}/philox.hpp
+    ${device}/congruential.hpp ${device}/engines.hpp ${device}/poisson.hpp ${device}/distributions.hpp
+    ${device}.hpp user_code.hpp user_constants.hpp)
+set(random_library_headers random_arguments.h random_set_up.hpp random_draw.hpp random_generate.hpp)
+foreach(library kernel_library user_library random_library)
   list(TRANSFORM ${library}_headers PREPEND "${PROJECT_SOURCE_DIR}/hip/" REGEX "^[^/]")
   string(JOIN "," header_list ${${library}_headers})
   add_custom_command(
@@ -43,7 +46,7 @@ endforeach()
 add_library(
   wavefold_core OBJECT
   architectures.c config.c config_text.c definitions.c error.c files.c primitives.c structs.c text.c types.c
-  kernel/cache.c kernel/key.c kernel/library.c table/read.c table/table.c table/write.c
+  kernel/cache.c kernel/key.c kernel/library.c random/key.c random/kinds.c table/read.c table/table.c table/write.c
   ${platform_compiler_sources})
 target_link_libraries(wavefold_core PRIVATE wavefold_internal)
 
@@ -55,13 +58,14 @@ set(built_in_sources "${generated}/tables.c" "${generated}/built_ins.c")
 if(wavefold_platform STREQUAL "cpu")
   target_sources(wavefold_embed PRIVATE embed/cpu_kernels.c)
   target_compile_definitions(wavefold_embed PRIVATE WFI_KERNEL_SHARDS=4)
-  foreach(shard RANGE 3)
+  foreach(shard RANGE 4)
     list(APPEND built_in_sources "${generated}/kernels_${shard}.cpp")
     set_source_files_properties("${generated}/kernels_${shard}.cpp" PROPERTIES COMPILE_OPTIONS "${cpu_kernel_flags}")
   endforeach()
 else()
   target_sources(wavefold_embed PRIVATE embed/gpu_kernels.c)
   file(GLOB vendor_sources "${PROJECT_SOURCE_DIR}/hip/vendor/*.h*")
+  list(FILTER vendor_sources EXCLUDE REGEX "/random[.][a-z]+$")
   add_custom_command(
     OUTPUT vendor.o
     COMMAND ${vendor_compiler} -std=c++17 -O3 "-I${PROJECT_SOURCE_DIR}/include" -c
@@ -69,8 +73,16 @@ else()
     DEPENDS ${vendor_sources}
     COMMENT "Compiling the vendor's kernels"
     VERBATIM)
-  set(vendor_object "${CMAKE_CURRENT_BINARY_DIR}/vendor.o")
-  add_custom_target(wavefold_vendor DEPENDS "${vendor_object}")
+  add_custom_command(
+    OUTPUT vendor_random.o
+    COMMAND ${vendor_compiler} -std=c++17 -O3 "-I${PROJECT_SOURCE_DIR}/include" -c
+            "${PROJECT_SOURCE_DIR}/hip/vendor/random.hip" -o vendor_random.o
+    DEPENDS ../hip/vendor/random.h ../hip/vendor/random.hip ${kernel_library_headers} ${user_library_headers}
+            ${random_library_headers}
+    COMMENT "Compiling the kernels for the vendor's random engines"
+    VERBATIM)
+  set(vendor_object "${CMAKE_CURRENT_BINARY_DIR}/vendor.o" "${CMAKE_CURRENT_BINARY_DIR}/vendor_random.o")
+  add_custom_target(wavefold_vendor DEPENDS ${vendor_object})
 endif()
 
 if(wavefold_platform STREQUAL "amd") # for scripts/inspect_amd
@@ -96,6 +108,7 @@ add_library(
   call.c check.c launch.c memory.c queue.c range.c report.c scratch.c timer.c table/stack.c
   kernel/declarations.c kernel/image.c kernel/named.c kernel/registry.c kernel/signature.c kernel/user_source.c
   adjacent_difference.c parallel_for.c reduce.c scan.c
+  random/checkpoint.c random/distribution.c random/engines.c random/generate.c
   ${platform_sources} ${built_in_sources})
 target_link_libraries(wavefold_calls PRIVATE wavefold_internal)
 

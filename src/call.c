@@ -4,6 +4,7 @@
 #include "definitions.h"
 #include "error.h"
 #include "primitives.h"
+#include "random/key.h"
 #include "structs.h"
 #include "types.h"
 #include <string.h>
@@ -38,13 +39,15 @@ wf_status wfi_pick_config(struct wfi_call *call, bool built_in_only) {
 static wf_status find_kernel(struct wfi_call *call) {
   const struct wfi_device *device = &call->queue->device;
   const bool from_users_table = call->report.table && !call->report.table->built_in;
-  const struct wfi_key key = wfi_make_key(call->primitive, call->type, call->out_type, call->op, call->map,
-                                          &call->config, device->limits.wave_size);
+  const struct wfi_key key = call->primitive == WF_PRIMITIVE_RANDOM
+                                 ? wfi_random_key(call->random, &call->config, device->limits.wave_size)
+                                 : wfi_make_key(call->primitive, call->type, call->out_type, call->op,
+                                                call->map, &call->config, device->limits.wave_size);
   return wfi_find_kernel(device, &key, !from_users_table || wfi_has_user_code(&key), &call->kernel);
 }
 
 /* A user's table never makes a call need a compiler. */
-static wf_status find_kernel_or_built_in(struct wfi_call *call) {
+wf_status wfi_find_kernel_or_built_in(struct wfi_call *call) {
   const wf_status status = find_kernel(call);
   const bool needs_compiler = call->map || call->op >= WFI_FIRST_DEFINITION;
   if (status != WF_ERROR_COMPILE || needs_compiler || !call->report.table || call->report.table->built_in)
@@ -97,7 +100,7 @@ static wf_status run_own(struct wfi_call *call, wf_status (*launch)(struct wfi_c
   const bool writes = call->n > 0 || call->options.total || !wfi_primitive(call->primitive)->stores_tiles;
   if (!writes && !call->options.prepare_only)
     return WF_OK;
-  WFI_TRY(find_kernel_or_built_in(call));
+  WFI_TRY(wfi_find_kernel_or_built_in(call));
   WFI_TRY(wfi_check_against_kernel(call));
   call->tile_items = (uint64_t)call->config.block_size * call->config.items_per_thread;
   call->tiles = call->n > 0 ? (call->n - 1) / call->tile_items + 1 : 1;

@@ -2,6 +2,7 @@
 #pragma once
 #include "kernel/registry.h"
 #include "queue.h"
+#include "random/kinds.h"
 
 struct wfi_call {
   /* As the caller gave them. */
@@ -14,6 +15,7 @@ struct wfi_call {
   const void *in;
   void *out;
   size_t n;
+  struct wfi_random_kernel random;
 
   /* Found on the way. */
   wf_options options;
@@ -43,9 +45,11 @@ wf_status wfi_launch_tiles(struct wfi_call *call, uint64_t count, struct wfi_lau
 
 wf_status wfi_check_arguments(struct wfi_call *call, const wf_options *options);
 wf_status wfi_check_options(struct wfi_call *call, const wf_options *options);
+wf_status wfi_check_output(const struct wfi_call *call, wf_type type); /* `out`, as n items of that type */
 /* For a kernel with users' code, what only the compiler could tell. */
 wf_status wfi_check_against_kernel(const struct wfi_call *call);
 wf_status wfi_pick_config(struct wfi_call *call, bool built_in_only);
+wf_status wfi_find_kernel_or_built_in(struct wfi_call *call);
 uint64_t wfi_tiles_per_launch(const struct wfi_call *call);
 void wfi_report_kernel(struct wfi_call *call);
 void wfi_report_call(struct wfi_call *call);

@@ -117,6 +117,10 @@ static wf_status check_array(const struct wfi_call *call, struct array array) {
   return WF_OK;
 }
 
+wf_status wfi_check_output(const struct wfi_call *call, wf_type type) {
+  return check_array(call, (struct array){"out", call->out, call->n, type});
+}
+
 static wf_status check_arrays(const struct wfi_call *call) {
   if (call->n > MAX_ITEMS)
     return wfi_fail(WF_ERROR_ARGUMENT, "n is %zu, a size that overflows; the limit is 2^%d - 1 items",

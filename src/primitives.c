@@ -6,6 +6,7 @@ static const struct wfi_primitive primitives[] = {
     [WF_PRIMITIVE_REDUCE] = {"reduce", .combines = true},
     [WF_PRIMITIVE_ADJACENT_DIFFERENCE] = {"adjacent_difference", .stores_tiles = true},
     [WF_PRIMITIVE_PARALLEL_FOR] = {"parallel_for", .only_type = WF_F32},
+    [WF_PRIMITIVE_RANDOM] = {"random", .only_type = WF_F32},
 };
 
 const struct wfi_primitive *wfi_primitive(wf_primitive primitive) {

@@ -12,7 +12,7 @@ struct wfi_primitive {
   wf_type only_type; /* it moves no items of its own, so its table entries are all under this type */
 };
 
-enum { WFI_LAST_PRIMITIVE = WF_PRIMITIVE_PARALLEL_FOR };
+enum { WFI_LAST_PRIMITIVE = WF_PRIMITIVE_RANDOM };
 
 /* NULL if unknown. */
 const struct wfi_primitive *wfi_primitive(wf_primitive primitive);

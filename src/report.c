@@ -2,6 +2,8 @@
 #include "call.h"
 #include "config_text.h"
 #include "error.h"
+#include "kernel/user_source.h"
+#include "random/key.h"
 #include "structs.h"
 #include <inttypes.h>
 #include <string.h>
@@ -65,7 +67,8 @@ wf_status wf_build_describe(wf_queue *queue, wf_build_info *info) {
   WFI_REQUIRE(info);
   if (!queue->compiler[0]) {
     wfi_compiler_name(queue->compiler);
-    wfi_hash_with_flags((const char *[]){wfi_kernel_library}, 1, queue->kernel_source);
+    wfi_hash_with_flags((const char *[]){wfi_kernel_library, wfi_user_library, wfi_random_library}, 3,
+                        queue->kernel_source);
   }
   const wf_build_info ours = {sizeof ours, queue->compiler, wfi_vendor_name(), queue->kernel_source};
   return wfi_blame(__func__, wfi_struct_out("wf_build_info", info, &ours, sizeof ours));

@@ -5,6 +5,7 @@
 #include "measure/check.h"
 #include "measure/timing.h"
 #include "primitives/primitive.h"
+#include "primitives/random.h"
 #include "table/entries.h"
 #include <string.h>
 
@@ -21,6 +22,9 @@ static const char help[] =
     "  --right          the adjacent difference to the right\n"
     "  --in-place       the output replaces the input\n"
     "  --offset N       start both arrays N items off alignment\n"
+    "  --engine KIND    random: philox4x32_10 (default), mrg32k3a, mcg31m1, mcg59, hiprand_xorwow...\n"
+    "  --engines N      random: how many engines share the items (default 1)\n"
+    "  --distribution D random: uniform (default), gaussian, lognormal or exponential\n"
     "  --samples N      timings of each rival, up to 255 (default 21; on the CPU 9)\n"
     "  --device N       the device's number (default 0)\n"
     "  --json           print JSON, which `wavefold report` reads\n\n"
@@ -34,7 +38,8 @@ struct request {
   wf_op op;         /* 0: the primitive's */
   wf_type out_type; /* 0: the input's */
   uint64_t offset;
-  unsigned samples; /* 0: the device's default */
+  struct stream stream; /* all zero unless random is named */
+  unsigned samples;     /* 0: the device's default */
   int device;
   bool exclusive, right, in_place, json;
 };
@@ -80,7 +85,8 @@ static void settle_primitives(struct request *request, bool named, bool has_type
 static struct request parse_request(int argc, char **argv) {
   struct request request = {.config.struct_size = sizeof request.config};
   struct {
-    const char *type, *size, *config, *op, *out_type, *offset, *samples, *device;
+    const char *type, *size, *config, *op, *out_type, *offset, *samples, *device, *engine, *engines,
+        *distribution;
   } given = {.offset = "0"};
   const struct option_spec specs[] = {{"type", .value = &given.type},
                                       {"size", .value = &given.size},
@@ -88,6 +94,9 @@ static struct request parse_request(int argc, char **argv) {
                                       {"op", .value = &given.op},
                                       {"out-type", .value = &given.out_type},
                                       {"offset", .value = &given.offset},
+                                      {"engine", .value = &given.engine},
+                                      {"engines", .value = &given.engines},
+                                      {"distribution", .value = &given.distribution},
                                       {"samples", .value = &given.samples},
                                       {"device", .value = &given.device},
                                       {"exclusive", .flag = &request.exclusive},
@@ -110,6 +119,11 @@ static struct request parse_request(int argc, char **argv) {
   request.samples = given.samples ? (unsigned)parse_count("--samples", given.samples, 1, MAX_SAMPLES) : 0;
   request.device = parse_device(given.device);
   settle_primitives(&request, operands.count > 0, given.type != NULL);
+  for (size_t i = 0; i < request.primitives.count; ++i)
+    if (request.primitives.primitives[i]->id == WF_PRIMITIVE_RANDOM)
+      request.stream = parse_stream(given.engine, given.distribution, given.engines);
+  if (!request.stream.engine && (given.engine || given.engines || given.distribution))
+    die_of_usage("--engine, --engines and --distribution apply to random alone");
   require_variant(&request, request.exclusive, "exclusive");
   require_variant(&request, request.right, "right");
   return request;
@@ -118,16 +132,20 @@ static struct request parse_request(int argc, char **argv) {
 static struct problem problem_for(const struct request *request, const struct primitive *primitive,
                                   wf_type type, struct size size) {
   const char *variant = primitive->variant ? primitive->variant : "";
+  const bool is_random = primitive->id == WF_PRIMITIVE_RANDOM;
+  const uint64_t shares = is_random ? request->stream.engines : 1;
+  const uint64_t share = items_in(size, type) / shares;
   return (struct problem){
       .primitive = primitive->id,
       .type = type,
       .out_type = request->out_type ? request->out_type : type,
       .op = request->op ? request->op : primitive->op,
-      .n = items_in(size, type),
+      .n = (share ? share : 1) * shares,
       .offset = request->offset,
       .variant = (request->exclusive && strcmp(variant, "exclusive") == 0) ||
                  (request->right && strcmp(variant, "right") == 0),
       .in_place = request->in_place,
+      .stream = is_random ? request->stream : (struct stream){0},
   };
 }
 
@@ -171,7 +189,7 @@ static struct row measure_row(struct rig *rig, const struct request *request, co
   require_right(right, problem, "the kernel that others are checked against");
   require(check_rival(rig, &rivals[OURS], &right));
   require_right(right, problem, config_text(&row.config).chars);
-  if (row.peer && !depends_on_order(problem)) {
+  if (row.peer && !depends_on_order(problem) && rivals[PEER].kind != RIVAL_RANDOM_PEER) {
     require(check_rival(rig, &rivals[PEER], &right));
     require_right(right, problem, row.peer);
   }
@@ -182,20 +200,24 @@ static struct row measure_row(struct rig *rig, const struct request *request, co
   return row;
 }
 
-static double bytes_moved(const struct row *row) {
-  return (double)(input_bytes(&row->problem) + output_bytes(&row->problem));
-}
+static double bytes_moved(const struct row *row) { return (double)bytes_read_and_written(&row->problem); }
 
 static double share_of_copy(const struct row *row) {
   return copy_seconds_for(&row->problem, row->timings[COPY]) / row->timings[OURS].seconds;
 }
 
-static void print_heading(const struct device *device, const struct request *request) {
+static void print_heading(const struct rig *rig, const struct request *request) {
+  const struct device *device = rig->device;
   const char *peer = device->is_cpu ? "a plain loop" : device->build.vendor;
+  if (request->stream.engine && request->primitives.count == 1)
+    peer = random_peer_open(device, request->stream);
+  const double set_up = request->stream.engine ? set_up_seconds(rig, request->stream) : 0;
   printf("%s (%s), beside %s; medians of %u", device->info.name, device->info.arch, peer ? peer : "a copy",
          request->samples);
   if (request->op)
     printf("; %s", wf_op_name(request->op));
+  if (request->stream.engine)
+    printf("; %s, set up in %s", stream_text(request->stream).chars, seconds_text(set_up).chars);
   if (request->offset)
     printf("; %s items off alignment", count_text(request->offset).chars);
   printf("%s\n\n%-25s %-8s %8s %11s %6s %8s %7s %11s %7s  %s\n", request->in_place ? "; in place" : "",
@@ -234,6 +256,8 @@ static json_t *row_json(const struct row *row, const char *arch) {
                                    "seconds", timings[OURS].seconds, "spread", timings[OURS].spread,
                                    "gb_per_s", bytes_moved(row) / timings[OURS].seconds / 1e9, "copy_seconds",
                                    timings[COPY].seconds, "share_of_copy", share_of_copy(row)));
+  if (problem->stream.engine)
+    json_object_set_new(json, "variant", json_string(stream_text(problem->stream).chars));
   if (row->peer)
     json_object_update_new(json, json_pack("{s:s, s:f, s:f, s:f}", "peer", row->peer, "peer_seconds",
                                            timings[PEER].seconds, "peer_spread", timings[PEER].spread,
@@ -273,7 +297,7 @@ int bench_command(int argc, char **argv) {
   json_object_set_new(results, "samples", json_integer(request.samples));
   json_object_set_new(results, "rows", json_array());
   if (!request.json)
-    print_heading(&device, &request);
+    print_heading(&rig, &request);
   run_rows(&rig, &request, json_object_get(results, "rows"));
   if (request.json) {
     json_dumpf(results, stdout, JSON_INDENT(1) | JSON_REAL_PRECISION(6));

@@ -13,7 +13,8 @@ typedef enum wf_primitive {
   WF_PRIMITIVE_SCAN = 1,
   WF_PRIMITIVE_REDUCE = 2,
   WF_PRIMITIVE_ADJACENT_DIFFERENCE = 3,
-  WF_PRIMITIVE_PARALLEL_FOR = 4
+  WF_PRIMITIVE_PARALLEL_FOR = 4,
+  WF_PRIMITIVE_RANDOM = 5
 } wf_primitive;
 
 const char *wf_primitive_name(wf_primitive primitive); /* "adjacent_difference"; NULL if unknown */
@@ -50,7 +51,8 @@ typedef struct wf_config {
  * Zero fields are left out. Set `struct_size` in a config that a call is to fill. */
 wf_status wf_config_parse(const char *text, wf_config *config);
 wf_status wf_config_format(const wf_config *config, char *text, size_t capacity);
-/* The tables' entry for n items of this type. parallel_for has one set of entries, whatever the type. */
+/* The tables' entry for n items of this type. parallel_for and random each have one set of entries,
+ * whatever the type. */
 wf_status wf_config_lookup(wf_queue *queue, wf_primitive primitive, wf_type type, size_t n,
                            wf_config *config);
 /* Lays a table that `wavefold tune` wrote over this queue's. A refused one changes nothing. */

@@ -34,6 +34,16 @@ wf_status parallel_for(wf_queue *queue, const wf_range &range, const Functor &fu
                                  &state, options);
 }
 
+// The accessor for such a lambda, or for a kernel of your own. Engines of another kind are refused.
+template <class Engine> wf_status access(const wf_engines *engines, engine_accessor<Engine> *accessor) {
+  using facts = detail::engine_facts<Engine>;
+  const wf_status status = wf_engines_check_(engines, facts::kind, sizeof(typename facts::state));
+  const wf_engine_accessor plain = wf_engines_access(engines);
+  if (status == WF_OK)
+    *accessor = {plain.states, plain.count, plain.kind};
+  return status;
+}
+
 } // namespace wf
 
 #endif

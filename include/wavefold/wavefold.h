@@ -16,6 +16,7 @@
 #include <wavefold/kernels.h>
 #include <wavefold/primitives.h>
 #include <wavefold/queue.h>
+#include <wavefold/random.h>
 #include <wavefold/typed_scans.h>
 #include <wavefold/types.h>
 

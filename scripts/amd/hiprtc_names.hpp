@@ -19,3 +19,9 @@ __device__ inline void __syncthreads() {
   __builtin_amdgcn_s_barrier();
   __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "workgroup");
 }
+
+// The distributions name these, and no inspected kernel calls them.
+__device__ float expf(float), fmaxf(float, float), fminf(float, float), logf(float), sqrtf(float);
+__device__ double ceil(double), copysign(double, double), erfc(double), exp(double), fabs(double),
+    floor(double), fmax(double, double), fmin(double, double), log(double), log1p(double), sqrt(double);
+__device__ void sincospi(double, double *, double *), sincospif(float, float *, float *);

@@ -2,14 +2,22 @@
  * parallel. */
 #include "embed.h"
 
+/* Random's need more headers, so they have the last file to themselves. */
+static size_t shard_of(const struct embed_kernels *kernels, size_t i) {
+  return kernels->list[i].key.primitive == WF_PRIMITIVE_RANDOM ? WFI_KERNEL_SHARDS : i % WFI_KERNEL_SHARDS;
+}
+
 void embed_write_kernels(const char *folder, struct embed_kernels *kernels) {
   char name[WFI_KERNEL_NAME_BYTES];
-  for (size_t shard = 0; shard < WFI_KERNEL_SHARDS; ++shard) {
+  for (size_t shard = 0; shard <= WFI_KERNEL_SHARDS; ++shard) {
     snprintf(name, sizeof name, "kernels_%zu.cpp", shard);
     FILE *source = embed_create(folder, name);
     fputs("#include \"kernel_library.hpp\"\n", source);
-    for (size_t i = shard; i < kernels->count; i += WFI_KERNEL_SHARDS)
-      wfi_print_entry(source, &kernels->list[i].key);
+    if (shard == WFI_KERNEL_SHARDS)
+      fputs("#include \"user_library.hpp\"\n#include \"random_library.hpp\"\n", source);
+    for (size_t i = 0; i < kernels->count; ++i)
+      if (shard_of(kernels, i) == shard)
+        wfi_print_entry(source, &kernels->list[i].key);
     embed_close(source);
   }
 

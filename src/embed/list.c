@@ -1,6 +1,7 @@
 /* Which kernels are built in: the everyday calls, under every entry that can answer for a target. */
 #include "embed.h"
 #include "primitives.h"
+#include "random/key.h"
 #include "types.h"
 #include <string.h>
 
@@ -21,18 +22,45 @@ static void add_key(const struct listing *listing, struct wfi_key key) {
   kernels->list[kernels->count++] = (struct embed_kernel){.key = key, .target = listing->target};
 }
 
+/* The entry that answers for the next larger n, after one that served up to `*served`; NULL past the last. */
+static const wf_config *next_config(const struct listing *listing, wf_primitive primitive, wf_type type,
+                                    uint64_t *served) {
+  for (size_t i = 0; *served != UINT64_MAX; ++i) {
+    const wf_table *table = wfi_table_serving(listing->all.tables, listing->all.count, listing->arch, i);
+    const struct wfi_entry *entry = wfi_table_find(table, primitive, type, *served + 1);
+    if (entry) {
+      *served = entry->up_to;
+      return &entry->config;
+    }
+  }
+  return NULL;
+}
+
 static void add_call(const struct listing *listing, wf_primitive primitive, wf_type in, wf_type out,
                      wf_op op) {
   const uint32_t wave_size = wfi_architecture(listing->arch)->limits.wave_size;
   uint64_t served = 0;
-  for (size_t i = 0; served != UINT64_MAX; ++i) {
-    const wf_table *table = wfi_table_serving(listing->all.tables, listing->all.count, listing->arch, i);
-    for (const struct wfi_entry *entry = NULL;
-         served != UINT64_MAX &&
-         (entry = wfi_table_find(table, primitive, wfi_tuning_type(in, out), served + 1));
-         served = entry->up_to)
-      add_key(listing, wfi_make_key(primitive, in, out, op, 0, &entry->config, wave_size));
-  }
+  for (const wf_config *config = NULL;
+       (config = next_config(listing, primitive, wfi_tuning_type(in, out), &served));)
+    add_key(listing, wfi_make_key(primitive, in, out, op, 0, config, wave_size));
+}
+
+static void add_random(const struct listing *listing) {
+  static const struct wfi_random_kernel everyday[] = {
+      {0},
+      {WF_PHILOX4X32_10, WF_BITS, WF_U32},
+      {WF_PHILOX4X32_10, WF_UNIFORM, WF_F32},
+      {WF_PHILOX4X32_10, WF_UNIFORM, WF_F64},
+      {WF_PHILOX4X32_10, WF_GAUSSIAN, WF_F32},
+      {WF_PHILOX4X32_10, WF_GAUSSIAN, WF_F64},
+      {WF_MRG32K3A, WF_UNIFORM, WF_F32},
+      {WF_MRG32K3A, WF_UNIFORM, WF_F64},
+  };
+  const uint32_t wave_size = wfi_architecture(listing->arch)->limits.wave_size;
+  uint64_t served = 0;
+  for (const wf_config *config = NULL; (config = next_config(listing, WF_PRIMITIVE_RANDOM, WF_F32, &served));)
+    for (size_t i = 0; i < sizeof everyday / sizeof *everyday; ++i)
+      add_key(listing, wfi_random_key(everyday[i], config, wave_size));
 }
 
 void embed_list_kernels(struct embed_kernels *kernels, struct embed_tables all, const char *target) {
@@ -50,6 +78,7 @@ void embed_list_kernels(struct embed_kernels *kernels, struct embed_tables all, 
       for (wf_type offsets = WF_I32; offsets <= WF_U64; ++offsets)
         add_call(&listing, primitive, counts[i], offsets, WF_SUM);
   }
+  add_random(&listing);
 }
 
 void embed_print_key(FILE *file, const struct embed_kernel *kernel) {

@@ -35,6 +35,9 @@ void embed_write_kernels(const char *folder, struct embed_kernels *kernels) {
     snprintf(name, sizeof name, "%s.hip", target);
     FILE *source = embed_create(folder, name);
     for (; kernel < end && kernel->target == target; ++kernel) {
+      if (kernel->key.primitive ==
+          WF_PRIMITIVE_RANDOM) /* these link ROCm's maths library, which clang lacks */
+        continue;
       wfi_print_entry(source, &kernel->key);
       print_facts(listing, kernel);
     }

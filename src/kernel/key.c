@@ -3,7 +3,9 @@
 #include "config_text.h"
 #include "definitions.h"
 #include "primitives.h"
+#include "random/key.h"
 #include "types.h"
+#include "user_source.h"
 #include <string.h>
 
 struct wfi_key wfi_make_key(wf_primitive primitive, wf_type in, wf_type out, wf_op op, int32_t map,
@@ -41,6 +43,10 @@ bool wfi_has_user_code(const struct wfi_key *key) { return key->lambda || key->o
 int wfi_compare_keys(const void *a, const void *b) { return memcmp(a, b, sizeof(struct wfi_key)); }
 
 void wfi_kernel_name(const struct wfi_key *key, char name[WFI_KERNEL_NAME_BYTES]) {
+  if (key->primitive == WF_PRIMITIVE_RANDOM) {
+    wfi_random_kernel_name(key, name);
+    return;
+  }
   snprintf(name, WFI_KERNEL_NAME_BYTES, "wavefold_%s%s_%s_%s_%s_%dx%d_w%d_%s_%s",
            key->pipelined ? "pipelined_" : "", wf_primitive_name((wf_primitive)key->primitive),
            wf_op_name(key->op), wf_type_name(key->in_type), wf_type_name(key->out_type), key->block_size,
@@ -58,6 +64,10 @@ void wfi_print_kernel(FILE *source, const struct wfi_key *key, const char *name,
 }
 
 void wfi_print_entry(FILE *source, const struct wfi_key *key) {
+  if (key->primitive == WF_PRIMITIVE_RANDOM) {
+    wfi_print_random_entry(source, key);
+    return;
+  }
   char name[WFI_KERNEL_NAME_BYTES];
   char arguments[64];
   char input[64];
@@ -76,6 +86,8 @@ char *wfi_kernel_source(const struct wfi_key *key) {
   FILE *source = wfi_text_open(&text);
   if (source) {
     fputs(wfi_kernel_library, source);
+    if (key->primitive == WF_PRIMITIVE_RANDOM)
+      fprintf(source, "%s%s", wfi_user_library, wfi_random_library);
     wfi_print_entry(source, key);
   }
   return wfi_text_close(&text);

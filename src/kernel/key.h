@@ -8,8 +8,9 @@
 struct wfi_key {
   int32_t primitive, in_type, out_type, op;
   int32_t block_size, items_per_thread, lanes, load_method, store_method, pipelined;
-  int32_t lambda, horizon;     /* a user's map or functor, and the newest type that users' text mentions */
-  int32_t dimensions, grouped; /* of a functor's range */
+  int32_t lambda, horizon;      /* a user's map or functor, and the newest type that users' text mentions */
+  int32_t dimensions, grouped;  /* of a functor's range */
+  int32_t engine, distribution; /* of wf_generate */
 };
 
 /* Calls that need the same code get the same key. */
@@ -25,7 +26,7 @@ void wfi_print_kernel(FILE *source, const struct wfi_key *key, const char *name,
                       const char *input, const char *out, const char *op);
 /* That line for a key with no user code, to follow wfi_kernel_library. */
 void wfi_print_entry(FILE *source, const struct wfi_key *key);
-/* Both together, from malloc; NULL if there is no memory. */
+/* The headers that such a line needs, and the line, from malloc; NULL if there is no memory. */
 char *wfi_kernel_source(const struct wfi_key *key);
 
 /* The primitives' device headers, as one text with no #include. */

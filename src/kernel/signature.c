@@ -1,6 +1,7 @@
 #include "signature.h"
 
 #include "error.h"
+#include "random/kinds.h"
 #include <stdio.h>
 #include <string.h>
 
@@ -19,6 +20,19 @@ bool wfi_find_parameters(const void *image, size_t bytes, const char *kernel,
   return parameters->count <= WFI_MAX_VALUES && total <= WFI_MAX_VALUE_BYTES;
 }
 
+static wf_status check_accessor(wf_engine_kind wanted, wf_arg arg, size_t index) {
+  wf_engine_accessor accessor = {0};
+  if (arg.bytes == sizeof accessor)
+    memcpy(&accessor, arg.value, sizeof accessor);
+  if (accessor.kind == wanted)
+    return WF_OK;
+  const struct wfi_engine_facts *given = wfi_engine_facts(accessor.kind);
+  return wfi_fail(WF_ERROR_ARGUMENT,
+                  "argument args[%zu] is %s%s, and its parameter is an accessor of the kind %s", index,
+                  given ? "an accessor of the kind " : "no accessor from wf_engines_access",
+                  given ? given->name : "", wf_engine_name(wanted));
+}
+
 wf_status wfi_check_values(const struct wfi_parameters *parameters, const wf_arg *args, size_t count) {
   if (count != parameters->count)
     return wfi_fail(
@@ -35,6 +49,8 @@ wf_status wfi_check_values(const struct wfi_parameters *parameters, const wf_arg
     if (!args[i].value)
       return wfi_fail(WF_ERROR_ARGUMENT,
                       "argument args[%zu] is NULL; it must point to the value, as WF_ARG makes it", i);
+    if (parameters->engine_kinds[i])
+      WFI_TRY(check_accessor((wf_engine_kind)parameters->engine_kinds[i], args[i], i));
   }
   return WF_OK;
 }

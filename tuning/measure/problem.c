@@ -13,6 +13,10 @@ uint64_t output_bytes(const struct problem *problem) {
   return output_count(problem) * wf_type_size(problem->out_type);
 }
 
+uint64_t bytes_read_and_written(const struct problem *problem) {
+  return (primitive_of(problem->primitive)->has_no_input ? 0 : input_bytes(problem)) + output_bytes(problem);
+}
+
 bool depends_on_order(const struct problem *problem) {
   return primitive_of(problem->primitive)->combines && is_float(problem->out_type) &&
          (problem->op == WF_SUM || problem->op == WF_PRODUCT);

@@ -4,6 +4,13 @@
 
 #include "cli/support.h"
 
+/* Random's values. Zeros are the defaults: uniform ones from one Philox engine. */
+struct stream {
+  wf_engine_kind engine;
+  wf_distribution_kind distribution;
+  uint64_t engines; /* it divides n */
+};
+
 struct problem {
   wf_primitive primitive;
   wf_type type, out_type;
@@ -12,11 +19,13 @@ struct problem {
   uint64_t offset; /* items between an aligned address and each array */
   bool variant;    /* the primitive's second form: exclusive, or right */
   bool in_place;
+  struct stream stream;
 };
 
 uint64_t output_count(const struct problem *problem);
 uint64_t input_bytes(const struct problem *problem);
 uint64_t output_bytes(const struct problem *problem);
+uint64_t bytes_read_and_written(const struct problem *problem);
 /* Whether the bits depend on the order of combination, so that no other library need give ours. */
 bool depends_on_order(const struct problem *problem);
 

@@ -1,6 +1,7 @@
 #include "measure/rig.h"
 
 #include "primitives/primitive.h"
+#include "primitives/random.h"
 #include <string.h>
 
 /* Timed calls move through at least this much of each array, which is more than a cache holds. */
@@ -20,7 +21,14 @@ static void free_arrays(struct rig *rig) {
   rig->capacity = 0;
 }
 
+static void forget_states(void) {
+  for (const struct primitive *const *primitive = primitives; *primitive; ++primitive)
+    if ((*primitive)->forget)
+      (*primitive)->forget();
+}
+
 void rig_close(struct rig *rig) {
+  forget_states();
   free_arrays(rig);
   (void)wf_free(rig->device->queue, rig->digest);
   wf_timer_destroy(rig->timer);
@@ -60,6 +68,7 @@ static wf_status fill_with_poison(const struct rig *rig, size_t bytes) {
 }
 
 wf_status rig_poison(const struct rig *rig, size_t bytes) {
+  forget_states(); /* so that each checked call has the same right answer */
   TRY(fill_with_poison(rig, bytes));
   return rig->problem.in_place
              ? wf_copy(rig->device->queue, rig->out + GUARD_BYTES, rig->in + GUARD_BYTES, bytes - GUARD_BYTES)
@@ -97,6 +106,8 @@ wf_status rig_run(const struct rig *rig, const struct rival *rival, size_t start
                    input_bytes(problem));
   if (rival->kind == RIVAL_LIBRARY)
     return problem_run(rig->device->queue, problem, &rival->config, in, out);
+  if (rival->kind == RIVAL_RANDOM_PEER)
+    return random_peer_run(problem, out);
   plain_loop_for(problem)(in, out, problem->n, problem->variant);
   return WF_OK;
 }
@@ -105,6 +116,11 @@ wf_status rig_find_peer(const struct rig *rig, const wf_config *ours, struct riv
   if (rig->device->is_cpu) {
     *peer = (struct rival){.kind = RIVAL_LOOP};
     *name = plain_loop_for(&rig->problem) ? "plain loop" : NULL;
+    return WF_OK;
+  }
+  if (rig->problem.primitive == WF_PRIMITIVE_RANDOM) {
+    *peer = (struct rival){.kind = RIVAL_RANDOM_PEER};
+    *name = random_peer_open(rig->device, rig->problem.stream);
     return WF_OK;
   }
   *peer = (struct rival){RIVAL_LIBRARY, *ours};

@@ -67,5 +67,5 @@ wf_status time_rivals(struct rig *rig, const struct rival *rivals, size_t count,
 
 double copy_seconds_for(const struct problem *problem, struct timing copy) {
   const double in = (double)input_bytes(problem);
-  return copy.seconds * (in + (double)output_bytes(problem)) / (2 * in);
+  return copy.seconds * (double)bytes_read_and_written(problem) / (2 * in);
 }

@@ -3,10 +3,11 @@
 #include <string.h>
 
 extern const struct primitive scan_primitive, reduce_primitive, adjacent_difference_primitive,
-    parallel_for_primitive;
+    parallel_for_primitive, random_primitive;
 
 const struct primitive *const primitives[] = {
-    &scan_primitive, &reduce_primitive, &adjacent_difference_primitive, &parallel_for_primitive, NULL,
+    &scan_primitive,         &reduce_primitive, &adjacent_difference_primitive,
+    &parallel_for_primitive, &random_primitive, NULL,
 };
 
 const struct primitive *primitive_of(wf_primitive id) {

@@ -155,7 +155,7 @@ static void record_result(struct run *run, const struct study *study, const stru
   for (size_t size = 0; size < study->size_count; ++size) {
     const struct problem problem = study_problem(study, size);
     const struct choice *choice = &result->choices[size];
-    const uint64_t bytes = input_bytes(&problem) + output_bytes(&problem);
+    const uint64_t bytes = bytes_read_and_written(&problem);
     journal_write(
         &run->journal, study, size, &choice->config,
         json_pack("{s:s, s:I, s:o, s:o, s:o, s:f}", "outcome", choice->replaces ? "replaces" : "kept",

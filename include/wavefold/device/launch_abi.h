@@ -9,6 +9,7 @@ struct wfi_parameters {
   unsigned count;
   unsigned short bytes[WFI_MAX_VALUES];
   unsigned short in_alignment, out_alignment; /* of a primitive's items */
+  unsigned char engine_kinds[WFI_MAX_VALUES]; /* of each engine_accessor; 0 for any other parameter */
 };
 struct wfi_signature {
   char label[WFI_SIGNATURE_LABEL_BYTES];

@@ -13,6 +13,8 @@ template <class T> struct plain<T &&> : plain<T> {};
 
 template <class T> constexpr int words_for = (sizeof(T) + 7) / 8;
 
+template <class T> struct accessed_kind { static constexpr u8 value = 0; }; // but see engines.hpp
+
 template <class... Values> struct value_list {
   static constexpr int words = (0 + ... + words_for<Values>);
   static_assert(sizeof...(Values) <= WFI_MAX_VALUES && words * 8 <= WFI_MAX_VALUE_BYTES,
@@ -21,7 +23,11 @@ template <class... Values> struct value_list {
 
   static constexpr WF_DEVICE wfi_parameters describe(unsigned short in_alignment = 0,
                                                      unsigned short out_alignment = 0) {
-    return {sizeof...(Values), {sizeof(Values)...}, in_alignment, out_alignment};
+    return {sizeof...(Values),
+            {sizeof(Values)...},
+            in_alignment,
+            out_alignment,
+            {accessed_kind<Values>::value...}};
   }
 
   template <class Function, class... Leading>

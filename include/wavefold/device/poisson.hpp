@@ -1,0 +1,51 @@
+// The inverse of the Poisson distribution function: the least k with u < CDF(k), in bounded time.
+#pragma once
+#include "platform.hpp"
+
+namespace wf::detail {
+
+WF_DEVICE double polynomial_at(double /*x*/, double c) { return c; }
+template <class... Higher> WF_DEVICE double polynomial_at(double x, double c, Higher... higher) {
+  return c + x * polynomial_at(x, higher...);
+}
+
+// CDF(k) is the incomplete gamma function Q(k + 1, mean), here by Temme's uniform expansion.
+WF_DEVICE double poisson_cdf_of_large_mean(double k, double mean) {
+  const double a = k + 1, mu = (mean - a) / a;
+  // mu - ln(1 + mu), whose terms cancel near 0.
+  const double excess =
+      fabs(mu) < 0.01
+          ? mu * mu * polynomial_at(-mu, 1. / 2, 1. / 3, 1. / 4, 1. / 5, 1. / 6, 1. / 7, 1. / 8, 1. / 9)
+          : mu - log1p(mu);
+  const double eta = copysign(sqrt(2 * excess), mu);
+  const double c0 = polynomial_at(eta, -1. / 3, 1. / 12, -2. / 135, 1. / 864, 1. / 2835, -139. / 777600,
+                                  1. / 25515, -571. / 261273600, -281. / 151559100);
+  const double c1 = polynomial_at(eta, -1. / 540, -1. / 288, 1. / 378, -77. / 77760, 1. / 4860);
+  const double c2 = polynomial_at(eta, 25. / 6048, -139. / 51840, 1. / 1296);
+  constexpr double two_pi = 6.283185307179586;
+  return erfc(eta * sqrt(a / 2)) / 2 + exp(-a * excess) / sqrt(two_pi * a) * polynomial_at(1 / a, c0, c1, c2);
+}
+
+// u is in (0, 1), and the mean at most 2^52, so that every k is a double.
+WF_DEVICE double poisson_quantile(double u, double mean) {
+  constexpr double least_large_mean = 128; // from here on the expansion is within 2e-11
+  if (mean < least_large_mean) {
+    double k = 0, term = exp(-mean);
+    // Rounding may leave the whole sum below u, so the terms' end is an end too.
+    for (double sum = term; u >= sum && (k < mean || term > 0x1p-60); sum += term)
+      term *= mean / ++k;
+    return k;
+  }
+  // No u reaches 11 deviations from the mean.
+  double below = floor(mean - 11 * sqrt(mean)), above = ceil(mean + 11 * sqrt(mean));
+  while (above - below > 1) {
+    const double middle = below + floor((above - below) / 2);
+    if (u < poisson_cdf_of_large_mean(middle, mean))
+      above = middle;
+    else
+      below = middle;
+  }
+  return above;
+}
+
+} // namespace wf::detail

@@ -1,0 +1,25 @@
+#include "kinds.h"
+
+static const struct wfi_engine_facts engines[] = {
+    [WF_PHILOX4X32_10] = {"philox4x32_10", 32, .jump_cost = 1},
+    [WF_MRG32K3A] = {"mrg32k3a", 24, .jump_cost = 16, .absent_seed = 1, .has_narrow_seed = true},
+    [WF_MCG31M1] = {"mcg31m1", 4, .jump_cost = 4, .absent_seed = 1, .has_narrow_seed = true},
+    [WF_MCG59] = {"mcg59", 8, .jump_cost = 4, .absent_seed = 1},
+    [WF_HIPRAND_XORWOW] = {"hiprand_xorwow", .jump_cost = 64},
+    [WF_HIPRAND_PHILOX4X32_10] = {"hiprand_philox4x32_10", .jump_cost = 4},
+    [WF_HIPRAND_MRG32K3A] = {"hiprand_mrg32k3a", .jump_cost = 64},
+};
+
+/* With draw_ in front, these are also the types in device code. */
+static const char *const distributions[] = {NULL,       "bits",      "uniform",     "bernoulli",
+                                            "gaussian", "lognormal", "exponential", "poisson"};
+
+const struct wfi_engine_facts *wfi_engine_facts(uint64_t kind) {
+  return kind < sizeof engines / sizeof *engines && engines[kind].name ? &engines[kind] : NULL;
+}
+
+const char *wf_engine_name(wf_engine_kind kind) { return wfi_engine_facts(kind) ? engines[kind].name : NULL; }
+
+const char *wf_distribution_name(wf_distribution_kind kind) {
+  return (size_t)kind < sizeof distributions / sizeof *distributions ? distributions[kind] : NULL;
+}

@@ -1,0 +1,132 @@
+/* random is timed on floats that take one output each, and tuned on uniform ones from one Philox engine. */
+#include "primitives/random.h"
+
+#include "cli/values.h"
+#include "primitives/primitive.h"
+#include <math.h>
+#include <string.h>
+
+enum { SEED = 777, MOST_ENGINES = 1 << 24, STRETCH_VALUES = 1024, SET_UPS = 5 };
+#define SPACING (UINT64_C(1) << 40)
+
+static struct stream completed(struct stream given) {
+  return (struct stream){given.engine ? given.engine : WF_PHILOX4X32_10,
+                         given.distribution ? given.distribution : WF_UNIFORM,
+                         given.engines ? given.engines : 1};
+}
+
+struct stream parse_stream(const char *engine, const char *distribution, const char *engines) {
+  struct stream stream = {.engines = engines ? parse_count("--engines", engines, 1, MOST_ENGINES) : 0};
+  for (wf_engine_kind kind = WF_PHILOX4X32_10; engine && kind <= WF_HIPRAND_MRG32K3A; ++kind)
+    if (wf_engine_name(kind) && spells(engine, wf_engine_name(kind)))
+      stream.engine = kind;
+  if (engine && !stream.engine)
+    die_of_usage("--engine is \"%.64s\"; it must be philox4x32_10, mrg32k3a, mcg31m1, mcg59, hiprand_xorwow, "
+                 "hiprand_philox4x32_10 or hiprand_mrg32k3a",
+                 engine);
+  static const wf_distribution_kind of_floats[] = {WF_UNIFORM, WF_GAUSSIAN, WF_LOGNORMAL, WF_EXPONENTIAL};
+  for (size_t i = 0; distribution && i < COUNT(of_floats); ++i)
+    if (spells(distribution, wf_distribution_name(of_floats[i])))
+      stream.distribution = of_floats[i];
+  if (distribution && !stream.distribution)
+    die_of_usage("--distribution is \"%.64s\"; it must be uniform, gaussian, lognormal or exponential",
+                 distribution);
+  return completed(stream);
+}
+
+struct text stream_text(struct stream stream) {
+  return text_of("%s %s from %s engine%s", wf_engine_name(stream.engine),
+                 wf_distribution_name(stream.distribution), count_text(stream.engines).chars,
+                 stream.engines == 1 ? "" : "s");
+}
+
+static wf_status set_up(wf_queue *queue, struct stream stream, wf_engines **engines) {
+  return wf_engines_create(queue, stream.engine, stream.engines, SEED,
+                           stream.engine >= WF_HIPRAND_XORWOW ? 0 : SPACING, engines);
+}
+
+double set_up_seconds(const struct rig *rig, struct stream stream) {
+  double least = INFINITY;
+  for (int i = 0; i < SET_UPS; ++i) {
+    wf_engines *engines = NULL;
+    double seconds = 0;
+    require(wf_timer_start(rig->timer));
+    require(set_up(rig->device->queue, stream, &engines));
+    require(wf_timer_stop(rig->timer, &seconds));
+    wf_engines_destroy(engines);
+    least = fmin(least, seconds);
+  }
+  return least;
+}
+
+/* The engines last from call to call, as a program's do, and so does the stretch that was last expected. */
+static struct {
+  wf_queue *queue;
+  wf_engines *engines;
+  uint64_t first, count;
+  float values[STRETCH_VALUES];
+} kept;
+
+static void forget(void) {
+  wf_engines_destroy(kept.engines);
+  memset(&kept, 0, sizeof kept);
+}
+
+static wf_status generate(wf_engines *engines, const struct problem *problem, void *out, size_t n,
+                          const wf_options *options) {
+  return wf_generate(kept.queue, engines,
+                     WF_DISTRIBUTION(.kind = completed(problem->stream).distribution, .b = 1), WF_F32, out, n,
+                     options);
+}
+
+static wf_status call(wf_queue *queue, const struct problem *problem, const void *in, void *out,
+                      const wf_options *options) {
+  (void)in;
+  const struct stream stream = completed(problem->stream);
+  kept.queue = queue;
+  if (!kept.engines)
+    TRY(set_up(queue, stream, &kept.engines));
+  return generate(kept.engines, problem, out, problem->n / stream.engines, options);
+}
+
+/* From an engine that is set up at that very place, which is another way there than a work-item's jump. */
+static void make_stretch(const struct problem *problem, uint64_t index) {
+  const struct stream stream = completed(problem->stream);
+  const uint64_t n = problem->n / stream.engines;
+  const uint64_t engine = index / n;
+  const uint64_t place = index % n / 2 * 2; /* the start of a pair */
+  const bool is_vendors = stream.engine >= WF_HIPRAND_XORWOW;
+  const uint64_t seed = SEED;
+  const uint64_t offset = is_vendors ? place : engine * SPACING + place;
+  kept.first = engine * n + place;
+  kept.count = n - place < STRETCH_VALUES ? n - place : STRETCH_VALUES;
+  wf_engines *one = NULL;
+  void *values = NULL;
+  require(wf_engines_create_wide(kept.queue, stream.engine, is_vendors ? engine : 1, 1, &seed, 1, &offset, 1,
+                                 &one));
+  require(wf_malloc(kept.queue, sizeof kept.values, &values));
+  require(generate(one, problem, values, kept.count, NULL));
+  require(wf_copy(kept.queue, kept.values, values, kept.count * sizeof(float)));
+  require(wf_free(kept.queue, values));
+  wf_engines_destroy(one);
+}
+
+static item expected(const struct reference *reference, const struct problem *problem, uint64_t index) {
+  (void)reference;
+  if (index - kept.first >= kept.count)
+    make_stretch(problem, index);
+  return (item){.real = kept.values[index - kept.first]};
+}
+
+const struct primitive random_primitive = {
+    .id = WF_PRIMITIVE_RANDOM,
+    .op = WF_SUM,
+    .only_type = WF_F32,
+    .has_no_input = true,
+    .call = call,
+    .forget = forget,
+    .expected = expected,
+    .axes = {.block_size = {64, 128, 256, 512}, .thread_bytes = {64, 128, 256, 512}, .most_items = 128},
+    .seeds = {{256, .thread_bytes = 128}, {128, .thread_bytes = 256}},
+    .rule = {{128, .thread_bytes = 128}},
+};
