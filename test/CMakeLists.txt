@@ -7,7 +7,7 @@ add_executable(wavefold_tests main.cpp typed_scans.c fuzz/bodies.cpp ${test_sour
 target_include_directories(wavefold_tests SYSTEM PRIVATE "${WAVEFOLD_JANSSON_INCLUDE}")
 target_link_libraries(wavefold_tests PRIVATE wavefold::wavefold GTest::gtest "${WAVEFOLD_JANSSON}")
 if(NOT wavefold_platform STREQUAL "cpu")
-  target_sources(wavefold_tests PRIVATE gpu/graph_test.cpp gpu/stream_test.cpp gpu/user_graph_test.cpp)
+  target_sources(wavefold_tests PRIVATE gpu/graph_test.cpp gpu/random_graph_test.cpp gpu/stream_test.cpp gpu/user_graph_test.cpp)
   target_include_directories(wavefold_tests SYSTEM PRIVATE ${platform_includes})
   target_compile_definitions(wavefold_tests PRIVATE ${platform_definitions})
   target_link_libraries(wavefold_tests PRIVATE ${platform_libraries})
@@ -28,9 +28,11 @@ set_target_properties(static_c99 PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
 add_test(NAME static_c99 COMMAND static_c99)
 set_tests_properties(static_c99 PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT "WAVEFOLD_TABLES=;WAVEFOLD_CACHE=off")
 
-add_hip_program(real_lambda)
-add_test(NAME real_lambda COMMAND real_lambda)
-set_tests_properties(real_lambda PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT "WAVEFOLD_TABLES=")
+foreach(program real_engines real_lambda)
+  add_hip_program(${program})
+  add_test(NAME ${program} COMMAND ${program})
+  set_tests_properties(${program} PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT "WAVEFOLD_TABLES=")
+endforeach()
 
 # Built on request, with clang; fuzz/bodies.hpp says how.
 foreach(fuzzer config_fuzzer table_fuzzer)

@@ -36,6 +36,8 @@ def test_help_has_an_example(wavefold, command):
         ("tune --budget soon", "10s"),
         ("tune --budget 0", "above zero"),
         ("bench parallel_for --type i8", "f32 alone"),
+        ("bench random --engine sobol", "philox4x32_10"),
+        ("bench scan --engines 4", "random alone"),
         ("tune parallel_for --type i8", "f32 alone"),
         ("tune --jobs 0", "from 1 to 64"),
         ("info --arch a/b", "gfx942"),

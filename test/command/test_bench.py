@@ -13,6 +13,9 @@ from conftest import f16_scan_items
         "scan --type f32 --out-type f16 --size 9000",
         "scan --type f32 --op product --size 9000",
         "parallel_for --size 1,70001 --offset 1",
+        "random --size 1,70001 --offset 1",
+        "random --engine mrg32k3a --engines 300 --size 1,70001",
+        "random --distribution gaussian --engines 7 --size 70007",
         "scan --type i16 --op xor --size 9000",
     ],
 )
