@@ -6,10 +6,14 @@ function(add_example name expected)
                                                   SKIP_REGULAR_EXPRESSION WF_ERROR_NO_DEVICE)
 endfunction()
 
+add_executable(interleaved_bits interleaved_bits.c) # it writes without end, so it is no test
+target_link_libraries(interleaved_bits PRIVATE wavefold::wavefold)
+
 add_example(csr_offsets "offsets: 0 3 4 8 9 14 14 16 22")
 add_example(saxpy "sum to 1000000000000\n")
 add_example(stencil "makes 750000\n")
 add_example(csr_times_vector "y: 1 3 6 10 15 21 28 36 45 55")
+add_example(particles "near 6.0; 0 particles differ")
 # These bits are from a sequential program that sums in the pairwise order. Every platform must match them.
 add_example(conjugate_gradient "step 30: squared residual 0x1.309980990604cp-46 ")
 add_example(recurrence "derangements: 0 1 2 9 44 265 1854 14833 133496 1334961 14684570 176214841")
