@@ -20,3 +20,16 @@ __device__ void use_groups(wf::item it, double *values, uint64_t *votes) {
   votes[it.global_id(0)] = eight.ballot(wave.select(shared[it.local_id(0)], 3) > 0);
 }
 WF_KERNEL(use_groups)
+
+template <class Engine> __device__ uint32_t draw(wf::engine_accessor<Engine> states, size_t index) {
+  auto engine = states.load(index);
+  const uint32_t bits = engine.bits();
+  states.store(engine, index);
+  return bits;
+}
+
+__device__ void use_engines(wf::item it, wf::engine_accessor<wf::philox4x32_10> philox,
+                            wf::engine_accessor<wf::mrg32k3a> mrg, uint32_t *out) {
+  out[it.global_id(0)] = draw(philox, it.global_id(0)) ^ draw(mrg, it.global_id(0));
+}
+WF_KERNEL(use_engines)
