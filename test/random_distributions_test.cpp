@@ -225,11 +225,12 @@ TEST_F(RandomValues, AUniformOfZeroHasALogarithm) {
 template <class T>
 void expect_equal_ways(wf_queue *queue, wf_engine_kind kind, const distribution &what, size_t n,
                        const char *config = "") {
-  SCOPED_TRACE(testing::Message() << wf_distribution_name(what.kind) << " of " << wf_type_name(type_of<T>));
+  constexpr wf_type type = type_of<T>();
+  SCOPED_TRACE(testing::Message() << wf_distribution_name(what.kind) << " of " << wf_type_name(type));
   const engines generating(queue, kind, 37, {6}, {1 << 20 | 1});
   const engines drawing(queue, kind, 37, {6}, {1 << 20 | 1});
   const std::vector<T> got = generating.generate<T>(what, n, config);
-  EXPECT_TRUE(std::vector<double>(got.begin(), got.end()) == drawing.draw(what, type_of<T>, n));
+  EXPECT_TRUE(std::vector<double>(got.begin(), got.end()) == drawing.draw(what, type, n));
   EXPECT_TRUE(generating.exported() == drawing.exported());
 }
 

@@ -13,10 +13,11 @@ struct distribution : wf_distribution {
   operator const wf_distribution *() const { return this; }
 };
 
-template <class T>
-constexpr wf_type type_of = std::is_floating_point_v<T>
-                                ? (sizeof(T) == 4 ? WF_F32 : WF_F64)
-                                : WF_I8 + 2 * __builtin_ctz(sizeof(T)) + std::is_unsigned_v<T>;
+template <class T> constexpr wf_type type_of() {
+  if (std::is_floating_point_v<T>)
+    return sizeof(T) == 4 ? WF_F32 : WF_F64;
+  return WF_I8 + 2 * __builtin_ctz(sizeof(T)) + std::is_unsigned_v<T>;
+}
 
 class engines {
 public:
@@ -36,7 +37,7 @@ public:
   template <class T>
   std::vector<T> generate(const distribution &what, size_t n, const std::string &config = "",
                           size_t misalignment = 0) const {
-    const std::string bytes = generate_bytes(what, type_of<T>, n, config, misalignment);
+    const std::string bytes = generate_bytes(what, type_of<T>(), n, config, misalignment);
     std::vector<T> values(bytes.size() / sizeof(T));
     std::copy(bytes.begin(), bytes.end(), reinterpret_cast<char *>(values.data()));
     return values;

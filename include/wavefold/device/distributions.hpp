@@ -34,7 +34,8 @@ template <class T, class Scale> struct real_of_output {
   WF_DEVICE real_of_output(T a, T b) : step((b - a) / static_cast<T>(Scale::modulus)), origin(a) {
     if constexpr (Scale::is_centred) {
       const T sum = a + b;
-      origin = sum - sum == 0 ? sum / 2 : a / 2 + b / 2; // unless it overflows
+      // NOLINTNEXTLINE(misc-redundant-expression): it is NaN if the sum overflowed
+      origin = sum - sum == 0 ? sum / 2 : a / 2 + b / 2;
     }
   }
   template <class Engine> WF_DEVICE T operator()(Engine &engine) const {
