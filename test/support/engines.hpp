@@ -9,7 +9,11 @@ inline void PrintTo(wf_engine_kind kind, std::ostream *out) { *out << wf_engine_
 
 struct distribution : wf_distribution {
   explicit distribution(wf_distribution_kind kind, double a = 0, double b = 0)
-      : wf_distribution{sizeof(wf_distribution), kind, a, b} {}
+      : wf_distribution(sized<wf_distribution>()) {
+    this->kind = kind;
+    this->a = a;
+    this->b = b;
+  }
   operator const wf_distribution *() const { return this; }
 };
 
