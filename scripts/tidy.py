@@ -37,8 +37,10 @@ class Source:
         stamp = PASSED / self.fingerprint()
         if stamp.exists():
             return True
+        # The build names no standard where it is GCC's default, which is not clang's.
+        standard = [] if self.path.suffix == ".c" else ["--extra-arg=-std=gnu++17"]
         tidy = subprocess.run(
-            ["clang-tidy", "--quiet", "-p", self.build, self.path],
+            ["clang-tidy", "--quiet", *standard, "-p", self.build, self.path],
             capture_output=True,
             text=True,
             check=False,

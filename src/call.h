@@ -44,7 +44,7 @@ wf_status wfi_launch_tiles(struct wfi_call *call, uint64_t count, struct wfi_lau
 /* ---- Steps of wfi_run. */
 
 wf_status wfi_check_arguments(struct wfi_call *call, const wf_options *options);
-wf_status wfi_check_options(struct wfi_call *call, const wf_options *options);
+wf_status wfi_check_options(struct wfi_call *call, const wf_options *given);
 wf_status wfi_check_output(const struct wfi_call *call, wf_type type); /* `out`, as n items of that type */
 /* For a kernel with users' code, what only the compiler could tell. */
 wf_status wfi_check_against_kernel(const struct wfi_call *call);

@@ -5,7 +5,7 @@
 #include <inttypes.h>
 
 static struct wfi_divisor divisor(uint32_t value) {
-  if (value == 1)
+  if (value <= 1)
     return (struct wfi_divisor){1, 0, 0};
   const unsigned shift = 32 - (unsigned)__builtin_clz(value - 1);
   return (struct wfi_divisor){value, (uint32_t)((((UINT64_C(1) << shift) - value) << 32) / value + 1), shift};

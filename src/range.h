@@ -13,7 +13,7 @@ struct wfi_range {
   uint64_t step[3]; /* a whole box's units */
 };
 
-wf_status wfi_check_range(const wf_range *given, const struct wfi_limits *limits, struct wfi_range *range);
+wf_status wfi_check_range(const wf_range *theirs, const struct wfi_limits *limits, struct wfi_range *range);
 
 /* For a range with items: sets its box to the first of at most `most_units`, and then to each next one. */
 void wfi_first_box(struct wfi_range *range, uint64_t most_units);
