@@ -28,7 +28,11 @@ include(cmake/choose_platform.cmake)
 include(cmake/platform_${wavefold_platform}.cmake)
 add_subdirectory(src)
 add_subdirectory(tuning)
-include(cmake/install.cmake)
+if(SKBUILD) # pip, through python/pyproject.toml
+  include(cmake/install_wheel.cmake)
+else()
+  include(cmake/install.cmake)
+endif()
 
 if(PROJECT_IS_TOP_LEVEL)
   enable_testing()

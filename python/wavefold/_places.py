@@ -1,0 +1,193 @@
+"""Where an array lives: its library and its device. All that differs between the libraries is here."""
+
+import importlib
+import sys
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from ._library import info
+from ._queues import PER_THREAD_STREAM, Queue, Stream, host_queue, queue_on
+from ._types import TYPES, ItemType
+
+# A NumPy, CuPy or PyTorch array. Neither of the last two need be installed, so their types cannot be named.
+Array: TypeAlias = Any
+Shape: TypeAlias = tuple[int, ...]
+
+DLPACK_HOST_DEVICES = (1, 3, 11)  # kDLCPU, kDLCUDAHost and kDLROCMHost
+
+
+@dataclass(frozen=True)
+class Place(ABC):
+    device: int | None  # None: the host
+
+    def __str__(self) -> str:
+        return (
+            f"a {type(self).__name__} array on {'the host' if self.device is None else f'GPU {self.device}'}"
+        )
+
+    def queue(self) -> Queue:
+        platform = info().platform
+        if self.device is None and not platform.endswith("cpu"):
+            raise TypeError(
+                f"this is {self}, and libwavefold was built for {platform} GPUs; move the array to a GPU, "
+                "or use a build with -DWAVEFOLD_PLATFORM=cpu"
+            )
+        if self.device is not None and platform.endswith("cpu"):
+            raise TypeError(
+                f"this is {self}, and libwavefold was built for the CPU; move the array to the host, "
+                "or use a build with -DWAVEFOLD_PLATFORM=amd or nvidia"
+            )
+        return host_queue() if self.device is None else queue_on(self.current_stream(self.device))
+
+    def current_stream(self, device: int) -> Stream:
+        return Stream(device, 0)
+
+    def total_type(self, item: ItemType) -> ItemType:
+        """What this library sums and multiplies such items in."""
+        if item.kind == "float":
+            return item
+        return TYPES["uint64" if item.kind == "unsigned" else "int64"]
+
+    def result(self, array: Array) -> Array:
+        """A new array as this library's own functions would return it."""
+        return array
+
+    def will_write(self, array: Array) -> None:  # noqa: B027 (only some have anything to do)
+        """Called on an array of the user's before it is overwritten."""
+
+    @abstractmethod
+    def empty(self, shape: Shape, item: ItemType) -> Array: ...
+
+    @abstractmethod
+    def address(self, array: Array) -> int: ...
+
+    @abstractmethod
+    def is_plain(self, array: Array) -> bool:
+        """Whether C can take its memory as it is."""
+
+    @abstractmethod
+    def assign(self, array: Array, values: Array) -> None: ...
+
+
+class NumPy(Place):
+    def result(self, array: Array) -> Array:
+        return array[()] if array.ndim == 0 else array
+
+    def will_write(self, array: Array) -> None:
+        if not array.flags.writeable:
+            raise ValueError("`out` is read-only")
+
+    def empty(self, shape: Shape, item: ItemType) -> Array:
+        return np.empty(shape, item.name)
+
+    def address(self, array: Array) -> int:
+        return int(array.ctypes.data)
+
+    def is_plain(self, array: Array) -> bool:
+        return bool(array.flags.c_contiguous and array.flags.aligned and array.dtype.isnative)
+
+    def assign(self, array: Array, values: Array) -> None:
+        array[...] = values
+
+
+class CuPy(Place):
+    def current_stream(self, device: int) -> Stream:
+        cuda = sys.modules["cupy"].cuda
+        stream = cuda.get_current_stream(device)
+        is_owned = isinstance(stream, cuda.Stream) and stream.ptr > PER_THREAD_STREAM
+        return Stream(device, stream.ptr, stream if is_owned else None)
+
+    def empty(self, shape: Shape, item: ItemType) -> Array:
+        cupy = sys.modules["cupy"]
+        with cupy.cuda.Device(self.device):
+            return cupy.empty(shape, item.name)
+
+    def address(self, array: Array) -> int:
+        return int(array.data.ptr)
+
+    def is_plain(self, array: Array) -> bool:
+        return bool(array.flags.c_contiguous and array.data.ptr % array.itemsize == 0)
+
+    def assign(self, array: Array, values: Array) -> None:
+        with array.device:
+            sys.modules["cupy"].copyto(array, values)
+
+
+class PyTorch(Place):
+    def current_stream(self, device: int) -> Stream:
+        return Stream(device, sys.modules["torch"].cuda.current_stream(device).cuda_stream)
+
+    def total_type(self, item: ItemType) -> ItemType:
+        return item if item.kind == "float" or item.size == 8 else TYPES["int64"]
+
+    def will_write(self, array: Array) -> None:
+        # So that autograd notices if a backward pass needs the old values.
+        if not array.is_inference():
+            sys.modules["torch"].autograd.graph.increment_version(array)
+
+    def empty(self, shape: Shape, item: ItemType) -> Array:
+        torch = sys.modules["torch"]
+        device = "cpu" if self.device is None else f"cuda:{self.device}"
+        return torch.empty(shape, dtype=getattr(torch, item.name), device=device)
+
+    def address(self, array: Array) -> int:
+        return int(array.data_ptr())
+
+    def is_plain(self, array: Array) -> bool:
+        is_aligned = array.data_ptr() % array.element_size() == 0
+        return bool(is_aligned and array.is_contiguous() and not array.is_neg())
+
+    def assign(self, array: Array, values: Array) -> None:
+        array.copy_(values)
+
+
+def _place_of_tensor(name: str, tensor: Array) -> Place:
+    torch = sys.modules["torch"]
+    if tensor.requires_grad and torch.is_grad_enabled():
+        raise ValueError(f"`{name}` requires grad, and Wavefold records no gradients; pass {name}.detach()")
+    if tensor.layout != torch.strided or tensor.is_nested:
+        raise TypeError(f"`{name}` is a sparse or nested tensor; it must be dense")
+    if tensor.device.type not in ("cpu", "cuda"):
+        raise TypeError(f"`{name}` is on the device {tensor.device}; it must be on cpu or cuda")
+    return PyTorch(tensor.device.index if tensor.is_cuda else None)
+
+
+def place_of(name: str, array: object) -> Place | None:
+    """None if it is no array of the three libraries. One that was never imported has made none."""
+    if isinstance(array, np.ndarray):
+        if hasattr(array, "mask"):
+            raise TypeError(f"`{name}` is a masked array; pass {name}.filled(value) or {name}.compressed()")
+        return NumPy(None)
+    torch, cupy = sys.modules.get("torch"), sys.modules.get("cupy")
+    if torch and isinstance(array, torch.Tensor):
+        return _place_of_tensor(name, array)
+    if cupy and isinstance(array, cupy.ndarray):
+        return CuPy(array.device.id)
+    return None
+
+
+def _view_of_foreign(name: str, value: Any) -> Array:
+    has_dlpack = hasattr(value, "__dlpack_device__")
+    if has_dlpack:
+        is_on_gpu = value.__dlpack_device__()[0] not in DLPACK_HOST_DEVICES
+    else:
+        is_on_gpu = hasattr(value, "__cuda_array_interface__")
+    if not is_on_gpu:
+        return np.from_dlpack(value) if has_dlpack and not hasattr(value, "__array__") else np.asarray(value)
+    try:
+        cupy = importlib.import_module("cupy")
+    except ImportError:
+        raise TypeError(
+            f"`{name}` is a {type(value).__name__} on a GPU, which is read through CuPy; "
+            f"install CuPy, or pass torch.from_dlpack({name})"
+        ) from None
+    return cupy.from_dlpack(value) if has_dlpack else cupy.asarray(value)
+
+
+def locate(name: str, value: object) -> tuple[Place, Array]:
+    """Any array-like as an array of the three libraries, in the same memory if it has any."""
+    place = place_of(name, value)
+    return (place, value) if place else locate(name, _view_of_foreign(name, value))

@@ -1,0 +1,203 @@
+"""Random numbers."""
+
+import ctypes
+import math
+import threading
+from collections.abc import Sequence
+from typing import Any, Literal, NoReturn, TypeAlias
+
+from ._library import Distribution, library, when_collected, whole_number
+from ._operands import Output, output_type
+from ._places import Array, NumPy, Shape, locate
+from ._types import TYPES, ItemType
+
+Kind: TypeAlias = Literal["philox4x32_10", "mrg32k3a", "mcg31m1", "mcg59"]
+Size: TypeAlias = int | Sequence[int] | None
+
+KINDS = {"philox4x32_10": 1, "mrg32k3a": 2, "mcg31m1": 3, "mcg59": 4}
+DISTRIBUTIONS = {
+    "bits": 1,
+    "uniform": 2,
+    "bernoulli": 3,
+    "gaussian": 4,
+    "lognormal": 5,
+    "exponential": 6,
+    "poisson": 7,
+}
+AMPLE_OFFSET = 1 << 40
+OFFSET_WORDS = 3
+
+
+def _numbers(name: str, value: Any, bits: int) -> tuple[int, ...]:
+    is_list = isinstance(value, Sequence) or getattr(value, "ndim", 0) > 0
+    return tuple(whole_number(name, number, bits) for number in (value if is_list else [value]))
+
+
+def _words(numbers: Sequence[int]) -> tuple[ctypes.Array[ctypes.c_uint64], int]:
+    return (ctypes.c_uint64 * len(numbers))(*numbers), len(numbers)
+
+
+def _exact(name: str, bound: int) -> float:
+    """C takes bounds as doubles, and would not see that one had been rounded."""
+    if float(bound) != int(bound):
+        raise ValueError(f"{name} is {bound}; it must be a whole number within 2**53")
+    return float(bound)
+
+
+class Generator:
+    """Random engines on a device: those of wf_engines_create_wide, with the same values.
+
+    Its arrays are of the library and device of `like`; by default, NumPy's. There are `engines` engines, and
+    engine i starts (first + i) * offset outputs into the stream of `seed`. With more than one, the first
+    dimension of every array is `engines`, and each fills its own row. `offset` defaults to 2**40, which the
+    periods of the MCGs are too short for.
+
+    Each method takes `size`, `out` or both, and with neither gives one value an engine.
+    """
+
+    def __init__(
+        self,
+        seed: int | Sequence[int],
+        *,
+        like: Array | None = None,
+        kind: Kind = "philox4x32_10",
+        engines: int = 1,
+        first: int = 0,
+        offset: int | None = None,
+    ) -> None:
+        if kind not in KINDS:
+            raise ValueError(f"kind is {kind!r}; the kinds are {', '.join(KINDS)}")
+        self._count = whole_number("engines", engines, 63)
+        first = whole_number("first", first, 64)
+        if offset is None and kind.startswith("mcg") and (self._count > 1 or first > 0):
+            raise ValueError(
+                f"{kind} has a short period, so give an `offset`: an odd one, above any engine's draws"
+            )
+        offset = whole_number("offset", AMPLE_OFFSET if offset is None else offset, 64 * OFFSET_WORDS)
+        offset_words = _words([(offset >> 64 * i) % (1 << 64) for i in range(OFFSET_WORDS)])
+        seed_words = _words(_numbers("seed", seed, 64))
+
+        self._place = (
+            NumPy(None) if like is None else locate("like", getattr(like, "detach", lambda: like)())[0]
+        )
+        self._bits = TYPES["uint64" if kind == "mcg59" else "uint32"]
+        self._lock = threading.Lock()
+        self._engines = ctypes.c_void_p()
+        with self._place.queue() as queue:
+            library().wf_engines_create_wide(
+                queue, KINDS[kind], first, self._count, *seed_words, *offset_words, self._engines
+            )
+            when_collected(self, library().wf_engines_destroy, self._engines)
+            library().wf_queue_wait(queue)  # so that the first draw may be on any stream
+
+    def bits(self, size: Size = None, *, out: Array | None = None) -> Array:
+        """Raw outputs, as uint32, or uint64 from mcg59."""
+        return self._draw("bits", 0, 0, size, None, out, self._bits)
+
+    def uniform(
+        self,
+        low: float = 0,
+        high: float = 1,
+        size: Size = None,
+        *,
+        dtype: object = None,
+        out: Array | None = None,
+    ) -> Array:
+        """Reals in [low, high), as float64 or float32."""
+        item = output_type(self._place, dtype, out, TYPES["float64"])
+        if item.kind != "float":
+            raise TypeError(f"uniform gives floats, not {item.name}; use integers")
+        return self._draw("uniform", low, high, size, dtype, out, item)
+
+    def integers(
+        self, low: int, high: int, size: Size = None, *, dtype: object = None, out: Array | None = None
+    ) -> Array:
+        """Integers in [low, high), by default as int64. The bounds are within 2**53."""
+        item = output_type(self._place, dtype, out, TYPES["int64"])
+        if item.kind in ("float", "bool"):
+            raise TypeError(f"integers does not give {item.name}; use uniform or bernoulli")
+        return self._draw("uniform", _exact("low", low), _exact("high", high), size, dtype, out, item)
+
+    def bernoulli(
+        self, p: float = 0.5, size: Size = None, *, dtype: object = None, out: Array | None = None
+    ) -> Array:
+        """True with probability p, as bool or any integer."""
+        return self._draw("bernoulli", p, 0, size, dtype, out, TYPES["bool"])
+
+    def normal(
+        self,
+        loc: float = 0,
+        scale: float = 1,
+        size: Size = None,
+        *,
+        dtype: object = None,
+        out: Array | None = None,
+    ) -> Array:
+        """Gaussians, as float64 or float32. They come in pairs, and an odd number drops the spare."""
+        return self._draw("gaussian", loc, scale, size, dtype, out, TYPES["float64"])
+
+    def lognormal(
+        self,
+        mean: float = 0,
+        sigma: float = 1,
+        size: Size = None,
+        *,
+        dtype: object = None,
+        out: Array | None = None,
+    ) -> Array:
+        """exp of normal(mean, sigma)."""
+        return self._draw("lognormal", mean, sigma, size, dtype, out, TYPES["float64"])
+
+    def exponential(
+        self, scale: float = 1, size: Size = None, *, dtype: object = None, out: Array | None = None
+    ) -> Array:
+        """Exponentials of mean `scale`, as float64 or float32."""
+        return self._draw("exponential", 0, scale, size, dtype, out, TYPES["float64"])
+
+    def poisson(
+        self, lam: float = 1, size: Size = None, *, dtype: object = None, out: Array | None = None
+    ) -> Array:
+        """Counts of mean `lam`, by default as int64."""
+        return self._draw("poisson", lam, 0, size, dtype, out, TYPES["int64"])
+
+    @property
+    def state(self) -> bytes:
+        """A checkpoint. Assign it to a generator of the same kind and number of engines, on any device."""
+        checkpoint = ctypes.create_string_buffer(library().wf_engines_export_size(self._engines))
+        with self._lock, self._place.queue() as queue:
+            library().wf_engines_export(queue, self._engines, checkpoint, len(checkpoint))
+        return checkpoint.raw
+
+    @state.setter
+    def state(self, checkpoint: bytes) -> None:
+        checkpoint = bytes(memoryview(checkpoint))
+        with self._lock, self._place.queue() as queue:
+            library().wf_engines_import(queue, self._engines, checkpoint, len(checkpoint))
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("a Generator cannot be copied or pickled; its `state` can")
+
+    def _shape(self, size: Size, out: Array | None) -> Shape:
+        if size is not None:
+            shape = _numbers("size", size, 63)
+        elif out is not None:
+            shape = tuple(out.shape)
+        else:
+            shape = () if self._count == 1 else (self._count,)
+        if self._count != 1 and shape[:1] != (self._count,):
+            raise ValueError(
+                f"the shape is {shape}; its first dimension must be the number of engines, {self._count}"
+            )
+        return shape
+
+    def _draw(
+        self, kind: str, a: float, b: float, size: Size, dtype: object, out: Array | None, default: ItemType
+    ) -> Array:
+        item = output_type(self._place, dtype, out, default)
+        distribution = Distribution(kind=DISTRIBUTIONS[kind], a=a, b=b)
+        shape = self._shape(size, out)
+        result = Output(self._place, shape, item, out)
+        each = math.prod(shape) // max(self._count, 1)
+        with self._lock, self._place.queue() as queue:
+            library().wf_generate(queue, self._engines, distribution, item.code, result.address, each, None)
+        return result.finish()

@@ -1,0 +1,118 @@
+"""Scans, reductions and adjacent differences."""
+
+from typing import Literal, TypeAlias
+
+from ._library import Options, library
+from ._operands import Input, Output, output_type
+from ._places import Array, locate
+from ._types import ItemType
+
+Op: TypeAlias = Literal["sum", "min", "max", "product", "and", "or", "xor"]
+
+OPS = {"sum": 256, "min": 257, "max": 258, "product": 259, "and": 260, "or": 261, "xor": 262, "subtract": 263}
+# As in NumPy. Each keeps a byte 0 or 1.
+BOOL_OPS = {"sum": "or", "max": "or", "product": "and", "min": "and", "subtract": "xor"}
+
+
+def _op_for(op: str, source: ItemType, result: ItemType) -> str:
+    if op not in OPS:
+        raise ValueError(f"op is {op!r}; the operators are {', '.join(OPS)}")
+    if result.kind != "bool":
+        return op
+    if source.kind != "bool":
+        raise TypeError(f"{source.name} does not convert to bool; pass x != 0")
+    return BOOL_OPS.get(op, op)
+
+
+def _combine(call: str, x: Array, op: str, initial: float | None, dtype: object, out: Array | None) -> Array:
+    place, x = locate("x", x)
+    queue = place.queue()
+    if op == "subtract":
+        raise ValueError("op is 'subtract', which is not associative; it serves adjacent_difference alone")
+    source = Input(place, x)
+    default = place.total_type(source.item) if op in ("sum", "product") else source.item
+    item = output_type(place, dtype, out, default)
+    op = _op_for(op, source.item, item)
+    if initial is None and item.kind == "bool":
+        initial = op == "and"
+    options = Options(out_type=item.code, init=None if initial is None else item.pack("initial", initial))
+    is_scan = call != "reduce"
+    result = Output(place, (source.count,) if is_scan else (), item, out, source, works_in_place=is_scan)
+    with queue as handle:
+        getattr(library(), f"wf_{call}")(
+            handle, source.item.code, OPS[op], source.address, result.address, source.count, options
+        )
+    return result.finish()
+
+
+def scan(
+    x: Array,
+    op: Op = "sum",
+    *,
+    exclusive: bool = False,
+    initial: float | None = None,
+    dtype: object = None,
+    out: Array | None = None,
+) -> Array:
+    """Item i is `op` over `initial` and x[0] to x[i], or to x[i - 1] if `exclusive`.
+
+    `initial` defaults to the operator's identity. Items convert to `dtype` first. That defaults to the dtype
+    of `out`, or else of `x`, whose integers widen to 64 bits for "sum" and "product". `out` may be `x`.
+    """
+    return _combine("exclusive_scan" if exclusive else "inclusive_scan", x, op, initial, dtype, out)
+
+
+def reduce(
+    x: Array,
+    op: Op = "sum",
+    *,
+    initial: float | None = None,
+    dtype: object = None,
+    out: Array | None = None,
+) -> Array:
+    """The last item of `scan`, to the bit, or `initial` if there is none. On a GPU it is a 0-d array."""
+    return _combine("reduce", x, op, initial, dtype, out)
+
+
+def cumsum(x: Array, *, dtype: object = None, out: Array | None = None) -> Array:
+    """As numpy.cumsum, but added pairwise, with the same bits on every run and device."""
+    return scan(x, dtype=dtype, out=out)
+
+
+def sum(x: Array, *, dtype: object = None, out: Array | None = None) -> Array:
+    """As numpy.sum, with the bits of the last item of `cumsum`."""
+    return reduce(x, dtype=dtype, out=out)
+
+
+def adjacent_difference(
+    x: Array,
+    op: Op | Literal["subtract"] = "subtract",
+    *,
+    right: bool = False,
+    dtype: object = None,
+    out: Array | None = None,
+) -> Array:
+    """Item i is op(x[i], x[i - 1]), and the first is copied. With `right`: op(x[i], x[i + 1]), and the last.
+
+    `x` has one dimension. `out` may be `x`.
+    """
+    place, x = locate("x", x)
+    queue = place.queue()
+    source = Input(place, x)
+    if len(source.shape) != 1:
+        raise ValueError(f"`x` has the shape {source.shape}; it must have one dimension")
+    item = output_type(place, dtype, out, source.item)
+    code = OPS[_op_for(op, source.item, item)]
+    result = Output(place, source.shape, item, out, source)
+    call = library().wf_adjacent_difference_right if right else library().wf_adjacent_difference
+    with queue as handle:
+        call(
+            handle,
+            source.item.code,
+            code,
+            source.address,
+            result.address,
+            source.count,
+            Options(out_type=item.code),
+        )
+    return result.finish()

@@ -1,0 +1,74 @@
+"""The item types, by the names that NumPy, CuPy and PyTorch share."""
+
+import math
+import operator
+import struct
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+
+
+@dataclass(frozen=True)
+class ItemType:
+    name: str
+    code: int
+    kind: Literal["bool", "signed", "unsigned", "float"]
+    size: int
+
+    def pack(self, name: str, value: Any) -> bytes:
+        """A Python number as one item. One that does not fit is refused."""
+        try:
+            if self.kind == "float":
+                return self._pack_float(value)
+            number = int(value) if isinstance(value, np.bool_) else operator.index(value)
+            if self.kind == "bool" and number > 1:
+                raise OverflowError
+            return number.to_bytes(self.size, "little", signed=self.kind == "signed")
+        except OverflowError:
+            raise ValueError(f"{name} is {value!r}, which does not fit {self.name}") from None
+        except TypeError:
+            wanted = "a real number" if self.kind == "float" else "an integer"
+            raise TypeError(f"{name} is {value!r}; for {self.name} it must be {wanted}") from None
+
+    def _pack_float(self, value: Any) -> bytes:
+        is_finite = math.isfinite(value)
+        if self.name != "bfloat16":
+            return struct.pack({2: "<e", 4: "<f", 8: "<d"}[self.size], float(value))
+        if is_finite and value != 0:
+            last_place = max(math.frexp(value)[1] - 8, -133)
+            value = math.copysign(math.ldexp(round(math.ldexp(value, -last_place)), last_place), value)
+        return struct.pack("<f", float(value))[2:]
+
+
+TYPES = {
+    item.name: item
+    for item in (
+        ItemType("bool", 2, "bool", 1),
+        ItemType("int8", 1, "signed", 1),
+        ItemType("uint8", 2, "unsigned", 1),
+        ItemType("int16", 3, "signed", 2),
+        ItemType("uint16", 4, "unsigned", 2),
+        ItemType("int32", 5, "signed", 4),
+        ItemType("uint32", 6, "unsigned", 4),
+        ItemType("int64", 7, "signed", 8),
+        ItemType("uint64", 8, "unsigned", 8),
+        ItemType("float32", 9, "float", 4),
+        ItemType("float64", 10, "float", 8),
+        ItemType("float16", 11, "float", 2),
+        ItemType("bfloat16", 12, "float", 2),
+    )
+}
+_known: dict[object, ItemType] = {"bfloat16": TYPES["bfloat16"]}  # NumPy takes microseconds to name a dtype
+
+
+def item_type(dtype: Any) -> ItemType:
+    """Takes a PyTorch dtype, or whatever numpy.dtype does."""
+    found = _known.get(dtype)
+    if found is None:
+        is_torch = type(dtype).__module__ == "torch"
+        name = str(dtype).removeprefix("torch.") if is_torch else np.dtype(dtype).name
+        if name not in TYPES:
+            raise TypeError(f"the dtype {name} is not supported; the dtypes are {', '.join(TYPES)}")
+        found = _known[dtype] = TYPES[name]
+    return found

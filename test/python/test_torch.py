@@ -1,0 +1,53 @@
+"""What only tensors can be."""
+
+import pytest
+
+import wavefold
+
+
+def test_bfloat16_accumulates_in_float32(tensors):
+    torch = tensors.module
+    x = tensors.put([1.0] * 1000).bfloat16()
+    found = wavefold.scan(x, initial=-3.01)
+    assert found.dtype == torch.bfloat16
+    assert torch.equal(found, (x.float().cumsum(0) + torch.tensor(-3.01).bfloat16().item()).bfloat16())
+
+
+def test_torch_dtypes_are_taken(tensors):
+    assert (
+        wavefold.cumsum(tensors.put([1, 2]).int(), dtype=tensors.module.int32).dtype == tensors.module.int32
+    )
+
+
+def test_a_gradient_is_never_lost_in_silence(tensors):
+    x = tensors.put([1.0, 2.0]).requires_grad_()
+    with pytest.raises(ValueError, match=r"x.detach\(\)"):
+        wavefold.cumsum(x)
+    with tensors.module.no_grad():
+        tensors.check(wavefold.cumsum(x), [1.0, 3.0])
+    assert wavefold.Generator(1, like=x).uniform().device == x.device
+
+    factor = tensors.put([3.0, 4.0])
+    loss = (x * factor).sum()
+    wavefold.cumsum(factor, out=factor)
+    with pytest.raises(RuntimeError, match="modified by an inplace operation"):
+        loss.backward()
+
+
+def test_inference_mode(tensors):
+    with tensors.module.inference_mode():
+        x = tensors.put([1.0, 2.0]).clone()
+        tensors.check(wavefold.cumsum(x, out=x), [1.0, 3.0])
+
+
+def test_a_lazily_negated_tensor(tensors):
+    x = tensors.put([1 + 2j]).conj().imag
+    assert x.is_neg() and x.is_contiguous()
+    tensors.check(wavefold.cumsum(x), [-2.0])
+
+
+def test_tensors_without_plain_memory_are_refused(tensors):
+    with pytest.raises(TypeError, match="must be dense"):
+        wavefold.sum(tensors.module.ones(2).to_sparse())
+    with pytest.raises(TypeError, match="device meta"):
+        wavefold.sum(tensors.module.empty(2, device="meta"))
