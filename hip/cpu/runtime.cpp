@@ -53,12 +53,12 @@ public:
   wf_status outcome() const { return status; }
 
 private:
+  alignas(64) std::atomic<uint64_t> next = 0;
   const wfi_cpu_grid &grid;
   char *why;
   uint64_t first = 0, stride = 1;
-  std::atomic<bool> failed = false;
   wf_status status = WF_OK;
-  alignas(64) std::atomic<uint64_t> next = 0;
+  std::atomic<bool> failed = false;
 
   void fail(wf_status cause, const char *message) {
     if (failed.exchange(true))

@@ -66,15 +66,15 @@ inline void __syncthreads() { wf::detail::block_barrier(); }
 inline void __threadfence() { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
 inline void __threadfence_block() { __atomic_signal_fence(__ATOMIC_SEQ_CST); }
 
-#define WF_EXTREME_(name, of_floats, comparison) \
+#define WF_EXTREME_(name, of_floats, least) \
   template <class A, class B, class T = decltype(A{} + B{})> T name(A a, B b) { \
     if constexpr (wf::detail::same<T, float> || wf::detail::same<T, double>) \
       return of_floats(static_cast<T>(a), static_cast<T>(b)); \
     else \
-      return static_cast<T>(b) comparison static_cast<T>(a) ? b : a; \
+      return (static_cast<T>(b) < static_cast<T>(a)) == (least) ? b : a; \
   }
-WF_EXTREME_(min, fmin, <)
-WF_EXTREME_(max, fmax, >)
+WF_EXTREME_(min, fmin, true)
+WF_EXTREME_(max, fmax, false)
 #undef WF_EXTREME_
 
 inline float fdividef(float a, float b) { return a / b; }
