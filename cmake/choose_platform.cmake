@@ -1,6 +1,7 @@
-# Sets wavefold_platform, and wavefold_targets to the architectures whose kernels are built in.
+# Sets wavefold_platform_name, and wavefold_targets to the architectures whose kernels are built in.
+# wavefold_platform says how kernels are built: amd, nvidia or cpu, which serves hip-cpu too.
 
-set(WAVEFOLD_PLATFORM "" CACHE STRING "amd, nvidia or cpu; empty: the first that can run on this machine")
+set(WAVEFOLD_PLATFORM "" CACHE STRING "amd, nvidia, hip-cpu or cpu; empty: the first that can run on this machine")
 set(GPU_TARGETS "" CACHE STRING "Architectures to build in, such as gfx90a;gfx942 or sm_90; empty: this machine's")
 
 set(rocm_hints ${ROCM_PATH} $ENV{ROCM_PATH} /opt/rocm)
@@ -27,6 +28,15 @@ list(TRANSFORM nvidia_gpus REPLACE "([0-9]+)\\.([0-9])" "sm_\\1\\2")
 
 string(TOLOWER "${WAVEFOLD_PLATFORM}" wavefold_platform)
 string(STRIP "${wavefold_platform}" wavefold_platform)
+if(wavefold_platform MATCHES "^(hip-cpu)?$")
+  # HIP-CPU's package names these two, and does not look for them.
+  find_package(Threads REQUIRED)
+  find_package(TBB CONFIG QUIET)
+  if(TBB_FOUND)
+    find_package(hip_cpu_rt CONFIG QUIET)
+  endif()
+endif()
+
 if(wavefold_platform)
   set(why "WAVEFOLD_PLATFORM asks for it")
 elseif(amd_gpus AND WAVEFOLD_HIPCC)
@@ -42,9 +52,17 @@ else()
   else()
     set(why "this machine has no GPU")
   endif()
+  if(hip_cpu_rt_FOUND AND NOT WAVEFOLD_SANITIZE)
+    set(wavefold_platform hip-cpu)
+    string(APPEND why ", and HIP-CPU is in ${hip_cpu_rt_DIR}")
+  endif()
 endif()
-if(NOT wavefold_platform MATCHES "^(amd|nvidia|cpu)$")
-  message(FATAL_ERROR "WAVEFOLD_PLATFORM is \"${WAVEFOLD_PLATFORM}\"; it must be amd, nvidia or cpu")
+if(NOT wavefold_platform MATCHES "^(amd|nvidia|hip-cpu|cpu)$")
+  message(FATAL_ERROR "WAVEFOLD_PLATFORM is \"${WAVEFOLD_PLATFORM}\"; it must be amd, nvidia, hip-cpu or cpu")
+endif()
+set(wavefold_platform_name ${wavefold_platform})
+if(wavefold_platform STREQUAL "hip-cpu")
+  set(wavefold_platform cpu)
 endif()
 
 set(default_amd_gpus gfx90a)
@@ -60,4 +78,4 @@ elseif(${wavefold_platform}_gpus)
 else()
   set(wavefold_targets ${default_${wavefold_platform}_gpus})
 endif()
-message(STATUS "Wavefold: platform ${wavefold_platform}, since ${why}; kernels are built in for ${wavefold_targets}")
+message(STATUS "Wavefold: platform ${wavefold_platform_name}, since ${why}; kernels are built in for ${wavefold_targets}")

@@ -16,9 +16,15 @@ list(JOIN cpu_kernel_flags "\",\"" quoted_flags)
 set(platform_headers cpu_abi.hpp platform_cpu.hpp)
 set(platform_user_headers cpu_maths.hpp cpu_builtins.hpp)
 set(platform_compiler_sources platform/cpu_compile.c)
-set(platform_sources platform/cpu.c ../hip/vendor/none.c ../hip/cpu/block_runner.cpp ../hip/cpu/runtime.cpp
-                     ../hip/cpu/thread_pool.cpp)
+set(platform_sources platform/cpu.c ../hip/vendor/none.c)
 set(platform_definitions "WFI_CPU_COMPILER=\"${CMAKE_CXX_COMPILER}\"" "WFI_CPU_KERNEL_FLAGS=\"${quoted_flags}\",")
 set(platform_includes ${Boost_INCLUDE_DIRS})
 get_target_property(boost_context Boost::context LOCATION)
 set(platform_libraries ${boost_context} ${CMAKE_DL_LIBS})
+
+if(wavefold_platform_name STREQUAL "hip-cpu")
+  include("${CMAKE_CURRENT_LIST_DIR}/platform_hip_cpu.cmake")
+else()
+  list(APPEND platform_sources platform/cpu_runtime.c ../hip/cpu/block_runner.cpp ../hip/cpu/runtime.cpp
+       ../hip/cpu/thread_pool.cpp)
+endif()

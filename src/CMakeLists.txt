@@ -125,7 +125,13 @@ foreach(library wavefold wavefold_static)
     add_dependencies(${library} wavefold_vendor)
   endif()
 endforeach()
+set(exports exports.map)
+if(wavefold_platform_name STREQUAL "hip-cpu")
+  set(exports platform/hip_cpu/exports.map)
+  target_compile_definitions(wavefold INTERFACE WAVEFOLD_HIP_CPU)
+  target_compile_definitions(wavefold_static INTERFACE WAVEFOLD_HIP_CPU)
+endif()
 # Never unloaded: its threads and its graphs' destructors may outlast a dlclose.
-target_link_options(wavefold PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map"
+target_link_options(wavefold PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/${exports}"
                     "LINKER:-z,nodelete")
 set_target_properties(wavefold PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0 INSTALL_RPATH_USE_LINK_PATH ON)

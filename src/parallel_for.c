@@ -52,7 +52,7 @@ static wf_status find_kernel(struct wfi_call *call, const struct wfi_range *rang
   const struct wfi_device *device = &call->queue->device;
   if (work.functor) {
     /* One kernel serves every shape up to its bound. The lower bound leaves a work-item more registers. */
-    const bool small = range->box.block_size <= SMALL_BLOCK || strcmp(device->info.platform, "cpu") == 0;
+    const bool small = range->box.block_size <= SMALL_BLOCK || strcmp(device->info.arch, "cpu") == 0;
     struct wfi_key key = {.primitive = WF_PRIMITIVE_PARALLEL_FOR,
                           .block_size = small ? SMALL_BLOCK : (int32_t)device->limits.max_block_size,
                           .dimensions = (int32_t)range->dimensions,

@@ -119,7 +119,7 @@ TEST_F(Hazard, BlocksMayStartInReverse) {
 }
 
 TEST_F(Hazard, OneThreadRunsAnyGrid) {
-  if (!on_cpu())
+  if (!takes_cpu_settings())
     GTEST_SKIP() << "only the cpu platform has a number of threads";
   const scoped_variable threads("WAVEFOLD_CPU_THREADS", "1");
   for (const char *depth : {"", "pipeline_depth=3"})

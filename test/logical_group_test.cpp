@@ -86,7 +86,7 @@ using Groups = device_rows<setting_row>;
 
 TEST_P(Groups, EveryQueryAndCollectiveAtEverySize) {
   const test_queue hostile(GetParam().wave_size, 3);
-  const uint32_t wave = on_cpu() ? GetParam().wave_size : device_info().wave_size;
+  const uint32_t wave = takes_cpu_settings() ? GetParam().wave_size : device_info().wave_size;
   const kernel_handle kernel = compiled(hostile, "exercise", exercise, GetParam().flags);
   std::vector<float> floats(1024);
   for (size_t i = 0; i < floats.size(); ++i)
@@ -110,7 +110,7 @@ TEST_P(Groups, EveryQueryAndCollectiveAtEverySize) {
 
 TEST_P(Groups, ReduceInEveryRotation) {
   const test_queue hostile(GetParam().wave_size, 5);
-  const uint32_t wave = on_cpu() ? GetParam().wave_size : device_info().wave_size;
+  const uint32_t wave = takes_cpu_settings() ? GetParam().wave_size : device_info().wave_size;
   const kernel_handle kernel = compiled(hostile, "extremes", R"(
     __device__ void extremes(wf::item it, int *out) {
       const wf::logical_group group(it);

@@ -126,7 +126,7 @@ TEST_F(Queue, HasTimersThatStartBeforeTheyStop) {
 }
 
 TEST_F(Queue, ChecksTheCpusSettings) {
-  if (!on_cpu())
+  if (!takes_cpu_settings())
     GTEST_SKIP() << "only the cpu platform reads them";
   const std::pair<const char *, std::string> rows[] = {{"WAVEFOLD_CPU_WAVE_SIZE", "16"},
                                                        {"WAVEFOLD_CPU_SCHEDULE", "soon"},

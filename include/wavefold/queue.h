@@ -12,7 +12,7 @@ extern "C" {
 
 typedef struct wf_device_info {
   size_t struct_size;
-  char platform[16]; /* "amd", "nvidia" or "cpu" */
+  char platform[16]; /* "amd", "nvidia", "hip-cpu" or "cpu" */
   char arch[32];     /* "gfx942", "sm_90", "cpu" */
   char name[256];
   uint32_t wave_size, max_block_size, compute_units, shared_memory_bytes;

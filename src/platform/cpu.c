@@ -1,8 +1,9 @@
-/* The CPU as a device: its memory is the host's, and a launch has finished when it returns. */
+/* The CPU as a device: its memory is the host's, and a launch has finished when it returns. Only a caller's
+ * own work can still be in a stream. */
+#include "cpu.h"
+
 #include "error.h"
-#include "platform.h"
 #include "text.h"
-#include <cpu/runtime.h>
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,25 +11,11 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { MAX_THREADS = 1024, HOSTILE_THREADS = 4, ALIGNMENT = 256 };
+enum { ALIGNMENT = 256 };
 
 wf_status wfi_device_count(int *count) {
   *count = 1;
   return WF_OK;
-}
-
-/* False if the variable is unset or empty. One that is no number gives UINT64_MAX. */
-static bool read_setting(const char *variable, uint64_t *value) {
-  const char *text = getenv(variable);
-  if (!text || wfi_trimmed(text).length == 0)
-    return false;
-  if (!wfi_parse_count(wfi_trimmed(text), value))
-    *value = UINT64_MAX;
-  return true;
-}
-
-static wf_status refuse_setting(const char *variable, const char *allowed) {
-  return wfi_fail(WF_ERROR_ARGUMENT, "%s is \"%.64s\"; it must be %s", variable, getenv(variable), allowed);
 }
 
 static void read_model_name(char *name, size_t capacity) {
@@ -50,27 +37,13 @@ wf_status wfi_device_open(int index, struct wfi_device *device) {
   (void)index;
   const struct wfi_limits *limits = &wfi_architecture("cpu")->limits;
   cpu_set_t allowed;
-  uint64_t threads = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : MAX_THREADS;
-  uint64_t wave_size = limits->wave_size;
-  uint64_t seed = 0;
-  if (read_setting("WAVEFOLD_CPU_WAVE_SIZE", &wave_size) && wave_size != 32 && wave_size != 64)
-    return refuse_setting("WAVEFOLD_CPU_WAVE_SIZE", "32 or 64");
-  if (read_setting("WAVEFOLD_CPU_SCHEDULE", &seed)) {
-    if (seed == UINT64_MAX)
-      return refuse_setting("WAVEFOLD_CPU_SCHEDULE", "a whole number, the seed");
-    device->schedule = seed + 1;
-    threads = HOSTILE_THREADS;
-  }
-  if (read_setting("WAVEFOLD_CPU_THREADS", &threads) && (threads < 1 || threads > MAX_THREADS))
-    return refuse_setting("WAVEFOLD_CPU_THREADS", "from 1 to 1024");
-
+  const int cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : CPU_SETSIZE;
   device->info = (wf_device_info){
       .struct_size = sizeof device->info,
-      .platform = "cpu",
       .arch = "cpu",
-      .wave_size = (uint32_t)wave_size,
+      .wave_size = limits->wave_size,
       .max_block_size = limits->max_block_size,
-      .compute_units = (uint32_t)threads,
+      .compute_units = (uint32_t)cores,
       .shared_memory_bytes = limits->shared_bytes,
       .memory_bytes = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE),
   };
@@ -78,7 +51,7 @@ wf_status wfi_device_open(int index, struct wfi_device *device) {
   snprintf(device->target, sizeof device->target, "cpu");
   device->max_launch_items = UINT32_MAX; /* AMD's limit, so that tests here meet it */
   device->reaches_all_memory = true;
-  return WF_OK;
+  return wfi_cpu_configure(device);
 }
 
 wf_status wfi_device_enter(const struct wfi_device *device, int *previous) {
@@ -87,18 +60,6 @@ wf_status wfi_device_enter(const struct wfi_device *device, int *previous) {
 }
 
 void wfi_device_leave(const struct wfi_device *device, int previous) { (void)device, (void)previous; }
-
-wf_status wfi_stream_create(void **stream) {
-  *stream = NULL;
-  return WF_OK;
-}
-
-void wfi_stream_destroy(void *stream) { (void)stream; }
-
-wf_status wfi_stream_wait(void *stream) {
-  (void)stream;
-  return WF_OK;
-}
 
 wf_status wfi_stream_is_capturing(void *stream, bool *capturing) {
   (void)stream;
@@ -114,7 +75,7 @@ wf_status wfi_event_create(void **event) {
 void wfi_event_destroy(void *event) { free(event); }
 
 wf_status wfi_event_record(void *event, void *stream) {
-  (void)stream;
+  WFI_TRY(wfi_stream_wait(stream));
   clock_gettime(CLOCK_MONOTONIC, event);
   return WF_OK;
 }
@@ -139,7 +100,7 @@ wf_status wfi_release(void *memory) {
 
 wf_status wfi_allocate_for_graph(void *stream, size_t bytes, void **memory) {
   (void)stream, (void)bytes, (void)memory;
-  return wfi_fail(WF_ERROR_UNSUPPORTED, "the cpu platform has no graphs");
+  return wfi_fail(WF_ERROR_UNSUPPORTED, "the CPU has no graphs");
 }
 
 wf_status wfi_allocate_fault_word(unsigned **word) {
@@ -150,13 +111,13 @@ wf_status wfi_allocate_fault_word(unsigned **word) {
 void wfi_release_fault_word(unsigned *word) { free(word); }
 
 wf_status wfi_clear(void *stream, void *memory, size_t bytes) {
-  (void)stream;
+  WFI_TRY(wfi_stream_wait(stream));
   memset(memory, 0, bytes);
   return WF_OK;
 }
 
 wf_status wfi_copy(void *stream, void *to, const void *from, size_t bytes) {
-  (void)stream;
+  WFI_TRY(wfi_stream_wait(stream));
   memcpy(to, from, bytes);
   return WF_OK;
 }
@@ -174,7 +135,6 @@ wf_status wfi_resident_blocks(const struct wfi_device *device, const struct wfi_
 }
 
 wf_status wfi_launch(const struct wfi_device *device, void *stream, const struct wfi_launch *launch) {
-  (void)stream;
   const struct wfi_cpu_grid grid = {
       .entry = launch->function->handle,
       .arguments = launch->arguments,
@@ -185,11 +145,9 @@ wf_status wfi_launch(const struct wfi_device *device, void *stream, const struct
       .threads = device->info.compute_units,
       .schedule = device->schedule,
   };
-  char why[WFI_CPU_FAULT_BYTES];
-  const wf_status status = wfi_cpu_run(&grid, why);
-  return status == WF_OK ? WF_OK : wfi_fail(status, "%s", why);
+  return wfi_cpu_launch(stream, &grid);
 }
 
 wf_status wfi_vendor_status(int code) {
-  return code == 0 ? WF_OK : wfi_fail(WF_ERROR_UNSUPPORTED, "the cpu platform has no vendor's library");
+  return code == 0 ? WF_OK : wfi_fail(WF_ERROR_UNSUPPORTED, "the CPU has no vendor's library");
 }

@@ -19,15 +19,16 @@ template <class Struct> Struct sized() {
 }
 
 wf_device_info device_info();
-inline bool on_cpu() { return std::string(device_info().platform) == "cpu"; }
+inline bool on_cpu() { return std::string(device_info().arch) == "cpu"; } // by our runtime, or by HIP-CPU
+inline bool takes_cpu_settings() { return std::string(device_info().platform) == "cpu"; }
 wf_config parsed(const std::string &text);
 std::string formatted(const wf_config &config);
 
 class test_queue {
 public:
   test_queue();
-  // For the cpu platform; a GPU ignores both. Schedule 0 is the friendly one, and an odd one starts blocks
-  // in reverse.
+  // For the cpu platform; the others ignore both. Schedule 0 is the friendly one, and an odd one starts
+  // blocks in reverse.
   test_queue(unsigned wave_size, uint64_t schedule);
   explicit test_queue(wf_queue *adopted) : owned(adopted, wf_queue_destroy) {}
   operator wf_queue *() const { return owned.get(); }

@@ -14,7 +14,9 @@
 // - half_to_float and float_to_half.
 #pragma once
 
-#if defined(__HIP__)
+#if defined(__HIP_CPU_RT__) // its __syncthreads and threadIdx would bypass the library's launch
+#error "Wavefold's device headers and HIP-CPU's cannot share a file; they bring HIP's keywords themselves"
+#elif defined(__HIP__)
 #include "platform_amd.hpp"
 #elif defined(__CUDACC__)
 #include "nvidia_builtins.hpp"

@@ -21,7 +21,11 @@ inline thread_local const cpu_context *running;
 using standard_i64 = __INT64_TYPE__;
 using standard_u64 = __UINT64_TYPE__;
 
+#ifdef WAVEFOLD_HIP_CPU
+constexpr const char *platform_name = "hip-cpu";
+#else
 constexpr const char *platform_name = "cpu";
+#endif
 template <class Kernel> void native_entry(const cpu_context *context, const void *arguments) {
   running = context;
   Kernel::run(*static_cast<const typename Kernel::arguments *>(arguments));
