@@ -1,0 +1,53 @@
+// A sample of every primitive, as calls whose answers are known. Each can be made any number of times.
+#pragma once
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <vector>
+#include <wavefold/tuning.h>
+
+using bytes = std::vector<unsigned char>;
+
+constexpr wf_engine_kind engine_kind = WF_MCG59;
+constexpr size_t engine_count = 3;
+
+struct call_place {
+  wf_queue *queue;
+  wf_engines *engines; // `engine_count` of `engine_kind`, in any state
+  const void *in;      // device memory, aligned to 8 bytes
+  void *out;
+};
+
+struct known_call {
+  std::string name;
+  bytes in, out_before, out_after;
+  std::function<wf_status(const call_place &)> make;
+  unsigned primitives = 1; // that `make` calls
+};
+
+struct call_kind {
+  const char *name;
+  known_call (*draw)(size_t n, uint64_t seed);
+  bool needs_compiler = false;
+
+  known_call operator()(size_t n, uint64_t seed) const;
+};
+
+const std::vector<call_kind> &call_kinds();
+
+// Throws the library's message.
+void require_ok(wf_status status);
+
+// A zeroed struct of the interface, with its struct_size set.
+template <class Struct> Struct blank() {
+  Struct made{};
+  made.struct_size = sizeof made;
+  return made;
+}
+
+inline wf_range range_of(size_t n) {
+  auto range = blank<wf_range>();
+  range.dimensions = 1;
+  range.global[0] = n;
+  return range;
+}
