@@ -63,9 +63,22 @@ bool wfi_env_is_on(const char *variable) {
          !wfi_spells(text, "false") && !wfi_spells(text, "no");
 }
 
+static ssize_t append(void *cookie, const char *part, size_t bytes) {
+  struct wfi_text *text = cookie;
+  char *grown = realloc(text->data, text->size + bytes + 1);
+  if (!grown)
+    return 0;
+  memcpy(grown + text->size, part, bytes);
+  text->data = grown;
+  text->size += bytes;
+  grown[text->size] = '\0';
+  return (ssize_t)bytes;
+}
+
+/* Not open_memstream: when that cannot grow, glibc drops what is printed and sets no error. */
 FILE *wfi_text_open(struct wfi_text *text) {
   *text = (struct wfi_text){0};
-  return text->stream = open_memstream(&text->data, &text->size);
+  return text->stream = fopencookie(text, "w", (cookie_io_functions_t){.write = append});
 }
 
 char *wfi_text_close(struct wfi_text *text) {
@@ -73,7 +86,7 @@ char *wfi_text_close(struct wfi_text *text) {
     return NULL;
   const bool failed = ferror(text->stream);
   if (fclose(text->stream) == 0 && !failed)
-    return text->data;
+    return text->data ? text->data : strdup("");
   free(text->data);
   return NULL;
 }
