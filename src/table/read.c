@@ -5,6 +5,7 @@
 #include "primitives.h"
 #include "table.h"
 #include "types.h"
+#include <errno.h>
 #include <jansson.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -152,11 +153,43 @@ static wf_status read_document(json_t *root, const char *path, wf_table **table)
   return status;
 }
 
+struct feed {
+  const char *next;
+  bool starved;
+};
+
+/* Short of memory, Jansson blames the text, or drops a character and goes on. Only errno tells, and every
+ * number resets it. So the text goes in a byte at a time, with a look at errno before each. */
+static size_t feed_byte(void *buffer, size_t capacity, void *cookie) {
+  (void)capacity;
+  struct feed *feed = cookie;
+  feed->starved |= errno == ENOMEM;
+  if (feed->starved || !*feed->next)
+    return 0;
+  *(char *)buffer = *feed->next++;
+  return 1;
+}
+
+/* False if memory ran out. It tries twice, since a malloc that succeeds may leave ENOMEM too. */
+static bool load_json(const char *text, json_t **root, json_error_t *error) {
+  for (int tries = 0; tries < 2; ++tries) {
+    struct feed feed = {text, false};
+    errno = 0;
+    *root = json_load_callback(feed_byte, &feed, JSON_REJECT_DUPLICATES, error);
+    if (!feed.starved && errno != ENOMEM)
+      return true;
+    json_decref(*root);
+  }
+  return false;
+}
+
 static wf_status parse(struct wfi_bytes file, const char *path, wf_table **table) {
   if (memchr(file.data, 0, file.size))
     return wfi_fail(WF_ERROR_CONFIG, "%s: it holds NUL bytes, as UTF-16 does; save it as UTF-8", path);
   json_error_t error;
-  json_t *root = json_loads(wfi_skip_bom(file.data), JSON_REJECT_DUPLICATES, &error);
+  json_t *root = NULL;
+  if (!load_json(wfi_skip_bom(file.data), &root, &error))
+    return wfi_out_of_memory();
   if (!root)
     return wfi_fail(
         WF_ERROR_CONFIG, "%s: line %d, column %d: %s%s", path, error.line, error.column, error.text,

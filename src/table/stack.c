@@ -80,8 +80,12 @@ static wf_status load_place(struct loader loader, const char *place, bool must_e
   const int count = scandir(place, &files, is_table_name, by_bytes);
   if (count < 0 && errno == ENOENT && !must_exist)
     return WF_OK;
-  if (count < 0)
+  if (count < 0 && errno == ENOMEM)
+    return wfi_out_of_memory();
+  if (count < 0 && (errno == ENOENT || errno == ENOTDIR))
     return tolerate(loader.stack, load_file(loader, place, loader.stack->count, false));
+  if (count < 0)
+    return tolerate(loader.stack, wfi_fail(WF_ERROR_IO, "%s: cannot open it: %s", place, strerror(errno)));
 
   /* In order of name, but this architecture's before any generic one. */
   wf_status status = WF_OK;

@@ -3,6 +3,7 @@
 #include "error.h"
 #include "files.h"
 #include "table.h"
+#include <errno.h>
 #include <inttypes.h>
 #include <jansson.h>
 #include <stdio.h>
@@ -25,9 +26,11 @@ static void print_entry(FILE *text, const struct wfi_entry *entry) {
 }
 
 static wf_status print_table(const wf_table *table, struct wfi_bytes *contents) {
+  errno = 0;
   json_t *basis = json_string(table->basis);
   if (!basis)
-    return wfi_fail(WF_ERROR_CONFIG, "the table's basis is not UTF-8");
+    return errno == ENOMEM ? wfi_out_of_memory()
+                           : wfi_fail(WF_ERROR_CONFIG, "the table's basis is not UTF-8");
   struct wfi_text whole;
   FILE *text = wfi_text_open(&whole);
   bool printed = false;
