@@ -6,7 +6,6 @@
 #include "primitives.h"
 #include "text.h"
 #include "types.h"
-#include <regex.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -202,16 +201,26 @@ char *wfi_user_kernel_source(const struct wfi_key *key) {
   return wfi_text_close(&text);
 }
 
-/* The header is there already, and a runtime compiler could not find it. */
-static bool print_without_header(FILE *source, const char *text) {
-  regex_t include;
-  if (regcomp(&include, "^[ \t]*#[ \t]*include[ \t]*[<\"]wavefold/device\\.hpp[>\"]", REG_NEWLINE) != 0)
-    return false;
-  for (regmatch_t match; regexec(&include, text, 1, &match, 0) == 0; text += match.rm_eo)
-    fwrite(text, 1, (size_t)match.rm_so, source);
-  fputs(text, source);
-  regfree(&include);
-  return true;
+/* Past any blanks and then `word`. NULL if that is not next, or if `text` is NULL. */
+static const char *past(const char *text, const char *word) {
+  if (text)
+    text += strspn(text, " \t");
+  return text && strncmp(text, word, strlen(word)) == 0 ? text + strlen(word) : NULL;
+}
+
+/* The header is there already, and a runtime compiler could not find it. No regex: short of memory,
+ * glibc's leaks, and reports no match. */
+static void print_without_header(FILE *source, const char *text) {
+  while (*text) {
+    const char *name = past(past(text, "#"), "include");
+    const char *rest = past(name, "<wavefold/device.hpp>");
+    if (rest || (rest = past(name, "\"wavefold/device.hpp\"")))
+      text = rest;
+    const char *end = strchrnul(text, '\n');
+    end += *end != '\0';
+    fwrite(text, 1, (size_t)(end - text), source);
+    text = end;
+  }
 }
 
 static void print_macro(FILE *source, const char *flag) {
@@ -241,15 +250,11 @@ char *wfi_named_kernel_source(const char *file_name, const char *text, const cha
   for (const char *c = file_name; *c; ++c)
     fputc(*c == '"' || *c == '\\' || (unsigned char)*c < ' ' ? '_' : *c, source);
   fputs("\"\n", source);
-  const bool printed = print_without_header(source, wfi_skip_bom(text));
+  print_without_header(source, wfi_skip_bom(text));
   fputs("\n" OWN_LINES, source);
   if (function)
     fprintf(source, "WF_NAMED_KERNEL_(" WFI_USER_KERNEL "_%s, %s)\n", function, function);
-  char *result = wfi_text_close(&whole);
-  if (printed)
-    return result;
-  free(result);
-  return NULL;
+  return wfi_text_close(&whole);
 }
 
 wf_status wfi_explain_compile_error(wf_status status) {
