@@ -65,7 +65,7 @@ wf_status wf_queue_last_call(const wf_queue *queue, wf_call_report *report, wf_c
 wf_status wf_build_describe(wf_queue *queue, wf_build_info *info) {
   WFI_REQUIRE(queue);
   WFI_REQUIRE(info);
-  if (!queue->compiler[0]) {
+  if (!queue->compiler[0] || strcmp(queue->compiler, "none") == 0) { /* it may start next time */
     wfi_compiler_name(queue->compiler);
     wfi_hash_with_flags((const char *[]){wfi_kernel_library, wfi_user_library, wfi_random_library}, 3,
                         queue->kernel_source);

@@ -22,20 +22,31 @@ static const char *compiler(void) {
   return chosen && chosen[0] ? chosen : WFI_CPU_COMPILER;
 }
 
+/* Returns an errno. A program that started without its redirections would print to the user's terminal. */
+static int spawn(const char *const *words, int output, pid_t *child) {
+  posix_spawn_file_actions_t actions;
+  int error = posix_spawn_file_actions_init(&actions);
+  if (error)
+    return error;
+  error = posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
+  if (!error)
+    error = posix_spawn_file_actions_adddup2(&actions, output, STDERR_FILENO);
+  if (!error)
+    error = posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+  if (!error)
+    error = posix_spawnp(child, words[0], &actions, NULL, (char *const *)words, environ);
+  posix_spawn_file_actions_destroy(&actions);
+  return error;
+}
+
 /* Starts a program, with no shell, and keeps the start of what it prints. */
 static wf_status run(const char *const *words, char *output, size_t capacity) {
   output[0] = '\0';
   int ends[2];
   if (pipe2(ends, O_CLOEXEC) != 0)
     return wfi_fail(WF_ERROR_COMPILE, "cannot start the compiler: %s", strerror(errno));
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, ends[1], STDERR_FILENO);
-  posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
   pid_t child = 0;
-  const int refused = posix_spawnp(&child, words[0], &actions, NULL, (char *const *)words, environ);
-  posix_spawn_file_actions_destroy(&actions);
+  const int refused = spawn(words, ends[1], &child);
   close(ends[1]);
 
   char piece[4096];
