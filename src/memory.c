@@ -15,18 +15,18 @@ wf_status wf_malloc(wf_queue *queue, size_t bytes, void **memory) {
   WFI_RETURN_ON_DEVICE(queue, __func__, wfi_allocate(bytes, memory));
 }
 
-/* After a fault in earlier work the memory is still freed, and the fault is what is reported. */
-static wf_status wait_and_release(wf_queue *queue, void *memory) {
-  const wf_status waited = wfi_stream_wait(queue->stream);
-  const wf_status released = wfi_release(memory);
-  return released != WF_OK ? released : waited;
-}
-
+/* Whatever else fails, the memory is freed: a caller cannot try again. */
 wf_status wf_free(wf_queue *queue, void *memory) {
   if (!memory)
     return WF_OK;
   WFI_REQUIRE(queue);
-  WFI_RETURN_ON_DEVICE(queue, __func__, wait_and_release(queue, memory));
+  int previous = 0;
+  const wf_status entered = wfi_device_enter(&queue->device, &previous);
+  const wf_status waited = wfi_stream_wait(queue->stream);
+  const wf_status released = wfi_release(memory);
+  if (entered == WF_OK)
+    wfi_device_leave(&queue->device, previous);
+  return wfi_blame(__func__, released != WF_OK ? released : waited != WF_OK ? waited : entered);
 }
 
 static wf_status copy(wf_queue *queue, void *to, const void *from, size_t bytes) {

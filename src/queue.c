@@ -114,15 +114,16 @@ void wf_queue_destroy(wf_queue *queue) {
   if (!queue)
     return;
   int previous = 0;
-  if (wfi_device_enter(&queue->device, &previous) == WF_OK) {
-    (void)wfi_stream_wait(queue->stream);
-    wfi_scratch_release(&queue->scratch);
-    if (queue->fault)
-      wfi_release_fault_word(queue->fault);
-    if (queue->owns_stream)
-      wfi_stream_destroy(queue->stream);
+  /* There is no second chance, and a runtime takes its things back whichever device is current. */
+  const bool entered = wfi_device_enter(&queue->device, &previous) == WF_OK;
+  (void)wfi_stream_wait(queue->stream);
+  wfi_scratch_release(&queue->scratch);
+  if (queue->fault)
+    wfi_release_fault_word(queue->fault);
+  if (queue->owns_stream)
+    wfi_stream_destroy(queue->stream);
+  if (entered)
     wfi_device_leave(&queue->device, previous);
-  }
   wfi_stack_release(&queue->tables);
   free(queue);
 }

@@ -233,9 +233,11 @@ wf_status wf_engines_create_with(wf_queue *queue, wf_engine_kind kind, size_t co
 /* Freeing a GPU's memory waits for its work, and the CPU's has ended by the time that a call returns. */
 void wf_engines_destroy(wf_engines *engines) {
   int previous = 0;
-  if (engines && engines->states && wfi_device_enter(&engines->device, &previous) == WF_OK) {
+  if (engines && engines->states) {
+    const bool entered = wfi_device_enter(&engines->device, &previous) == WF_OK;
     (void)wfi_release(engines->states);
-    wfi_device_leave(&engines->device, previous);
+    if (entered)
+      wfi_device_leave(&engines->device, previous);
   }
   free(engines);
 }
