@@ -1,20 +1,13 @@
 #include "block_runner.hpp"
 
 #include <algorithm>
+#include <cstdio>
 #include <cstring>
-#include <string>
 #include <thread>
 
 namespace wf::cpu {
 namespace {
 
-struct alignas(256) shared_row {
-  unsigned char bytes[256];
-};
-
-// Kept from launch to launch, since mapping them costs more than a small kernel.
-thread_local std::deque<fiber> fibers;
-thread_local std::vector<shared_row> shared_memory;
 thread_local block_runner *current;
 
 constexpr uint32_t spins_before_yielding = 256;
@@ -22,9 +15,8 @@ constexpr uint32_t spins_before_yielding = 256;
 } // namespace
 
 block_runner::block_runner(const wfi_cpu_grid &grid, const std::atomic<bool> &failed)
-    : grid(grid), failed(failed) {
-  shared_memory.resize((grid.shared_bytes + sizeof(shared_row) - 1) / sizeof(shared_row));
-  context.shared_memory = shared_memory.data();
+    : grid(grid), failed(failed), fibers(workspace::of_this_thread().fibers) {
+  context.shared_memory = workspace::of_this_thread().shared_memory(grid.shared_bytes);
   context.block_barrier = [] { current->barrier(); };
   context.shuffle = [](detail::lane_range lanes, uint32_t word, uint32_t from) {
     return current->exchange(lanes, word, from).result;
@@ -85,24 +77,22 @@ void block_runner::run_fibers() {
   if (finished == grid.block_size)
     return;
 
-  const std::string why = describe_deadlock();
+  const kernel_fault fault = describe_deadlock();
   abandoning = true;
   for (uint32_t thread = 0; thread < grid.block_size; ++thread)
     if (items[thread].waits != state::finished)
       resume(thread);
   if (!failed)
-    throw kernel_fault(why);
+    throw kernel_fault(fault);
 }
 
 // A wave runs as far ahead of the others as it can, which is what shows a missing barrier.
-void block_runner::run_wave(std::deque<uint32_t> &wave) {
-  for (gave_way = false; !wave.empty() && !gave_way;) {
+void block_runner::run_wave(lane_queue &wave) {
+  for (gave_way = false; wave.size > 0 && !gave_way;) {
     if (grid.schedule != 0)
-      std::swap(wave.front(), wave[random() % wave.size()]);
-    const uint32_t thread = wave.front();
-    wave.pop_front();
+      std::swap(wave[0], wave[random() % wave.size]);
     --ready_count;
-    resume(thread);
+    resume(wave.pop());
   }
 }
 
@@ -113,7 +103,7 @@ void block_runner::resume(uint32_t thread) {
 
 void block_runner::wake(uint32_t thread) {
   items[thread].waits = state::ready;
-  ready[thread / grid.wave_size].push_back(thread);
+  ready[thread / grid.wave_size].push(thread);
   ++ready_count;
 }
 
@@ -123,15 +113,17 @@ void block_runner::suspend() {
     leave();
 }
 
-std::string block_runner::describe_deadlock() const {
+kernel_fault block_runner::describe_deadlock() const {
   const auto stuck = std::find_if(items.begin(), items.end(),
                                   [](const work_item &item) { return item.waits == state::at_shuffle; });
-  const std::string block = " of block " + std::to_string(context.block);
+  kernel_fault fault;
   if (stuck == items.end())
-    return "only " + std::to_string(at_barrier) + " of the " + std::to_string(grid.block_size) +
-           " work-items" + block + " reached a barrier";
-  return "not all of work-items " + std::to_string(stuck->lanes.first) + " to " +
-         std::to_string(stuck->lanes.first + stuck->lanes.count - 1) + block + " reached a shuffle";
+    std::snprintf(fault.why, sizeof fault.why, "only %u of the %u work-items of block %u reached a barrier",
+                  at_barrier, grid.block_size, context.block);
+  else
+    std::snprintf(fault.why, sizeof fault.why, "not all of work-items %u to %u of block %u reached a shuffle",
+                  stuck->lanes.first, stuck->lanes.first + stuck->lanes.count - 1, context.block);
+  return fault;
 }
 
 void block_runner::barrier() {

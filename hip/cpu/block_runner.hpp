@@ -1,21 +1,20 @@
 #pragma once
-#include "fiber.hpp"
 #include "runtime.h"
+#include "workspace.hpp"
 #include <atomic>
 #include <csetjmp>
-#include <deque>
 #include <random>
-#include <stdexcept>
 #include <vector>
 #include <wavefold/device/cpu_abi.hpp>
 
 namespace wf::cpu {
 
-struct kernel_fault : std::runtime_error {
-  using std::runtime_error::runtime_error;
+struct kernel_fault {
+  char why[WFI_CPU_FAULT_BYTES];
 };
 
 // Runs a grid's blocks on one thread, one after another. A block of one work-item is a plain call.
+// Only the constructor allocates: an exception on a fiber would end the process.
 class block_runner {
 public:
   block_runner(const wfi_cpu_grid &grid, const std::atomic<bool> &failed);
@@ -32,22 +31,32 @@ private:
     uint64_t votes = 0;
   };
 
+  struct lane_queue {
+    static constexpr uint32_t capacity = 64; // the widest wave
+    uint32_t threads[capacity], first = 0, size = 0;
+
+    uint32_t &operator[](uint32_t i) { return threads[(first + i) % capacity]; }
+    void push(uint32_t thread) { (*this)[size++] = thread; }
+    uint32_t pop() { return --size, threads[first++ % capacity]; }
+  };
+
   const wfi_cpu_grid &grid;
   const std::atomic<bool> &failed;
+  std::deque<fiber> &fibers;
   detail::cpu_context context{};
   std::minstd_rand random;
   std::vector<work_item> items;
   std::vector<std::jmp_buf *> exits;
-  std::vector<std::deque<uint32_t>> ready; // by wave
+  std::vector<lane_queue> ready; // by wave
   uint32_t ready_count = 0, at_barrier = 0, finished = 0, spins = 0;
   bool abandoning = false, gave_way = false;
 
   void run_fibers();
-  void run_wave(std::deque<uint32_t> &wave);
+  void run_wave(lane_queue &wave);
   void resume(uint32_t thread);
   void wake(uint32_t thread);
   void suspend();
-  std::string describe_deadlock() const;
+  kernel_fault describe_deadlock() const;
 
   void run_work_item();
   [[noreturn]] void leave();

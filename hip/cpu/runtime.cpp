@@ -44,7 +44,7 @@ public:
       for (uint64_t turn = 0; !failed && (turn = next++) < grid.blocks;)
         runner.run(static_cast<uint32_t>((first + turn * stride) % grid.blocks));
     } catch (const kernel_fault &fault) {
-      fail(WF_ERROR_DEVICE, fault.what());
+      fail(WF_ERROR_DEVICE, fault.why);
     } catch (const std::bad_alloc &) {
       fail(WF_ERROR_MEMORY, "out of memory for a block's work-items");
     }

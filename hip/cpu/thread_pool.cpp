@@ -3,7 +3,6 @@
 #include <condition_variable>
 #include <mutex>
 #include <pthread.h>
-#include <system_error>
 #include <thread>
 
 namespace wf::cpu {
@@ -33,7 +32,7 @@ private:
     try {
       for (; threads < helpers; ++threads)
         std::thread([this] { serve(); }).detach();
-    } catch (const std::system_error &) { // fewer threads do the same work
+    } catch (const std::exception &) { // fewer threads do the same work
     }
     job = &work;
     places = helpers;

@@ -1,0 +1,43 @@
+// What a thread keeps from launch to launch, since mapping it costs more than a small kernel.
+#pragma once
+#include "fiber.hpp"
+#include <deque>
+#include <memory>
+#include <pthread.h>
+#include <vector>
+
+namespace wf::cpu {
+
+class workspace {
+public:
+  std::deque<fiber> fibers;
+
+  // Not thread_local: glibc ends the process if it has no memory to note such a variable's destructor.
+  static workspace &of_this_thread() {
+    static const pthread_key_t key = [] {
+      pthread_key_t made{};
+      if (pthread_key_create(&made, [](void *own) { delete static_cast<workspace *>(own); }) != 0)
+        throw std::bad_alloc();
+      return made;
+    }();
+    if (void *own = pthread_getspecific(key))
+      return *static_cast<workspace *>(own);
+    auto own = std::make_unique<workspace>();
+    if (pthread_setspecific(key, own.get()) != 0)
+      throw std::bad_alloc();
+    return *own.release();
+  }
+
+  void *shared_memory(size_t bytes) {
+    rows.resize((bytes + sizeof(row) - 1) / sizeof(row));
+    return rows.data();
+  }
+
+private:
+  struct alignas(256) row {
+    unsigned char bytes[256];
+  };
+  std::vector<row> rows;
+};
+
+} // namespace wf::cpu
