@@ -24,7 +24,6 @@ template <class T> vector<T> drawn(size_t n, uint64_t seed) {
 template <class T> constexpr wf_type type_of = 0;
 template <> constexpr wf_type type_of<uint8_t> = WF_U8;
 template <> constexpr wf_type type_of<uint32_t> = WF_U32;
-template <> constexpr wf_type type_of<uint64_t> = WF_U64;
 template <> constexpr wf_type type_of<float> = WF_F32;
 template <> constexpr wf_type type_of<double> = WF_F64;
 

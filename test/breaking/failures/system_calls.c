@@ -1,0 +1,59 @@
+/* Files, processes, threads and mappings that fail. */
+#include "wrap.h"
+#include <dirent.h>
+#include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define BROKEN(value) (errno = EIO, value)
+
+/* clang-format off */
+FALLIBLE(open, int, BROKEN(-1), (const char *path, int flags, ...), (path, flags, 0600))
+FALLIBLE(access, int, BROKEN(-1), (const char *path, int mode), (path, mode))
+FALLIBLE(fstat, int, BROKEN(-1), (int file, struct stat *facts), (file, facts))
+FALLIBLE(read, ssize_t, BROKEN(-1), (int file, void *to, size_t bytes), (file, to, bytes))
+FALLIBLE(fopen, FILE *, BROKEN(NULL), (const char *path, const char *mode), (path, mode))
+FALLIBLE(fflush, int, BROKEN(EOF), (FILE *file), (file))
+FALLIBLE(fsync, int, BROKEN(-1), (int file), (file))
+FALLIBLE(rename, int, BROKEN(-1), (const char *from, const char *to), (from, to))
+FALLIBLE(mkdir, int, BROKEN(-1), (const char *path, mode_t mode), (path, mode))
+FALLIBLE(mkdtemp, char *, BROKEN(NULL), (char *pattern), (pattern))
+FALLIBLE(getentropy, int, BROKEN(-1), (void *to, size_t bytes), (to, bytes))
+FALLIBLE(pipe2, int, BROKEN(-1), (int ends[2], int flags), (ends, flags))
+FALLIBLE(scandir, int, BROKEN(-1),
+         (const char *path, struct dirent ***files, int (*keep)(const struct dirent *),
+          int (*order)(const struct dirent **, const struct dirent **)),
+         (path, files, keep, order))
+FALLIBLE(posix_spawnp, int, EAGAIN,
+         (pid_t *child, const char *program, const posix_spawn_file_actions_t *actions,
+          const posix_spawnattr_t *attributes, char *const words[], char *const variables[]),
+         (child, program, actions, attributes, words, variables))
+FALLIBLE(pthread_create, int, EAGAIN,
+         (pthread_t *thread, const pthread_attr_t *attributes, void *(*body)(void *), void *argument),
+         (thread, attributes, body, argument))
+FALLIBLE(mmap, void *, (errno = ENOMEM, MAP_FAILED), /* NOLINT(performance-no-int-to-ptr) */
+         (void *at, size_t bytes, int access, int flags, int file, off_t offset),
+         (at, bytes, access, flags, file, offset))
+/* clang-format on */
+
+/* As when the disk is full: the file is closed all the same. */
+STAND_IN(fclose, int, (FILE * file)) {
+  const int result = __real_fclose(file);
+  return fails("fclose") ? BROKEN(EOF) : result;
+}
+
+/* It fails by its own means, so that dlerror has a message. The loader's memory is its own. */
+STAND_IN(dlopen, void *, (const char *path, int flags)) {
+  const char *opened = fails("dlopen") ? "/dev/null" : path;
+  const bool watched = watch(false);
+  void *library = __real_dlopen(opened, flags);
+  watch(watched);
+  return library;
+}
