@@ -31,6 +31,7 @@ include(GNUInstallDirs)
 include(cmake/choose_platform.cmake)
 include(cmake/platform_${wavefold_platform}.cmake)
 add_subdirectory(src)
+include(cmake/package/component-fortran.cmake) # for a parent project that has the language
 if(WAVEFOLD_INSTALL OR PROJECT_IS_TOP_LEVEL)
   add_subdirectory(tuning)
 else()

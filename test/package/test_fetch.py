@@ -18,7 +18,7 @@ def commit_copy(repository: Path) -> None:
 
 
 def test_fetch_content_and_then_life_without_the_source(tmp_path: Path, consumer: Path) -> None:
-    need("git")
+    need("git", "gfortran")
     repository, build, prefix = tmp_path / "repository", consumer / "build", tmp_path / "prefix"
     commit_copy(repository)
     options = [
@@ -43,7 +43,8 @@ def test_fetch_content_and_then_life_without_the_source(tmp_path: Path, consumer
     run(CMAKE, "--install", build, "--prefix", prefix)
     assert not prefix.exists()
 
-    cmake_build(consumer, build, "-DWAVEFOLD_INSTALL=ON")
+    cmake_build(consumer, build, "-DWAVEFOLD_INSTALL=ON", "-DCOMPONENTS=fortran")
+    assert run(build / "fortran") == "f32\n"
     run(CMAKE, "--install", build, "--prefix", prefix)
     shutil.rmtree(repository)
     shutil.rmtree(build)
