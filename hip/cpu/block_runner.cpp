@@ -11,11 +11,13 @@ namespace {
 thread_local block_runner *current;
 
 constexpr uint32_t spins_before_yielding = 256;
+// Work-items are picked at random, so one that could advance misses this many with a probability of e^-64.
+constexpr uint32_t chances_to_advance = 64;
 
 } // namespace
 
-block_runner::block_runner(const wfi_cpu_grid &grid, const std::atomic<bool> &failed)
-    : grid(grid), failed(failed), fibers(workspace::of_this_thread().fibers) {
+block_runner::block_runner(const wfi_cpu_grid &grid, const std::atomic<bool> &failed, turns::seat *seat)
+    : grid(grid), failed(failed), seat(seat), fibers(workspace::of_this_thread().fibers) {
   context.shared_memory = workspace::of_this_thread().shared_memory(grid.shared_bytes);
   context.block_barrier = [] { current->barrier(); };
   context.shuffle = [](detail::lane_range lanes, uint32_t word, uint32_t from) {
@@ -40,8 +42,7 @@ void block_runner::run(uint32_t block) {
   current = this;
   context.block = block;
   if (grid.schedule != 0) {
-    random.seed(
-        static_cast<uint32_t>((grid.schedule * 0x9e3779b97f4a7c15U + block) * 0xbf58476d1ce4e5b9U >> 33));
+    random.seed(mixed(grid.schedule, block));
     if (grid.shared_bytes > 0) // no block may count on what the last one left
       std::memset(context.shared_memory, 0xa5, grid.shared_bytes);
   }
@@ -49,6 +50,8 @@ void block_runner::run(uint32_t block) {
     run_work_item();
   else
     run_fibers();
+  if (spins_for_ever)
+    throw describe_deadlock();
 }
 
 void block_runner::run_work_item() {
@@ -56,6 +59,7 @@ void block_runner::run_work_item() {
   exits[context.thread] = &exit;
   if (setjmp(exit) == 0 && !abandoning)
     reinterpret_cast<detail::cpu_entry>(grid.entry)(&context, grid.arguments);
+  has_advanced = true;
 }
 
 // An exception would end the process in a noexcept kernel. As on a GPU, no destructor runs.
@@ -71,9 +75,8 @@ void block_runner::run_fibers() {
     });
     wake(thread);
   }
-  for (size_t wave = 0; ready_count > 0 && !failed;
-       wave = (grid.schedule != 0 ? random() : wave + 1) % ready.size())
-    run_wave(ready[wave]);
+  for (size_t turn = 0; ready_count > 0 && !failed && !spins_for_ever; ++turn)
+    run_wave(ready[(grid.schedule != 0 ? random() : turn) % ready.size()]);
   if (finished == grid.block_size)
     return;
 
@@ -117,7 +120,10 @@ kernel_fault block_runner::describe_deadlock() const {
   const auto stuck = std::find_if(items.begin(), items.end(),
                                   [](const work_item &item) { return item.waits == state::at_shuffle; });
   kernel_fault fault;
-  if (stuck == items.end())
+  if (spins_for_ever)
+    std::snprintf(fault.why, sizeof fault.why,
+                  "block %u waits for a value that no running block will publish", context.block);
+  else if (stuck == items.end())
     std::snprintf(fault.why, sizeof fault.why, "only %u of the %u work-items of block %u reached a barrier",
                   at_barrier, grid.block_size, context.block);
   else
@@ -129,8 +135,11 @@ kernel_fault block_runner::describe_deadlock() const {
 void block_runner::barrier() {
   if (grid.block_size == 1)
     return;
+  has_advanced = true;
   items[context.thread].waits = state::at_barrier;
   if (++at_barrier == grid.block_size) {
+    if (is_interrupted())
+      pass_turn();
     at_barrier = 0;
     for (uint32_t thread = 0; thread < grid.block_size; ++thread)
       wake(thread);
@@ -143,6 +152,7 @@ const block_runner::work_item &block_runner::exchange(detail::lane_range lanes, 
   work_item &own = items[context.thread];
   if (lanes.count == 1)
     return own = {state::ready, lanes, word, 0, word, word != 0};
+  has_advanced = true;
   own = {state::at_shuffle, lanes, word, from % lanes.count};
   // From the last lane down: lanes mostly arrive in order, so this mostly ends at once.
   const auto group = items.rend() - (lanes.first + lanes.count);
@@ -166,16 +176,27 @@ const block_runner::work_item &block_runner::exchange(detail::lane_range lanes, 
 }
 
 void block_runner::yield(bool spinning) {
-  const bool hostile = grid.schedule != 0 && random() % 4 == 0;
-  if (spinning && failed)
-    leave();
-  if (hostile || (spinning && ++spins % spins_before_yielding == 0))
+  has_advanced |= !spinning;
+  if (!spinning && !is_interrupted())
+    return;
+  if (seat)
+    pass_turn();
+  else if (++spins % spins_before_yielding == 0)
     std::this_thread::yield();
-  if ((spinning || hostile) && grid.block_size > 1) {
+  if (grid.block_size > 1) {
     gave_way = true;
     wake(context.thread);
     suspend();
   }
+  if (spinning && (failed || spins_for_ever))
+    leave();
+}
+
+bool block_runner::is_interrupted() { return seat && random() % 4 == 0; }
+
+void block_runner::pass_turn() {
+  const uint64_t idle_passes = seat->pass(std::exchange(has_advanced, false));
+  spins_for_ever |= idle_passes > uint64_t{chances_to_advance} * grid.block_size;
 }
 
 } // namespace wf::cpu

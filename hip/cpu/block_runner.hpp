@@ -1,5 +1,6 @@
 #pragma once
 #include "runtime.h"
+#include "turns.hpp"
 #include "workspace.hpp"
 #include <atomic>
 #include <csetjmp>
@@ -9,6 +10,10 @@
 
 namespace wf::cpu {
 
+inline uint32_t mixed(uint64_t seed, uint64_t number) {
+  return static_cast<uint32_t>((seed * 0x9e3779b97f4a7c15U + number) * 0xbf58476d1ce4e5b9U >> 33);
+}
+
 struct kernel_fault {
   char why[WFI_CPU_FAULT_BYTES];
 };
@@ -17,9 +22,11 @@ struct kernel_fault {
 // Only the constructor allocates: an exception on a fiber would end the process.
 class block_runner {
 public:
-  block_runner(const wfi_cpu_grid &grid, const std::atomic<bool> &failed);
+  // There is a seat under a hostile schedule.
+  block_runner(const wfi_cpu_grid &grid, const std::atomic<bool> &failed, turns::seat *seat);
 
-  // Throws kernel_fault where a barrier or shuffle can never complete. Stops early once `failed` is set.
+  // Throws kernel_fault where a barrier, shuffle or spin can never complete. Stops early once `failed` is
+  // set.
   void run(uint32_t block);
 
 private:
@@ -42,6 +49,7 @@ private:
 
   const wfi_cpu_grid &grid;
   const std::atomic<bool> &failed;
+  turns::seat *seat;
   std::deque<fiber> &fibers;
   detail::cpu_context context{};
   std::minstd_rand random;
@@ -49,7 +57,8 @@ private:
   std::vector<std::jmp_buf *> exits;
   std::vector<lane_queue> ready; // by wave
   uint32_t ready_count = 0, at_barrier = 0, finished = 0, spins = 0;
-  bool abandoning = false, gave_way = false;
+  bool abandoning = false, gave_way = false, spins_for_ever = false;
+  bool has_advanced = false; // done anything but spin, since it last passed the turn
 
   void run_fibers();
   void run_wave(lane_queue &wave);
@@ -63,6 +72,8 @@ private:
   void barrier();
   const work_item &exchange(detail::lane_range lanes, uint32_t word, uint32_t from);
   void yield(bool spinning);
+  bool is_interrupted();
+  void pass_turn();
 };
 
 } // namespace wf::cpu

@@ -6,6 +6,7 @@
 #include <cfenv>
 #include <cstdio>
 #include <numeric>
+#include <optional>
 
 namespace wf::cpu {
 namespace {
@@ -27,7 +28,8 @@ private:
 
 class launch {
 public:
-  launch(const wfi_cpu_grid &grid, char *why) : grid(grid), why(why) {
+  launch(const wfi_cpu_grid &grid, char *why)
+      : grid(grid), why(why), order(mixed(grid.schedule, grid.blocks)) {
     if (grid.schedule == 0)
       return;
     const bool reversed = grid.schedule % 2 == 0;
@@ -37,10 +39,13 @@ public:
       ++stride;
   }
 
-  void take_blocks() noexcept {
+  void take_blocks(unsigned team) noexcept {
     const default_float_environment environment;
+    std::optional<turns::seat> seat;
+    if (grid.schedule != 0)
+      seat.emplace(order, team);
     try {
-      block_runner runner(grid, failed);
+      block_runner runner(grid, failed, seat ? &*seat : nullptr);
       for (uint64_t turn = 0; !failed && (turn = next++) < grid.blocks;)
         runner.run(static_cast<uint32_t>((first + turn * stride) % grid.blocks));
     } catch (const kernel_fault &fault) {
@@ -56,6 +61,7 @@ private:
   alignas(64) std::atomic<uint64_t> next = 0;
   const wfi_cpu_grid &grid;
   char *why;
+  turns order;
   uint64_t first = 0, stride = 1;
   wf_status status = WF_OK;
   std::atomic<bool> failed = false;
@@ -73,6 +79,7 @@ private:
 
 wf_status wfi_cpu_run(const wfi_cpu_grid *grid, char why[WFI_CPU_FAULT_BYTES]) {
   wf::cpu::launch launch(*grid, why);
-  wf::cpu::run_with_helpers(std::min(grid->threads, grid->blocks) - 1, [&launch] { launch.take_blocks(); });
+  wf::cpu::run_with_helpers(std::min(grid->threads, grid->blocks) - 1,
+                            [&launch](unsigned team) { launch.take_blocks(team); });
   return launch.outcome();
 }

@@ -1,5 +1,6 @@
 #include "thread_pool.hpp"
 
+#include <algorithm>
 #include <condition_variable>
 #include <mutex>
 #include <pthread.h>
@@ -10,12 +11,12 @@ namespace {
 
 class thread_pool {
 public:
-  void run(unsigned helpers, const std::function<void()> &work) {
+  void run(unsigned helpers, const std::function<void(unsigned)> &work) {
     const std::unique_lock turn(in_use, std::try_to_lock);
     if (!turn) // another queue has the threads
-      return work();
+      return work(1);
     offer(helpers, work);
-    work();
+    work(team);
     std::unique_lock lock(mutex);
     places = 0;
     left.wait(lock, [&] { return working == 0; });
@@ -24,10 +25,10 @@ public:
 private:
   std::mutex in_use, mutex;
   std::condition_variable offered, left;
-  const std::function<void()> *job = nullptr;
-  unsigned threads = 0, places = 0, working = 0;
+  const std::function<void(unsigned)> *job = nullptr;
+  unsigned threads = 0, team = 0, places = 0, working = 0;
 
-  void offer(unsigned helpers, const std::function<void()> &work) {
+  void offer(unsigned helpers, const std::function<void(unsigned)> &work) {
     const std::lock_guard lock(mutex);
     try {
       for (; threads < helpers; ++threads)
@@ -35,7 +36,8 @@ private:
     } catch (const std::exception &) { // fewer threads do the same work
     }
     job = &work;
-    places = helpers;
+    places = std::min(helpers, threads);
+    team = places + 1;
     offered.notify_all();
   }
 
@@ -45,7 +47,7 @@ private:
       --places;
       ++working;
       lock.unlock();
-      (*job)();
+      (*job)(team);
       lock.lock();
       if (--working == 0)
         left.notify_one();
@@ -65,9 +67,9 @@ thread_pool &the_pool() {
 
 } // namespace
 
-void run_with_helpers(unsigned helpers, const std::function<void()> &work) {
+void run_with_helpers(unsigned helpers, const std::function<void(unsigned)> &work) {
   if (helpers == 0)
-    work();
+    work(1);
   else
     the_pool().run(helpers, work);
 }

@@ -1,0 +1,70 @@
+// Every barrier, ticket and tag of the kernels, under many hostile schedules. breaking/mutate.py takes each
+// of those away in turn, and expects one of these tests to fail. No kernel here may be a built-in one.
+#include "support/call.hpp"
+#include "support/engines.hpp"
+#include <utility>
+
+namespace {
+
+class Schedule : public device_test {
+protected:
+  // `check` gets random bits, and runs twice on each queue, so that it also meets stale scratch.
+  template <class Check> void under_each(Check check) {
+    random_bits random{setting("WAVEFOLD_TEST_SEED", 1)};
+    for (uint64_t schedule = 1; schedule <= setting("WAVEFOLD_TEST_SCHEDULES", 6); ++schedule) {
+      SCOPED_TRACE("WAVEFOLD_CPU_SCHEDULE=" + std::to_string(schedule));
+      // The first starts blocks in reverse, and with one at a time nothing may wait for a lower one.
+      const scoped_variable threads("WAVEFOLD_CPU_THREADS", schedule == 1 ? "1" : "4");
+      queue = test_queue(32, schedule);
+      for (int i = 0; i < 2; ++i)
+        ASSERT_TRUE(check(random));
+    }
+  }
+
+  void check_tiles(call row, size_t tiles) {
+    under_each([&](random_bits &random) {
+      const size_t tile = tile_of(queue, row);
+      row.n = capped(tiles * tile - random.below(tile));
+      return matches_reference(queue, varied(row, tile, random));
+    });
+  }
+};
+
+// A total of 64 bits takes two tagged words, and 33 tiles reach a second level of totals.
+TEST_F(Schedule, Scan) { check_tiles({inclusive_scan, WF_F64, WF_SUM, 0, shape(64, 2)}, 36); }
+
+TEST_F(Schedule, PipelinedScan) {
+  const std::string rest = "load_method=warp_transpose,store_method=striped,pipeline_depth=3";
+  check_tiles({inclusive_scan, WF_F32, WF_SUM, 0, shape(64, 8, rest)}, 36);
+}
+
+TEST_F(Schedule, Reduce) { check_tiles({reduce, WF_F64, WF_SUM, 0, shape(64, 2)}, 12); }
+
+TEST_F(Schedule, Difference) { check_tiles({left_difference, WF_I32, WF_SUBTRACT, 0, shape(64, 3)}, 8); }
+
+// A block holds whole engines, and then an engine spans blocks.
+TEST_F(Schedule, Generate) {
+  under_each([&](random_bits &random) {
+    for (const size_t runs : {64, 150}) {
+      const uint64_t seed = random() >> 5 | 1;
+      uint64_t state = seed;
+      for (const uint64_t value : engines::at(queue, WF_MCG59, {seed}).bits(runs * 32, shape(64, 32)))
+        if (value != std::exchange(state, state * 302875106592253 % (uint64_t{1} << 59)))
+          return testing::AssertionFailure() << "a value is wrong, in " << runs << " runs";
+    }
+    return testing::AssertionSuccess();
+  });
+}
+
+using HostileSchedule = device_test;
+
+TEST_F(HostileSchedule, EndsAWaitThatNothingCanEnd) {
+  if (!takes_cpu_settings())
+    GTEST_SKIP() << "only the cpu platform has schedules";
+  queue = test_queue(32, 1);
+  const function spin("[](wf::item) { for (;;) wf::detail::pause(); }");
+  EXPECT_TRUE(refused(wf_parallel_for(queue, range({16}, {}, {2}), spin, nullptr), WF_ERROR_DEVICE,
+                      "no running block will publish"));
+}
+
+} // namespace
