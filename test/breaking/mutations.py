@@ -1,0 +1,109 @@
+"""The faults that can be planted in the kernels' synchronisation.
+
+They are all planted at once, each behind a switch, so that a kernel is compiled once for all of them.
+$WAVEFOLD_MUTANT names the one that is on.
+"""
+
+import re
+from dataclasses import dataclass
+
+SWITCH = """#include <stdlib.h>
+inline bool wf_is_mutant(const char *name) {
+  const char *chosen = getenv("WAVEFOLD_MUTANT");
+  return chosen && __builtin_strcmp(chosen, name) == 0;
+}
+#define WF_MUTANT(name) [] { static const bool on = wf_is_mutant(name); return on; }()
+"""
+
+# A name; a text, in whichever header has it; and what replaces it, where ON is the switch.
+REWRITES = [
+    (
+        "a tile's number is its block's",
+        "return draw_ticket(arguments.board.counters, span.launch_tiles);",
+        "return ON ? block_index() : draw_ticket(arguments.board.counters, span.launch_tiles);",
+    ),
+    (
+        "a pipeline draws on past its last ticket",
+        "return previous < count ? draw_ticket(",
+        "return ON || previous < count ? draw_ticket(",
+    ),
+    (
+        "a group's last block is known by its number",
+        "return draw_ticket(counters + group_index, group.count) == group.count - 1;",
+        "return (ON ? index - group.first : draw_ticket(counters + group_index, group.count))"
+        " == group.count - 1;",
+    ),
+    (
+        "the counter is not left at zero",
+        "increment_wrapping(counter, count - 1)",
+        "increment_wrapping(counter, count - !ON)",
+    ),
+    (
+        "a ticket is not atomic",
+        "WF_DEVICE u32 draw_ticket(u32 *counter, u32 count) {",
+        "WF_DEVICE u32 draw_ticket(u32 *counter, u32 count) {"
+        " if (ON) { u32 own = *counter; const u32 seen = increment_wrapping(&own, count - 1);"
+        " return *counter = own, seen; }",
+    ),
+    ("tags are not checked", "if (arrived)", "if (arrived || ON)"),
+    (
+        "an earlier call's tag passes",
+        "arrived &= tagged[i] >> 32 == board.tag;",
+        "arrived &= ON ? tagged[i] >> 32 != 0 : tagged[i] >> 32 == board.tag;",
+    ),
+    (
+        "only a value's first tag is checked",
+        "words.word[i] = static_cast<u32>(tagged[i]);",
+        "words.word[i] = static_cast<u32>(tagged[i]); if (ON) arrived = tagged[0] >> 32 == board.tag;",
+    ),
+    (
+        "a tag is stored before its value",
+        "store_relaxed(slot_at<T>(board, slot) + i, u64{board.tag} << 32 | words.word[i]);",
+        "ON ? store_relaxed(slot_at<T>(board, slot) + i, u64{board.tag} << 32) : void(),"
+        " store_relaxed(slot_at<T>(board, slot) + i, u64{board.tag} << 32 | words.word[i]);",
+    ),
+    ("a difference ignores its saved edge", "edge = arguments.edges ?", "edge = arguments.edges && !ON ?"),
+    (
+        "a run ignores its saved start",
+        "start = starts[run.engine];",
+        "start = (ON ? states : starts)[run.engine];",
+    ),
+]
+
+# Every barrier is dropped in turn. No order of work-items can show these, which are known by the line before.
+SHUFFLES_SUFFICE = "here a shuffle orders a wave's memory too, which a GPU does not promise"
+UNSEEN_BARRIERS = {
+    ("block_reduce.hpp", "if constexpr (Block::waves == 1) {"): SHUFFLES_SUFFICE,
+    ("block_scan.hpp", "if constexpr (Block::waves == 1) {"): SHUFFLES_SUFFICE,
+    ("random_generate.hpp", "}"): SHUFFLES_SUFFICE,
+}
+
+HEADER = re.compile(r'#line 1 "(?:wavefold/)?(.*)"')
+BARRIER = re.compile(r"(?<=  )(?:[\w:]+::|\w+\.template )?barrier(?:<[^>]*>)?\(\)(?=;)")
+NOT_YET = {"select.hpp", "select_rules.hpp", "segments.hpp", "staged_runs.hpp"}
+
+
+@dataclass(frozen=True)
+class Mutant:
+    name: str
+    why_unseen: str | None = None
+
+
+def plant(source: str) -> tuple[str, list[Mutant]]:
+    """Takes device headers as the build joins them."""
+    mutants = []
+    lines = source.split("\n")
+    header, start = "", 0
+    for at, line in enumerate(lines):
+        if found := HEADER.match(line):
+            header, start = found[1], at
+        elif header.endswith(".hpp") and header not in NOT_YET and BARRIER.search(line):
+            name = f"no barrier at {header}:{at - start}"
+            lines[at] = BARRIER.sub(rf'WF_MUTANT("{name}") ? void() : \g<0>', line)
+            mutants.append(Mutant(name, UNSEEN_BARRIERS.get((header, lines[at - 1].strip()))))
+    source = "\n".join(lines)
+    for name, text, replacement in REWRITES:
+        if text in source:
+            source = source.replace(text, re.sub(r"\bON\b", f'WF_MUTANT("{name}")', replacement))
+            mutants.append(Mutant(name))
+    return SWITCH + source, mutants
