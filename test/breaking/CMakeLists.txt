@@ -1,6 +1,6 @@
 # Checks that try to break the library; docs/testing.md describes them. They link it statically, to reach
 # what it does not export.
-add_library(wavefold_known_calls STATIC calls.cpp)
+add_library(wavefold_known_calls STATIC calls.cpp ../support/host.cpp)
 target_link_libraries(wavefold_known_calls PUBLIC wavefold::wavefold_static PRIVATE GTest::gtest)
 target_compile_options(wavefold_known_calls PRIVATE -ffp-contract=off -O1)
 set(environment "WAVEFOLD_TABLES=" "WAVEFOLD_CACHE=${CMAKE_CURRENT_BINARY_DIR}/kernels"
@@ -14,12 +14,21 @@ target_compile_options(wavefold_soak PRIVATE -O1)
 add_test(NAME breaking.soak COMMAND wavefold_soak --calls=20000 --largest=262144 --rounds=1 --patience=240)
 set_tests_properties(breaking.soak PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT "${environment}")
 
+add_executable(wavefold_threads threads.cpp)
+target_link_libraries(wavefold_threads PRIVATE wavefold_known_calls)
+target_compile_options(wavefold_threads PRIVATE -O0)
+if(WAVEFOLD_SANITIZE MATCHES thread OR NOT wavefold_platform STREQUAL "cpu")
+  add_test(NAME breaking.threads COMMAND wavefold_threads)
+  set_tests_properties(breaking.threads PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900
+                                                   ENVIRONMENT "WAVEFOLD_TABLES=;WAVEFOLD_CPU_THREADS=3")
+endif()
+
 set(stand_ins_cpu failures/cpu_platform.c)
 if(DEFINED stand_ins_${wavefold_platform} AND NOT WAVEFOLD_SANITIZE MATCHES thread
    AND NOT wavefold_platform_name STREQUAL "hip-cpu")
   set(stand_ins failures/system_calls.c ${stand_ins_${wavefold_platform}})
   add_executable(wavefold_failures failures/injection.c failures/main.cpp failures/scenarios.cpp failures/trial.cpp
-                                   ../support/host.cpp ${stand_ins})
+                                   ${stand_ins})
   target_link_libraries(wavefold_failures PRIVATE wavefold_known_calls wavefold_internal)
   target_compile_options(wavefold_failures PRIVATE -O0)
   # The sanitizer allocates before it is ready to check.

@@ -223,6 +223,11 @@ known_call call_kind::operator()(size_t n, uint64_t seed) const {
   return call;
 }
 
+void expect(bool holds, const std::string &complaint) {
+  if (!holds)
+    throw std::runtime_error(complaint);
+}
+
 void require_ok(wf_status status) {
   if (status != WF_OK)
     throw std::runtime_error(wf_last_error());

@@ -35,6 +35,8 @@ struct call_kind {
 
 const std::vector<call_kind> &call_kinds();
 
+// Throws the complaint.
+void expect(bool holds, const std::string &complaint);
 // Throws the library's message.
 void require_ok(wf_status status);
 

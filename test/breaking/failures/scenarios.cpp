@@ -1,6 +1,7 @@
 // Between them, the scenarios make every call of the interface that can allocate or reach the runtime.
 // What stands outside an `attempt` is not watched, and never fails.
 #include "../../support/host.hpp"
+#include "../bench.hpp"
 #include "injection.h"
 #include "trial.hpp"
 #include <cstring>
@@ -12,35 +13,9 @@ namespace {
 
 constexpr size_t items = 40000; // several tiles under any table
 
-// A queue with engines and two arrays.
-struct bench : call_place {
-  bench(const bytes &input, size_t out_bytes) : call_place{}, out_bytes(out_bytes) {
-    void *memory = nullptr;
-    require_ok(wf_queue_create(0, &queue));
-    require_ok(wf_engines_create(queue, engine_kind, engine_count, 1, 1, &engines));
-    require_ok(wf_malloc(queue, input.size(), &memory));
-    require_ok(wf_copy(queue, memory, input.data(), input.size()));
-    require_ok(wf_malloc(queue, out_bytes, &out));
-    in = memory;
-  }
-  bench(const bench &) = delete;
-  ~bench() {
-    (void)wf_free(queue, const_cast<void *>(in));
-    (void)wf_free(queue, out);
-    wf_engines_destroy(engines);
-    wf_queue_destroy(queue);
-  }
-
-  void fill(const void *values) const { require_ok(wf_copy(queue, out, values, out_bytes)); }
-  void expect_output(const void *expected) const {
-    bytes got(out_bytes);
-    require_ok(wf_copy(queue, got.data(), out, out_bytes));
-    expect(!kernels_run || std::memcmp(got.data(), expected, out_bytes) == 0, "a result is wrong");
-  }
-
-private:
-  size_t out_bytes;
-};
+void expect_output(const bench &place, const void *expected) {
+  expect(place.holds(expected) || !kernels_run, "a result is wrong");
+}
 
 void make_known_call(const known_call &call) {
   const bench place(call.in, call.out_after.size());
@@ -49,7 +24,7 @@ void make_known_call(const known_call &call) {
   for (int i = 0; i < 2; ++i) {
     reset();
     attempt([&] { return call.make(place); }, reset);
-    place.expect_output(call.out_after.data());
+    expect_output(place, call.out_after.data());
   }
 }
 
@@ -114,7 +89,7 @@ void growing_scratch(const fs::path & /*folder*/) {
       [&] { return wf_exclusive_scan(place.queue, WF_U32, WF_SUM, place.out, place.out, items, nullptr); },
       reset);
   std::iota(values.begin(), values.end(), 0);
-  place.expect_output(values.data());
+  expect_output(place, values.data());
 }
 
 constexpr const char *basis = "a basis so long that the parser has to grow its buffer";
@@ -206,7 +181,7 @@ void rotate_and_destroy(const bench &place, wf_kernel *kernel) {
   range.shared_bytes = sizeof expected;
   const wf_arg args[] = {WF_ARG(place.out)};
   attempt([&] { return wf_parallel_for_kernel(place.queue, &range, kernel, args, 1, nullptr); });
-  place.expect_output(expected);
+  expect_output(place, expected);
   wf_kernel_destroy(kernel);
 }
 

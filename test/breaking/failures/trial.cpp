@@ -71,11 +71,6 @@ wf_status watched(const std::function<wf_status()> &call) {
 
 } // namespace
 
-void expect(bool holds, const std::string &complaint) {
-  if (!holds)
-    throw std::runtime_error(complaint);
-}
-
 bool attempt(const std::function<wf_status()> &call, const std::function<void()> &undo) {
   const bool failed_before = notes->failed_operation;
   const wf_status status = watched(call);

@@ -11,9 +11,6 @@ struct scenario {
 
 std::vector<scenario> all_scenarios();
 
-// Ends the trial with a complaint.
-void expect(bool holds, const std::string &complaint);
-
 // Makes a call of the library under watch. It may fail only if an operation fails in it, and then with a
 // fitting status and a message. After `undo`, a second try must succeed. Returns whether an operation failed.
 bool attempt(
