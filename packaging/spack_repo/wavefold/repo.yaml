@@ -1,0 +1,3 @@
+repo:
+  namespace: wavefold
+  api: v2.0
