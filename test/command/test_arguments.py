@@ -2,7 +2,7 @@ import pytest
 from conftest import entry, write_table
 
 
-@pytest.mark.parametrize("command", [[], ["info"], ["bench"], ["tune"], ["table"], ["report"]])
+@pytest.mark.parametrize("command", [[], ["info"], ["bench"], ["tune"], ["table"], ["report"], ["compile"]])
 def test_help_has_an_example(wavefold, command):
     assert "Example:\n  wavefold" in wavefold.run(*command, "--help").stdout
 

@@ -2,9 +2,10 @@ import shutil
 import sys
 from pathlib import Path
 
+import abi
 import c_interface
 import pytest
-from conftest import LIBRARY, ROOT, need, run
+from conftest import BUILD, LIBRARY, ROOT, need, run
 
 CHECK = [sys.executable, ROOT / "scripts/abi.py"]
 
@@ -26,6 +27,12 @@ def test_the_exports_are_the_headers_functions() -> None:
 def test_the_baseline_holds() -> None:
     need("abidiff")
     run(*CHECK, LIBRARY)
+
+
+def test_the_baseline_guards_every_function() -> None:
+    baseline = abi.BASELINE.read_text()
+    missing = [name for name in c_interface.read().functions if f"'type_of_{name}'" not in baseline]
+    assert not missing, f"run cmake --build {BUILD} --target refresh_abi"
 
 
 @pytest.mark.parametrize(
