@@ -57,7 +57,7 @@ def check_c(code: str, prefix: Path, folder: Path) -> None:
             folder=folder,
         )
         return
-    run("cc", *flags, *link_flags(prefix), folder=folder)
+    run("cc", *flags, *link_flags(prefix), "-lm", folder=folder)
     said = run(folder / "a.out", folder=folder)
     for promised in re.findall(r"printf\(.*; /\* (.*) \*/", code):
         assert promised in said
