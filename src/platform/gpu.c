@@ -18,6 +18,7 @@ wf_status wfi_device_count(int *count) {
   const GPU(Error_t) code = GPU(GetDeviceCount)(count);
   if (code == GPU(Success) && *count > 0)
     return WF_OK;
+  (void)GPU(GetLastError)();
   *count = 0;
   return wfi_fail(WF_ERROR_NO_DEVICE,
                   "no " GPU_VENDOR
