@@ -23,26 +23,35 @@ if(WAVEFOLD_SANITIZE MATCHES thread OR NOT wavefold_platform STREQUAL "cpu")
                                                    ENVIRONMENT "WAVEFOLD_TABLES=;WAVEFOLD_CPU_THREADS=3")
 endif()
 
-set(stand_ins_cpu failures/cpu_platform.c)
-if(DEFINED stand_ins_${wavefold_platform} AND NOT WAVEFOLD_SANITIZE MATCHES thread
-   AND NOT wavefold_platform_name STREQUAL "hip-cpu")
-  set(stand_ins failures/system_calls.c ${stand_ins_${wavefold_platform}})
+if(NOT WAVEFOLD_SANITIZE MATCHES thread AND NOT wavefold_platform_name STREQUAL "hip-cpu")
+  add_library(wavefold_stand_ins OBJECT failures/system_calls.c)
+  target_link_libraries(wavefold_stand_ins PRIVATE wavefold_internal)
+  if(wavefold_platform STREQUAL "cpu")
+    target_sources(wavefold_stand_ins PRIVATE failures/cpu_platform.c)
+  else()
+    target_sources(wavefold_stand_ins PRIVATE failures/gpu_compiler.c failures/gpu_runtime.c)
+    list(GET wavefold_targets 0 first_target)
+    target_compile_definitions(wavefold_stand_ins PRIVATE "FIRST_TARGET=\"${first_target}\"")
+  endif()
+  set(wraps "${CMAKE_CURRENT_BINARY_DIR}/wraps.txt")
+  add_custom_command(
+    OUTPUT "${wraps}"
+    COMMAND "${CMAKE_COMMAND}" "-DNM=${CMAKE_NM}" "-DOBJECTS=$<TARGET_OBJECTS:wavefold_stand_ins>" "-DOUTPUT=${wraps}" -P
+            "${CMAKE_CURRENT_SOURCE_DIR}/failures/wrap_options.cmake"
+    DEPENDS wavefold_stand_ins $<TARGET_OBJECTS:wavefold_stand_ins> failures/wrap_options.cmake
+    VERBATIM)
+
   add_executable(wavefold_failures failures/injection.c failures/main.cpp failures/scenarios.cpp failures/trial.cpp
-                                   ${stand_ins})
-  target_link_libraries(wavefold_failures PRIVATE wavefold_known_calls wavefold_internal)
+                                   "${wraps}")
+  target_link_libraries(wavefold_failures PRIVATE wavefold_stand_ins wavefold_known_calls wavefold_internal)
   target_compile_options(wavefold_failures PRIVATE -O0)
+  target_link_options(wavefold_failures PRIVATE "@${wraps}")
+  set_target_properties(wavefold_failures PROPERTIES LINK_DEPENDS "${wraps}")
   # The sanitizer allocates before it is ready to check.
   set_source_files_properties(failures/injection.c PROPERTIES COMPILE_OPTIONS "-fno-sanitize=all;-fno-builtin")
   if(WAVEFOLD_SANITIZE MATCHES address)
     target_compile_definitions(wavefold_failures PRIVATE UNDER_ADDRESS_SANITIZER)
   endif()
-  foreach(source IN LISTS stand_ins)
-    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${source})
-    file(STRINGS ${source} wraps REGEX "^(FALLIBLE|STAND_IN)[(]")
-    string(REGEX MATCHALL "(FALLIBLE|STAND_IN)[(][A-Za-z0-9_]+" wraps "${wraps}")
-    list(TRANSFORM wraps REPLACE ".*[(]" "LINKER:--wrap=")
-    target_link_options(wavefold_failures PRIVATE ${wraps})
-  endforeach()
   add_test(NAME breaking.failures COMMAND wavefold_failures)
   set_tests_properties(breaking.failures PROPERTIES TIMEOUT 1800 ENVIRONMENT "${environment};WAVEFOLD_CPU_THREADS=2")
 endif()

@@ -122,9 +122,11 @@ void expect_written_table(const wf_table *table) {
 void writing_a_table(const fs::path &folder) {
   constexpr unsigned entries = 200; // outgrows every buffer's first size
   write_table(folder / "expected.json", entries);
-  write_table(folder / "new" / "table.json", entries, [](const auto &call) { attempt(call); });
-  expect(read_file(folder / "new" / "table.json") == read_file(folder / "expected.json"),
-         "the file is wrong");
+  write_table(folder / "old.json", 1);
+  for (const fs::path &path : {folder / "new" / "table.json", folder / "old.json"}) {
+    write_table(path, entries, [](const auto &call) { attempt(call); });
+    expect(read_file(path) == read_file(folder / "expected.json"), "the file is wrong");
+  }
 }
 
 void loading_a_table(const fs::path &folder) {
@@ -252,7 +254,6 @@ void capturing_a_graph(const fs::path & /*folder*/) {
 std::vector<scenario> all_scenarios() {
   std::vector<scenario> all = {
       {"queues_and_memory", queues_and_memory},
-      {"describing_the_build", describing_the_build},
       {"growing_scratch", growing_scratch},
       {"writing_a_table", writing_a_table},
       {"loading_a_table", loading_a_table},
@@ -261,6 +262,8 @@ std::vector<scenario> all_scenarios() {
       {"images", images},
       {"engines_and_checkpoints", engines_and_checkpoints},
   };
+  if (kernels_run) // only the CPU's compiler is a program, which has to be asked its name
+    all.push_back({"describing_the_build", describing_the_build});
   if (has_graphs)
     all.push_back({"capturing_a_graph", capturing_a_graph});
   for (const call_kind &kind : call_kinds())

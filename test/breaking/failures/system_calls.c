@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
+#include <sched.h>
 #include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -18,6 +19,9 @@
 FALLIBLE(open, int, BROKEN(-1), (const char *path, int flags, ...), (path, flags, 0600))
 FALLIBLE(access, int, BROKEN(-1), (const char *path, int mode), (path, mode))
 FALLIBLE(fstat, int, BROKEN(-1), (int file, struct stat *facts), (file, facts))
+FALLIBLE(stat, int, BROKEN(-1), (const char *path, struct stat *facts), (path, facts))
+FALLIBLE(realpath, char *, BROKEN(NULL), (const char *path, char *resolved), (path, resolved))
+FALLIBLE(fchmod, int, BROKEN(-1), (int file, mode_t mode), (file, mode))
 FALLIBLE(read, ssize_t, BROKEN(-1), (int file, void *to, size_t bytes), (file, to, bytes))
 FALLIBLE(fopen, FILE *, BROKEN(NULL), (const char *path, const char *mode), (path, mode))
 FALLIBLE(fflush, int, BROKEN(EOF), (FILE *file), (file))
@@ -38,6 +42,10 @@ FALLIBLE(posix_spawnp, int, EAGAIN,
 FALLIBLE(pthread_create, int, EAGAIN,
          (pthread_t *thread, const pthread_attr_t *attributes, void *(*body)(void *), void *argument),
          (thread, attributes, body, argument))
+FALLIBLE(pthread_key_create, int, EAGAIN, (pthread_key_t *key, void (*destroy)(void *)), (key, destroy))
+FALLIBLE(pthread_setspecific, int, ENOMEM, (pthread_key_t key, const void *value), (key, value))
+FALLIBLE(sched_getaffinity, int, BROKEN(-1), (pid_t process, size_t bytes, cpu_set_t *cores),
+         (process, bytes, cores))
 FALLIBLE(mmap, void *, (errno = ENOMEM, MAP_FAILED), /* NOLINT(performance-no-int-to-ptr) */
          (void *at, size_t bytes, int access, int flags, int file, off_t offset),
          (at, bytes, access, flags, file, offset))
@@ -56,4 +64,12 @@ STAND_IN(dlopen, void *, (const char *path, int flags)) {
   void *library = __real_dlopen(opened, flags);
   watch(watched);
   return library;
+}
+
+STAND_IN(dlsym, void *, (void *library, const char *name)) {
+  const char *sought = fails("dlsym") ? "no such name" : name;
+  const bool watched = watch(false);
+  void *found = __real_dlsym(library, sought);
+  watch(watched);
+  return found;
 }

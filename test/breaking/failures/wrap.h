@@ -1,4 +1,4 @@
-/* CMakeLists.txt gives the linker a --wrap for each line of a source that starts with one of these. */
+/* The linker gets a --wrap for each function that these define; see wrap_options.cmake. */
 #pragma once
 #include "injection.h"
 
@@ -10,3 +10,8 @@
 /* The real function, unless it is its turn to return `failure`. */
 #define FALLIBLE(name, type, failure, parameters, arguments) \
   STAND_IN(name, type, parameters) { return fails(#name) ? (failure) : __real_##name arguments; }
+
+/* For a function whose name is a macro, or whose declaration differs from release to release. */
+#define UNCHECKED_STAND_IN(name, type, parameters) type JOINED(__wrap_, name) parameters
+#define JOINED(a, b) JOINED_AS_THEY_ARE(a, b)
+#define JOINED_AS_THEY_ARE(a, b) a##b
