@@ -30,22 +30,28 @@ constexpr const char *usage = R"(usage: wavefold_soak [OPTION=NUMBER]...
 
 struct settings {
   uint64_t calls = 1000000, seconds = UINT32_MAX, patience = 30, largest = 1 << 23, rounds = 8, seed = 1;
-  bool is_neighbour = false;
+  bool is_neighbour = false, wants_help = false;
 };
 
 settings parse(int argc, char **argv) {
   settings given;
   uint64_t *const numbers[] = {&given.calls,   &given.seconds, &given.patience,
                                &given.largest, &given.rounds,  &given.seed};
-  const option options[] = {
-      {"calls", required_argument, nullptr, 0},    {"seconds", required_argument, nullptr, 0},
-      {"patience", required_argument, nullptr, 0}, {"largest", required_argument, nullptr, 0},
-      {"rounds", required_argument, nullptr, 0},   {"seed", required_argument, nullptr, 0},
-      {"neighbour", no_argument, nullptr, 'n'},    {}};
+  const option options[] = {{"calls", required_argument, nullptr, 0},
+                            {"seconds", required_argument, nullptr, 0},
+                            {"patience", required_argument, nullptr, 0},
+                            {"largest", required_argument, nullptr, 0},
+                            {"rounds", required_argument, nullptr, 0},
+                            {"seed", required_argument, nullptr, 0},
+                            {"neighbour", no_argument, nullptr, 'n'},
+                            {"help", no_argument, nullptr, 'h'},
+                            {}};
   for (int index = 0, found = 0; (found = getopt_long(argc, argv, "", options, &index)) != -1;) {
     char *end = nullptr;
     if (found == 'n')
       given.is_neighbour = true;
+    else if (found == 'h')
+      given.wants_help = true;
     else if (found != 0 || (*numbers[index] = std::strtoull(optarg, &end, 10)) == 0 || *end)
       throw std::invalid_argument(usage);
   }
@@ -191,6 +197,8 @@ int run(const settings &given) {
 int main(int argc, char **argv) try {
   seconds_so_far();
   const settings given = parse(argc, argv);
+  if (given.wants_help)
+    return std::fputs(usage, stdout) < 0 ? EXIT_FAILURE : EXIT_SUCCESS;
   return given.is_neighbour ? run_as_neighbour(given.largest) : run(given);
 } catch (const std::exception &failure) {
   std::fprintf(stderr, "%s\n", failure.what());
