@@ -8,13 +8,9 @@ using gpu_stream = hipStream_t;
 using gpu_stream = cudaStream_t;
 #endif
 
-#include "../examples/check.h"
-#include <algorithm>
+#include "timing.hpp"
 #include <chrono>
 #include <cstdio>
-#include <functional>
-#include <vector>
-#include <wavefold/tuning.h>
 
 namespace {
 
@@ -42,28 +38,11 @@ const char *const copy_text =
     "  const size_t i = (it.global_id(0) * rows + it.global_id(1)) * columns + it.global_id(2);"
     "  to[i] = from[i]; }";
 
-using work = std::function<void()>;
-
 double host_seconds(const work &run, int repeats) {
   const auto start = std::chrono::steady_clock::now();
   for (int i = 0; i < repeats; ++i)
     run();
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count() / repeats;
-}
-
-// Rivals take turns, and each gets its median.
-std::vector<double> medians(const std::vector<work> &rivals, int rounds,
-                            const std::function<double(const work &)> &time) {
-  std::vector<std::vector<double>> samples(rivals.size());
-  for (int round = 0; round < rounds; ++round)
-    for (size_t i = 0; i < rivals.size(); ++i)
-      samples[i].push_back(time(rivals[i]));
-  std::vector<double> middles;
-  for (std::vector<double> &times : samples) {
-    std::sort(times.begin(), times.end());
-    middles.push_back(times[times.size() / 2]);
-  }
-  return middles;
 }
 
 } // namespace
@@ -123,20 +102,13 @@ int main(int argc, char **argv) {
        "}",
        {WF_ARG(x)});
 
-  const std::vector<double> on_device = medians(
-      {[&] { our_saxpy(n); }, [&] { saxpy<<<n / block, block, 0, stream>>>(n, a, x, y); }, our_copy,
-       [&] {
-         copy_3d<<<dim3(side[2] / block, side[1], side[0]), block, 0, stream>>>(side[1], side[2], x, y);
-       },
-       dot, [&] { check(wf_copy(queue, y, x, n * sizeof(float))); }},
-      9, [&](const work &run) {
-        double seconds = 0;
-        run();
-        check(wf_timer_start(timer));
-        run(), run();
-        check(wf_timer_stop(timer, &seconds));
-        return seconds / 2;
-      });
+  const std::vector<double> on_device = device_medians(
+      timer, {[&] { our_saxpy(n); }, [&] { saxpy<<<n / block, block, 0, stream>>>(n, a, x, y); }, our_copy,
+              [&] {
+                copy_3d<<<dim3(side[2] / block, side[1], side[0]), block, 0, stream>>>(side[1], side[2], x,
+                                                                                       y);
+              },
+              dot, [&] { check(wf_copy(queue, y, x, n * sizeof(float))); }});
   wf_config found = {sizeof found};
   const std::vector<double> on_host =
       medians({[&] { our_saxpy(block); }, [&] { saxpy<<<1, block, 0, stream>>>(block, a, x, y); },

@@ -17,3 +17,4 @@ add_example(particles "near 6.0; 0 particles differ")
 # These bits are from a sequential program that sums in the pairwise order. Every platform must match them.
 add_example(conjugate_gradient "step 30: squared residual 0x1.309980990604cp-46 ")
 add_example(recurrence "derangements: 0 1 2 9 44 265 1854 14833 133496 1334961 14684570 176214841")
+add_example(cell_lists "8000 particles in the box.*: 0:1997 1000:2004 2000:2002 3000:1999 4000:1995 5000:2001 6000:2002 7000:2003\n")

@@ -23,6 +23,17 @@ WF_DEVICE void save_edges(const wfi_adjacent_difference_arguments &arguments, co
         item_at(source, edge_position<Block, Right>(index));
 }
 
+template <class Source, class Out, class Op>
+WF_DEVICE void bridge_shares(const wfi_adjacent_difference_arguments &arguments, const Source &source) {
+  using T = accumulator<Out>;
+  Out *last = static_cast<Out *>(arguments.edges);
+  Out *first = static_cast<Out *>(arguments.span.out);
+  if (arguments.phase == WFI_SAVE_LAST_ITEM)
+    *last = convert<Out>(item_at(source, arguments.span.n - 1));
+  else
+    *first = convert<Out>(Op{}(convert<T>(*first), convert<T>(*last)));
+}
+
 template <class Block, class Source, class Out, class Op, bool Right>
 WF_DEVICE void difference_tile(const wfi_adjacent_difference_arguments &arguments, const Source &source) {
   using In = typename Source::item;
@@ -84,13 +95,14 @@ WF_DEVICE void difference_tile(const wfi_adjacent_difference_arguments &argument
 
 template <class Block, class Source, class Out, class Op>
 WF_DEVICE void adjacent_difference(const wfi_adjacent_difference_arguments &arguments, const Source &source) {
-  if (arguments.saving_edges)
+  if (arguments.phase == WFI_DIFFERENCES)
+    arguments.right ? difference_tile<Block, Source, Out, Op, true>(arguments, source)
+                    : difference_tile<Block, Source, Out, Op, false>(arguments, source);
+  else if (arguments.phase == WFI_SAVE_EDGES)
     arguments.right ? save_edges<Block, Source, true>(arguments, source)
                     : save_edges<Block, Source, false>(arguments, source);
-  else if (arguments.right)
-    difference_tile<Block, Source, Out, Op, true>(arguments, source);
-  else
-    difference_tile<Block, Source, Out, Op, false>(arguments, source);
+  else if (Block::thread() == 0)
+    bridge_shares<Source, Out, Op>(arguments, source);
 }
 
 } // namespace wf::detail

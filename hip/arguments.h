@@ -13,7 +13,9 @@ enum {
   WFI_MAX_PIPELINE_DEPTH = 6,
   WFI_MAX_TILE_INDEX_BITS = 48,
   /* A tile in shared memory takes a multiple of this many bytes. */
-  WFI_BANK_ROW_BYTES = 128
+  WFI_BANK_ROW_BYTES = 128,
+  /* The most items of a segment that one work-item combines alone. */
+  WFI_SEGMENT_RUN = 16
 };
 
 /* What every primitive's launch gets. It works on tiles [first_tile, first_tile + launch_tiles). */
@@ -50,9 +52,59 @@ struct wfi_reduce_arguments {
   struct wfi_init init;
 };
 
+enum wfi_difference_phase {
+  WFI_DIFFERENCES,
+  WFI_SAVE_EDGES,     /* in place: each tile's neighbouring item, before any is overwritten */
+  WFI_SAVE_LAST_ITEM, /* of a share, as the output's type, for the next share */
+  WFI_MEND_FIRST_ITEM /* of a share, which was copied, with the last item of the share before */
+};
+
 struct wfi_adjacent_difference_arguments {
   struct wfi_launch_span span;
-  void *edges;           /* in place: each tile's neighbouring item, saved before any is overwritten */
-  unsigned saving_edges; /* this launch only fills `edges`, and its span counts blocks of them */
-  unsigned right;
+  void *edges;
+  unsigned phase, right;
+};
+
+struct wfi_select_arguments {
+  struct wfi_launch_span span;
+  struct wfi_board board;
+  const unsigned char *flags;
+  void *rest;
+  unsigned long long *count;
+  unsigned prefetch;
+};
+
+struct wfi_segment_list {
+  const void *offsets; /* which never fall; NULL: equal rows */
+  unsigned long long count, row_items;
+  unsigned is_wide;
+};
+
+/* Where a tile starts; hip/segment_plan.hpp has the picture. */
+struct wfi_cut {
+  unsigned long long item;
+  unsigned long long segment; /* the one that holds that item, or one before it that ends there */
+  unsigned long long chunk;   /* of that segment, or 0 */
+};
+
+/* Subtrees that cover a spread array from its start. This device's own are its segments. */
+struct wfi_join {
+  const void *totals;
+  const unsigned char *levels; /* a subtree has 2^level items */
+  unsigned long long count, first_own;
+  void *outer, *reduction;
+};
+
+enum wfi_segmented_phase { WFI_TILES, WFI_PLAN, WFI_JOIN };
+
+struct wfi_segmented_arguments {
+  struct wfi_launch_span span;
+  struct wfi_board board;
+  struct wfi_segment_list segments;
+  struct wfi_cut *cuts; /* one for each tile, and one more */
+  const void *outer;    /* for a share: what lies left of each segment */
+  struct wfi_join join;
+  unsigned phase, exclusive, prefetch;
+  unsigned exports; /* a reduction leaves out init, and keeps the accumulator's type */
+  struct wfi_init init;
 };

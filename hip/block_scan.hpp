@@ -21,6 +21,13 @@ template <int N, int Span = 1, class T, class Op> WF_DEVICE void scan_run(T *val
   }
 }
 
+template <int N, class T> WF_DEVICE void shift_run(T *values, const T &first) {
+  WF_UNROLL
+  for (int i = N - 1; i > 0; --i)
+    values[i] = values[i - 1];
+  values[0] = first;
+}
+
 template <class Block, class Held, class T, class Op> class block_scan {
 public:
   T values[Block::items];
@@ -84,12 +91,8 @@ private:
     } else {
       scan_run<run>(own, op);
       const T total = own[run - 1];
-      if (exclusive) {
-        WF_UNROLL
-        for (int i = run - 1; i > 0; --i)
-          own[i] = own[i - 1];
-        own[0] = Op::identity();
-      }
+      if (exclusive)
+        shift_run<run>(own, Op::identity());
       return total;
     }
   }

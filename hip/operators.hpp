@@ -85,6 +85,11 @@ template <class Out> struct op_xor : built_in_op<Out> {
   WF_DEVICE T operator()(T a, T b) const { return a ^ b; }
 };
 
+// For a kernel that only moves items.
+struct no_op {
+  static constexpr bool wraps = false;
+};
+
 template <class Out, class Op> WF_DEVICE accumulator<Out> initial_value(const wfi_init &init) {
   Out given;
   copy_bytes(&given, init.bytes, sizeof given);

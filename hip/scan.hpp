@@ -1,9 +1,9 @@
-// Scan in one launch and one pass over memory. Tiles are numbered by tickets: with its own id for a
-// number, a block could wait for one that has not started.
+// Scan in one launch and one pass over memory.
 #pragma once
 #include "block_reduce.hpp"
 #include "block_scan.hpp"
 #include "operators.hpp"
+#include "tickets.hpp"
 #include "tile_io.hpp"
 #include "tile_totals.hpp"
 
@@ -14,18 +14,6 @@ template <class Block, class Source, class Out, class Op> struct scan_parts {
   using io = tile_io<Block, Source, Out, Op>;
   using totals = tile_totals<Block, T, Op>;
   using prefixes = block_scan<Block, typename io::held, T, Op>;
-
-  // With `prefetch`, a launch may start while the kernel before it ends. Until then, and until its ticket
-  // comes, a block can only warm the cache: with the tiles of its id, since some block will draw those.
-  static WF_DEVICE void start(const wfi_scan_arguments &arguments, const Source &source, u32 tiles_a_block) {
-    const wfi_launch_span &span = arguments.span;
-    if (!arguments.prefetch)
-      return;
-    for (u32 turn = 0, ticket = block_index(); turn < tiles_a_block; ++turn, ticket += span.blocks)
-      if (Block::thread() == 0 && ticket < span.launch_tiles)
-        source.prefetch(tile_at<Block>(span.first_tile + ticket, span.n));
-    wait_for_earlier_kernels();
-  }
 
   // Takes a tile that is scanned within itself to its outputs.
   static WF_DEVICE void complete(const wfi_scan_arguments &arguments, u64 index, prefixes &scanned, T total,
@@ -56,10 +44,9 @@ WF_DEVICE void scan(const wfi_scan_arguments &arguments, const Source &source) {
   const typename parts::totals totals(arguments.board, span.tiles);
   WF_SHARED typename parts::totals::subtrees left;
 
-  parts::start(arguments, source, 1);
-  u64 index = span.first_tile;
-  if (span.launch_tiles > 1)
-    index += Block::once([&] { return draw_ticket(arguments.board.counters, span.launch_tiles); });
+  if (arguments.prefetch)
+    start_early<Block>(span, 1, source);
+  const u64 index = draw_tile<Block>(span, arguments.board);
   const tile tile = tile_at<Block>(index, span.n);
   typename parts::prefixes scanned;
   io::load(source, tile, scanned.values, dynamic_shared_memory());
@@ -103,7 +90,8 @@ WF_DEVICE void pipelined_scan(const wfi_scan_arguments &arguments, const Source 
     return static_cast<u8 *>(dynamic_shared_memory()) + stage * io::buffer_bytes;
   };
 
-  parts::start(arguments, source, 2);
+  if (arguments.prefetch)
+    start_early<Block>(span, 2, source);
   typename io::arriving loads;
   if (draws)
     tickets[0] = draw_after(0);

@@ -11,11 +11,13 @@ public:
   // The whole subtrees left of a tile, the smallest first: one for each set bit of its index.
   using subtrees = shared_array<T, WFI_MAX_TILE_INDEX_BITS>;
 
-  WF_DEVICE tile_totals(const wfi_board &board, u64 tiles) : board(board), tiles(tiles) {}
+  // Several trees can share a board, each over tiles of its own, which it numbers from its `origin`.
+  WF_DEVICE tile_totals(const wfi_board &board, u64 tiles, u64 origin = 0)
+      : board(board), tiles(tiles), origin(origin) {}
 
   WF_DEVICE void publish_tile(u64 tile, const T &total) const {
     if (Block::thread() == Block::size - 1)
-      publish(board, tile, total);
+      publish(board, slot(0, tile), total);
   }
 
   // The last tile of a group waits for the others, and publishes the group's total.
@@ -66,7 +68,7 @@ private:
   using wave = typename Block::wave;
   static constexpr u32 group = Block::lanes > 1 ? Block::lanes : 2, bits = log2_of<group>;
   const wfi_board &board;
-  u64 tiles;
+  u64 tiles, origin;
   Op op{};
 
   static WF_DEVICE u64 index_at(u64 tile, u32 level) { return level * bits < 64 ? tile >> level * bits : 0; }
@@ -74,7 +76,7 @@ private:
   // Each level from the second has half the room of the one before, which is enough for any group size.
   WF_DEVICE u64 slot(u32 level, u64 index) const {
     const u64 room = tiles / group * 2;
-    return level == 0 ? index : tiles + room - (room >> (level - 1)) + index;
+    return (level == 0 ? 0 : tiles + room - (room >> (level - 1))) + index_at(origin, level) + index;
   }
 
   WF_DEVICE glance<T> look(u64 tile, u32 level) const {

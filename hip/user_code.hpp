@@ -1,6 +1,7 @@
 // Users' types, operators and maps, fitted to the kernels.
 #pragma once
 #include "operators.hpp"
+#include "select_rules.hpp"
 #include "source.hpp"
 #include <wavefold/device/signature.hpp>
 
@@ -80,6 +81,39 @@ private:
         "wavefold refuses: "
         "options.map gives a float, which does not convert to an integer; cast it, or use a float out_type");
     return taken<Out>::from(result);
+  }
+};
+
+template <class Shown, class Code> struct keep_chosen {
+  using parameters = map_parameters<Shown, Code>;
+  const u64 *arguments;
+
+  template <class Arguments> WF_DEVICE explicit keep_chosen(const Arguments &all) : arguments(all.values) {}
+  WF_DEVICE void prefetch(tile /*tile*/) const {}
+
+  template <class Block, class Held, class Item, class T>
+  WF_DEVICE marks<Block::items> mark(tile tile, const Item * /*in*/, const T *values) const {
+    return mark_each<Block, Held>(tile, [&](int slot, u32 position) {
+      const auto x = shown(bit_cast<Shown>(convert<Item>(values[slot])));
+      return static_cast<bool>(parameters::call(Code::function(), arguments, x, tile.first + position));
+    });
+  }
+};
+
+template <class User> struct equality<opaque<User>> {
+  static WF_DEVICE bool holds(const opaque<User> &a, const opaque<User> &b) {
+    auto left = shown(a);
+    auto right = shown(b);
+    return compare(left, right, 0);
+  }
+
+private:
+  template <class U> static WF_DEVICE auto compare(U &a, U &b, int) -> decltype(static_cast<bool>(a == b)) {
+    return static_cast<bool>(a == b);
+  }
+  template <class U> static WF_DEVICE bool compare(U & /*a*/, U & /*b*/, long) {
+    static_assert(sizeof(U) == 0, "wavefold refuses: the type's source defines no __device__ operator==");
+    return false;
   }
 };
 

@@ -22,7 +22,8 @@ list(TRANSFORM platform_user_headers PREPEND "${device}/")
 set(kernel_library_headers
     ${device}/base.hpp ${platform_headers} ${device}/wave.hpp
     arguments.h types.hpp operators.hpp block.hpp pack.hpp source.hpp shared_tile.hpp tile_io.hpp block_reduce.hpp
-    block_scan.hpp board.hpp tile_totals.hpp scan.hpp reduce.hpp adjacent_difference.hpp)
+    block_scan.hpp board.hpp tickets.hpp tile_totals.hpp scan.hpp reduce.hpp adjacent_difference.hpp
+    select_rules.hpp select.hpp segment_plan.hpp staged_runs.hpp shares.hpp segments.hpp)
 set(user_library_headers
     ${platform_user_headers} ${device}/launch_abi.h ${device}/signature.hpp ${device}/integers.hpp ${device}/item.hpp
     ${device}/logical_group.hpp ${device}/box_walker.hpp ${device}/platform_maths.hpp ${device}/philox.hpp
@@ -64,24 +65,21 @@ if(wavefold_platform STREQUAL "cpu")
   endforeach()
 else()
   target_sources(wavefold_embed PRIVATE embed/gpu_kernels.c)
-  file(GLOB vendor_sources "${PROJECT_SOURCE_DIR}/hip/vendor/*.h*")
-  list(FILTER vendor_sources EXCLUDE REGEX "/random[.][a-z]+$")
-  add_custom_command(
-    OUTPUT vendor.o
-    COMMAND ${vendor_compiler} -std=c++17 -O3 "-I${PROJECT_SOURCE_DIR}/include" -c
-            "${PROJECT_SOURCE_DIR}/hip/vendor/vendor.hip" -o vendor.o
-    DEPENDS ${vendor_sources}
-    COMMENT "Compiling the vendor's kernels"
-    VERBATIM)
-  add_custom_command(
-    OUTPUT vendor_random.o
-    COMMAND ${vendor_compiler} -std=c++17 -O3 "-I${PROJECT_SOURCE_DIR}/include" -c
-            "${PROJECT_SOURCE_DIR}/hip/vendor/random.hip" -o vendor_random.o
-    DEPENDS ../hip/vendor/random.h ../hip/vendor/random.hip ${kernel_library_headers} ${user_library_headers}
-            ${random_library_headers}
-    COMMENT "Compiling the kernels for the vendor's random engines"
-    VERBATIM)
-  set(vendor_object "${CMAKE_CURRENT_BINARY_DIR}/vendor.o" "${CMAKE_CURRENT_BINARY_DIR}/vendor_random.o")
+  set(vendor "${PROJECT_SOURCE_DIR}/hip/vendor")
+  set(vendor_headers vendor.h cub.hpp rocprim.hpp)
+  set(sort_headers sort.h sort_types.hpp cub_sort.hpp rocprim_sort.hpp)
+  set(random_headers random.h ${kernel_library_headers} ${user_library_headers} ${random_library_headers})
+  foreach(part sort vendor random)
+    list(TRANSFORM ${part}_headers PREPEND "${vendor}/" REGEX "^[^/]")
+    add_custom_command(
+      OUTPUT vendor_${part}.o
+      COMMAND ${vendor_compiler} -std=c++17 -O3 "-I${PROJECT_SOURCE_DIR}/include" -c "${vendor}/${part}.hip" -o
+              vendor_${part}.o
+      DEPENDS "${vendor}/${part}.hip" ${${part}_headers}
+      COMMENT "Compiling hip/vendor/${part}.hip"
+      VERBATIM)
+    list(APPEND vendor_object "${CMAKE_CURRENT_BINARY_DIR}/vendor_${part}.o")
+  endforeach()
   add_custom_target(wavefold_vendor DEPENDS ${vendor_object})
 endif()
 
@@ -105,9 +103,9 @@ add_custom_command(
 
 add_library(
   wavefold_calls OBJECT
-  call.c check.c launch.c memory.c queue.c range.c report.c scratch.c timer.c table/stack.c
+  arrays.c call.c check.c launch.c memory.c queue.c range.c report.c scratch.c timer.c table/stack.c
   kernel/declarations.c kernel/image.c kernel/named.c kernel/registry.c kernel/signature.c kernel/user_source.c
-  adjacent_difference.c parallel_for.c reduce.c scan.c
+  adjacent_difference.c parallel_for.c reduce.c scan.c segments.c select.c sort.c
   random/checkpoint.c random/distribution.c random/engines.c random/generate.c
   ${platform_sources} ${built_in_sources})
 target_link_libraries(wavefold_calls PRIVATE wavefold_internal)

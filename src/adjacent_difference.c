@@ -9,10 +9,10 @@ static wf_status launch(struct wfi_call *call) {
     WFI_TRY(
         wfi_lease(call, (size_t[WFI_ARENAS]){[WFI_PLAIN] = call->tiles * wf_type_size(call->type)}, &lease));
     arguments.edges = lease.plain;
-    arguments.saving_edges = true;
+    arguments.phase = WFI_SAVE_EDGES;
     WFI_TRY(wfi_launch_tiles(call, (call->tiles - 1) / call->config.block_size + 1, &arguments.span,
                              sizeof arguments));
-    arguments.saving_edges = false;
+    arguments.phase = WFI_DIFFERENCES;
   }
   return wfi_launch_tiles(call, call->tiles, &arguments.span, sizeof arguments);
 }
@@ -21,12 +21,12 @@ wf_status wf_adjacent_difference(wf_queue *queue, wf_type type, wf_op op, const 
                                  const wf_options *options) {
   return wfi_run(
       &(struct wfi_call){__func__, queue, WF_PRIMITIVE_ADJACENT_DIFFERENCE, false, type, op, in, out, .n = n},
-      options, launch);
+      options, wfi_check_arguments, launch);
 }
 
 wf_status wf_adjacent_difference_right(wf_queue *queue, wf_type type, wf_op op, const void *in, void *out,
                                        size_t n, const wf_options *options) {
   return wfi_run(
       &(struct wfi_call){__func__, queue, WF_PRIMITIVE_ADJACENT_DIFFERENCE, true, type, op, in, out, .n = n},
-      options, launch);
+      options, wfi_check_arguments, launch);
 }

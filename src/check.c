@@ -6,8 +6,6 @@
 #include "structs.h"
 #include "types.h"
 
-#define MAX_ITEMS ((UINT64_C(1) << WFI_MAX_TILE_INDEX_BITS) - 1)
-
 wf_status wfi_check_options(struct wfi_call *call, const wf_options *given) {
   const struct wfi_primitive *primitive = wfi_primitive(call->primitive);
   wf_options *options = &call->options;
@@ -16,10 +14,19 @@ wf_status wfi_check_options(struct wfi_call *call, const wf_options *given) {
   if (options->init && !primitive->combines)
     return wfi_fail(WF_ERROR_ARGUMENT, "options.init does not apply to this call; leave it NULL");
   if (options->total && !primitive->has_total)
-    return wfi_fail(WF_ERROR_ARGUMENT, "options.total applies to scans alone; leave it NULL");
+    return wfi_fail(WF_ERROR_ARGUMENT,
+                    "options.total applies to scans alone, without segments; leave it NULL");
   if (options->prepare_only > 1)
     return wfi_fail(WF_ERROR_ARGUMENT, "options.prepare_only is %u; it must be 0 or 1",
                     (unsigned)options->prepare_only);
+  return WF_OK;
+}
+
+wf_status wfi_check_plain_options(struct wfi_call *call, const wf_options *given, wf_type type) {
+  WFI_TRY(wfi_check_options(call, given));
+  if (call->options.map || (call->options.out_type && call->options.out_type != type))
+    return wfi_fail(WF_ERROR_ARGUMENT, "options.%s does not apply to this call; leave it zero",
+                    call->options.map ? "map" : "out_type");
   return WF_OK;
 }
 
@@ -27,7 +34,7 @@ static wf_status check_types(struct wfi_call *call) {
   call->out_type = call->options.out_type ? call->options.out_type : call->type;
   WFI_TRY(wfi_check_type("type", call->type));
   WFI_TRY(wfi_check_type("out_type", call->out_type));
-  if (call->map) /* its result converts, not its input */
+  if (call->lambda) /* its result converts, not its input */
     return WF_OK;
   if (wfi_is_float(call->type) && wfi_is_integer(call->out_type))
     return wfi_fail(WF_ERROR_ARGUMENT,
@@ -65,86 +72,45 @@ static wf_status check_op(const struct wfi_call *call, const struct wfi_primitiv
   return WF_OK;
 }
 
-struct array {
-  const char *name;
-  const void *start;
-  size_t count;
-  wf_type type;
-};
-
-static uintptr_t end_of(struct array array) {
-  return (uintptr_t)array.start + array.count * wf_type_size(array.type);
+struct wfi_array wfi_input_of(const struct wfi_call *call) {
+  const bool is_made_up = !call->in && (call->lambda || call->primitive == WF_PRIMITIVE_SELECT);
+  return (struct wfi_array){"in", call->in, is_made_up ? 0 : call->n, call->type};
 }
 
-static bool overlap(struct array a, struct array b) {
-  return a.count > 0 && b.count > 0 && (uintptr_t)a.start < end_of(b) && (uintptr_t)b.start < end_of(a);
+struct wfi_array wfi_output_of(const struct wfi_call *call) {
+  const size_t count = call->primitive == WF_PRIMITIVE_REDUCE             ? 1
+                       : call->primitive == WF_PRIMITIVE_SEGMENTED_REDUCE ? call->segments.count
+                                                                          : call->n;
+  return (struct wfi_array){"out", call->out, count, call->out_type};
 }
 
-static wf_status check_alignment(struct array array, size_t alignment) {
-  if (array.count > 0 && (uintptr_t)array.start % alignment != 0)
-    return wfi_fail(WF_ERROR_ARGUMENT, "`%s` (%p) is misaligned; %s must be aligned to %zu bytes", array.name,
-                    array.start, wf_type_name(array.type), alignment);
-  return WF_OK;
-}
-
-static struct array in_of(const struct wfi_call *call) {
-  return (struct array){"in", call->in, call->map && !call->in ? 0 : call->n, call->type};
-}
-static struct array out_of(const struct wfi_call *call) {
-  return (struct array){"out", call->out, wfi_primitive(call->primitive)->stores_tiles ? call->n : 1,
-                        call->out_type};
-}
-static struct array total_of(const struct wfi_call *call) {
-  return (struct array){"total", call->options.total, call->options.total != NULL, call->out_type};
-}
-
-static wf_status check_array(const struct wfi_call *call, struct array array) {
-  if (array.count == 0)
-    return WF_OK;
-  if (!array.start)
-    return wfi_fail(WF_ERROR_ARGUMENT, "`%s` is NULL; it must be device memory for %zu item%s", array.name,
-                    array.count, array.count == 1 ? "" : "s");
-  if (!wfi_is_created(array.type))
-    WFI_TRY(check_alignment(array, wf_type_size(array.type)));
-  if (end_of(array) < (uintptr_t)array.start)
-    return wfi_fail(WF_ERROR_ARGUMENT, "`%s` with n = %zu overflows the address space", array.name,
-                    array.count);
-  if (!wfi_can_reach(&call->queue->device, array.start))
-    return wfi_fail(WF_ERROR_ARGUMENT,
-                    "`%s` (%p) is host memory, or another device's, which device %d cannot reach; use "
-                    "wf_malloc and wf_copy",
-                    array.name, array.start, call->queue->device.index);
-  return WF_OK;
-}
-
-wf_status wfi_check_output(const struct wfi_call *call, wf_type type) {
-  return check_array(call, (struct array){"out", call->out, call->n, type});
+static struct wfi_array total_of(const struct wfi_call *call) {
+  return (struct wfi_array){"total", call->options.total, call->options.total != NULL, call->out_type};
 }
 
 static wf_status check_arrays(const struct wfi_call *call) {
-  if (call->n > MAX_ITEMS)
-    return wfi_fail(WF_ERROR_ARGUMENT, "n is %zu, a size that overflows; the limit is 2^%d - 1 items",
-                    call->n, WFI_MAX_TILE_INDEX_BITS);
-  const struct array in = in_of(call);
-  const struct array out = out_of(call);
-  const struct array total = total_of(call);
-  WFI_TRY(check_array(call, in));
-  WFI_TRY(check_array(call, out));
-  WFI_TRY(check_array(call, total));
-  if (overlap(in, out) && (in.start != out.start || wf_type_size(in.type) != wf_type_size(out.type)))
-    return wfi_fail(WF_ERROR_ARGUMENT,
-                    "`in` and `out` overlap; they must be apart, or the same array with items of one size");
-  if (overlap(total, in) || overlap(total, out))
+  WFI_TRY(wfi_check_count("n", call->n));
+  const struct wfi_device *device = &call->queue->device;
+  const struct wfi_array in = wfi_input_of(call);
+  const struct wfi_array out = wfi_output_of(call);
+  const struct wfi_array total = total_of(call);
+  WFI_TRY(wfi_check_array(device, in));
+  WFI_TRY(wfi_check_array(device, out));
+  WFI_TRY(wfi_check_array(device, total));
+  WFI_TRY((call->primitive == WF_PRIMITIVE_SEGMENTED_REDUCE ? wfi_check_apart
+                                                            : wfi_check_apart_or_same)(in, out));
+  if (wfi_overlap(total, in) || wfi_overlap(total, out))
     return wfi_fail(WF_ERROR_ARGUMENT, "`total` overlaps `%s`; it must be apart, and may be out + n",
-                    overlap(total, out) ? "out" : "in");
+                    wfi_overlap(total, out) ? "out" : "in");
   return WF_OK;
 }
 
 wf_status wfi_check_arguments(struct wfi_call *call, const wf_options *options) {
   const struct wfi_primitive *primitive = wfi_primitive(call->primitive);
   WFI_TRY(wfi_check_options(call, options));
-  if (call->options.map)
-    WFI_TRY(wfi_define_lambda("map", call->options.map, &call->map));
+  call->function = call->options.map;
+  if (call->function)
+    WFI_TRY(wfi_define_lambda("map", call->function, &call->lambda));
   WFI_TRY(check_types(call));
   WFI_TRY(check_op(call, primitive));
   return check_arrays(call);
@@ -154,9 +120,11 @@ wf_status wfi_check_against_kernel(const struct wfi_call *call) {
   const struct wfi_parameters *parameters = &call->kernel->parameters;
   if (!parameters->out_alignment)
     return WF_OK;
-  WFI_TRY(check_alignment(in_of(call), parameters->in_alignment));
-  WFI_TRY(check_alignment(out_of(call), parameters->out_alignment));
-  WFI_TRY(check_alignment(total_of(call), parameters->out_alignment));
-  const wf_function *map = call->options.map;
-  return map ? wfi_blame("options.map", wfi_check_values(parameters, map->args, map->arg_count)) : WF_OK;
+  WFI_TRY(wfi_check_alignment(wfi_input_of(call), parameters->in_alignment));
+  WFI_TRY(wfi_check_alignment(wfi_output_of(call), parameters->out_alignment));
+  WFI_TRY(wfi_check_alignment(total_of(call), parameters->out_alignment));
+  if (!call->function)
+    return WF_OK;
+  return wfi_blame(call->options.map ? "options.map" : "keep",
+                   wfi_check_values(parameters, call->function->args, call->function->arg_count));
 }

@@ -16,7 +16,7 @@ void wfi_config_complete(wf_config *config, wf_primitive primitive) {
     config->store_method = WF_TRANSPOSE;
   if (wfi_primitive(primitive)->has_pipeline && !config->pipeline_depth)
     config->pipeline_depth = 1;
-  if (wfi_primitive(primitive)->has_pipeline && !config->prefetch)
+  if (wfi_primitive(primitive)->has_prefetch && !config->prefetch)
     config->prefetch = WF_OFF;
 }
 
@@ -34,21 +34,40 @@ void wfi_config_inherit(wf_config *config, const wf_config *entry) {
     config->use_vendor = use_vendor;
 }
 
+static uint64_t in_bank_rows(uint64_t bytes) {
+  return (bytes + WFI_BANK_ROW_BYTES - 1) / WFI_BANK_ROW_BYTES * WFI_BANK_ROW_BYTES;
+}
+
+/* As hip/staged_runs.hpp lays it out: up to two tiles, and for each run a total and a spare item. */
+static uint64_t staged_runs_bytes(const wf_config *config, wf_type type) {
+  const uint64_t items = 2 * (uint64_t)config->block_size * config->items_per_thread;
+  const uint64_t length =
+      config->items_per_thread < WFI_SEGMENT_RUN ? config->items_per_thread : WFI_SEGMENT_RUN;
+  const uint64_t spares = length > 1 ? items / length : 0;
+  return in_bank_rows(items / length * wfi_accumulator_size(type)) +
+         in_bank_rows((items + spares) * wf_type_size(type));
+}
+
 uint64_t wfi_config_shared_bytes(const wf_config *config, wf_primitive primitive, wf_type type) {
   if (wfi_primitive(primitive)->only_type)
     return 0;
+  if (wfi_primitive(primitive)->has_segments)
+    return staged_runs_bytes(config, type);
   const bool loads_in_place = config->load_method == WF_DIRECT || config->load_method == WF_STRIPED;
   const bool stores_in_place =
       config->store_method == config->load_method || !wfi_primitive(primitive)->stores_tiles;
-  const bool exchanges = config->block_size > 1 && !(loads_in_place && stores_in_place);
+  const bool exchanges =
+      primitive == WF_PRIMITIVE_SELECT || (config->block_size > 1 && !(loads_in_place && stores_in_place));
   const uint64_t buffers = config->pipeline_depth > 1 ? config->pipeline_depth : exchanges;
   const uint64_t tile_bytes = (uint64_t)config->block_size * config->items_per_thread * wf_type_size(type);
-  return buffers * ((tile_bytes + WFI_BANK_ROW_BYTES - 1) / WFI_BANK_ROW_BYTES * WFI_BANK_ROW_BYTES);
+  return buffers * in_bank_rows(tile_bytes);
 }
 
 /* A wave has only as many lanes as divide the block, so an odd block has far more waves, at an item each. */
-static uint64_t static_shared_items(const wf_config *config) {
+static uint64_t static_shared_items(const wf_config *config, wf_primitive primitive) {
   const uint32_t waves = config->block_size / (config->block_size & -config->block_size);
+  if (primitive == WF_PRIMITIVE_SELECT) /* the one with both odd blocks and a tree of totals */
+    return waves - 1 + WFI_STATIC_SHARED_ITEMS;
   return waves > WFI_STATIC_SHARED_ITEMS ? waves : WFI_STATIC_SHARED_ITEMS;
 }
 
@@ -76,11 +95,11 @@ wf_status wfi_config_check(const wf_config *config, wf_primitive primitive, wf_t
   if (config->pipeline_depth > deepest)
     return wfi_fail(WF_ERROR_CONFIG, "pipeline_depth is %" PRIu32 "; the limit for %s is %" PRIu32,
                     config->pipeline_depth, facts->name, deepest);
-  if (config->prefetch == WF_ON && !facts->has_pipeline)
+  if (config->prefetch == WF_ON && !facts->has_prefetch)
     return wfi_fail(WF_ERROR_CONFIG, "prefetch is on; for %s it must be off", facts->name);
 
   const uint64_t shared = wfi_config_shared_bytes(config, primitive, type) +
-                          static_shared_items(config) * wfi_accumulator_size(type);
+                          static_shared_items(config, primitive) * wfi_accumulator_size(type);
   if (shared > limits->shared_bytes)
     return wfi_fail(WF_ERROR_CONFIG,
                     "block_size %" PRIu32 " with items_per_thread %" PRIu32 " of %s%s needs %" PRIu64

@@ -12,8 +12,23 @@ static uint64_t least(uint64_t a, uint64_t b) { return a < b ? a : b; }
 wf_status wfi_lease(struct wfi_call *call, const size_t bytes[WFI_ARENAS], struct wfi_lease *lease) {
   WFI_TRY(wfi_scratch_lease(&call->queue->scratch, call->queue->stream, bytes, call->options.prepare_only,
                             lease));
-  call->report.allocations = lease->allocations;
-  call->report.clears = lease->clears;
+  call->report.allocations += lease->allocations;
+  call->report.clears += lease->clears;
+  return WF_OK;
+}
+
+wf_status wfi_lease_board(struct wfi_call *call, struct wfi_board *board) {
+  /* One slot a tile, and two for each group of them. A group has a wave's lanes, and 2 at least. */
+  const uint64_t lanes = least(call->config.block_size & -call->config.block_size, 32);
+  const uint64_t slots = call->tiles + call->tiles / (lanes > 1 ? lanes : 2) * 2;
+  size_t bytes[WFI_ARENAS] = {0};
+  if (call->tiles > 1 || call->config.pipeline_depth > 1) {
+    bytes[WFI_COUNTERS] = sizeof(uint32_t);
+    bytes[WFI_SLOTS] = slots * wfi_slot_bytes(call);
+  }
+  struct wfi_lease lease;
+  WFI_TRY(wfi_lease(call, bytes, &lease));
+  *board = lease.board;
   return WF_OK;
 }
 
@@ -71,12 +86,12 @@ wf_status wfi_launch_tiles(struct wfi_call *call, uint64_t count, struct wfi_lau
   if (call->options.prepare_only)
     return WF_OK;
 
-  /* A kernel with users' code takes the map's values after its own arguments. */
+  /* A kernel with users' code takes the function's values after its own arguments. */
   struct wfi_argument_buffer buffer;
   if (call->kernel->parameters.out_alignment) {
-    const wf_function *map = call->options.map;
-    launch.argument_bytes =
-        wfi_pack_values(&buffer, argument_bytes, map ? map->args : NULL, map ? map->arg_count : 0);
+    const wf_function *function = call->function;
+    launch.argument_bytes = wfi_pack_values(&buffer, argument_bytes, function ? function->args : NULL,
+                                            function ? function->arg_count : 0);
     launch.arguments = span = memcpy(&buffer, span, argument_bytes);
   }
 

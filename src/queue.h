@@ -5,7 +5,7 @@
 #include "table/stack.h"
 
 struct wfi_vendor_size {
-  int32_t kind[5];
+  int32_t kind[6];
   size_t n, bytes;
 };
 

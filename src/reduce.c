@@ -20,5 +20,5 @@ static wf_status launch(struct wfi_call *call) {
 wf_status wf_reduce(wf_queue *queue, wf_type type, wf_op op, const void *in, void *out, size_t n,
                     const wf_options *options) {
   return wfi_run(&(struct wfi_call){__func__, queue, WF_PRIMITIVE_REDUCE, false, type, op, in, out, .n = n},
-                 options, launch);
+                 options, wfi_check_arguments, launch);
 }

@@ -14,7 +14,10 @@ typedef enum wf_primitive {
   WF_PRIMITIVE_REDUCE = 2,
   WF_PRIMITIVE_ADJACENT_DIFFERENCE = 3,
   WF_PRIMITIVE_PARALLEL_FOR = 4,
-  WF_PRIMITIVE_RANDOM = 5
+  WF_PRIMITIVE_RANDOM = 5,
+  WF_PRIMITIVE_SELECT = 6, /* partition and unique too */
+  WF_PRIMITIVE_SEGMENTED_SCAN = 7,
+  WF_PRIMITIVE_SEGMENTED_REDUCE = 8
 } wf_primitive;
 
 const char *wf_primitive_name(wf_primitive primitive); /* "adjacent_difference"; NULL if unknown */
@@ -34,7 +37,7 @@ typedef enum wf_switch { WF_SWITCH_DEFAULT = 0, WF_OFF, WF_ON } wf_switch;
  * instead: its methods default to WF_TRANSPOSE, its limit to the device's, and the rest to 1 or off. */
 typedef struct wf_config {
   size_t struct_size;
-  uint32_t block_size, items_per_thread; /* powers of two for scan and reduce */
+  uint32_t block_size, items_per_thread; /* powers of two for scans and reductions */
   wf_method load_method, store_method;
   uint64_t size_limit; /* items per launch, rounded down to whole tiles, one at least */
   uint64_t use_vendor; /* 1: run rocPRIM or CUB, if there, with its float results */

@@ -15,15 +15,18 @@ module wavefold
       wf_queue_stream, wf_queue_wait, wf_queue_destroy, wf_malloc, wf_free, wf_copy, wf_engine_name, &
       wf_engines_create, wf_engines_create_wide, wf_engines_create_with, wf_engines_destroy, &
       wf_engines_access, wf_distribution_name, wf_generate, wf_engines_export_size, wf_engines_export, &
-      wf_engines_import, wf_timer_create, wf_timer_start, wf_timer_stop, wf_timer_destroy, wf_table_create, &
-      wf_table_read, wf_table_add, wf_table_write, wf_table_describe, wf_table_entry, wf_table_destroy, &
-      wf_table_folder, wf_built_in_table, wf_queue_table, wf_queue_table_problem, wf_config_origin, &
-      wf_queue_last_call, wf_build_describe, wf_type_name, wf_type_size, wf_op_name, wf_exclusive_sum, &
-      wf_exclusive_min, wf_exclusive_max, wf_inclusive_sum, wf_inclusive_min, wf_inclusive_max
+      wf_engines_import, wf_segmented_inclusive_scan, wf_segmented_exclusive_scan, wf_segmented_reduce, &
+      wf_select, wf_select_if, wf_partition, wf_unique, wf_sort, wf_sort_pairs, wf_timer_create, &
+      wf_timer_start, wf_timer_stop, wf_timer_destroy, wf_table_create, wf_table_read, wf_table_add, &
+      wf_table_write, wf_table_describe, wf_table_entry, wf_table_destroy, wf_table_folder, &
+      wf_built_in_table, wf_queue_table, wf_queue_table_problem, wf_config_origin, wf_queue_last_call, &
+      wf_build_describe, wf_type_name, wf_type_size, wf_op_name, wf_exclusive_sum, wf_exclusive_min, &
+      wf_exclusive_max, wf_inclusive_sum, wf_inclusive_min, wf_inclusive_max
   public :: wf_string
 
   integer(c_int), parameter, public :: WF_PRIMITIVE_SCAN=1, WF_PRIMITIVE_REDUCE=2, &
-      WF_PRIMITIVE_ADJACENT_DIFFERENCE=3, WF_PRIMITIVE_PARALLEL_FOR=4, WF_PRIMITIVE_RANDOM=5
+      WF_PRIMITIVE_ADJACENT_DIFFERENCE=3, WF_PRIMITIVE_PARALLEL_FOR=4, WF_PRIMITIVE_RANDOM=5, &
+      WF_PRIMITIVE_SELECT=6, WF_PRIMITIVE_SEGMENTED_SCAN=7, WF_PRIMITIVE_SEGMENTED_REDUCE=8
   integer(c_int), parameter, public :: WF_METHOD_DEFAULT=0, WF_DIRECT=1, WF_STRIPED=2, WF_VECTORIZE=3, &
       WF_TRANSPOSE=4, WF_WARP_TRANSPOSE=5
   integer(c_int), parameter, public :: WF_SWITCH_DEFAULT=0, WF_OFF=1, WF_ON=2
@@ -33,6 +36,7 @@ module wavefold
       WF_HIPRAND_XORWOW=32, WF_HIPRAND_PHILOX4X32_10=33, WF_HIPRAND_MRG32K3A=34
   integer(c_int), parameter, public :: WF_BITS=1, WF_UNIFORM=2, WF_BERNOULLI=3, WF_GAUSSIAN=4, &
       WF_LOGNORMAL=5, WF_EXPONENTIAL=6, WF_POISSON=7
+  integer(c_int), parameter, public :: WF_ASCENDING=0, WF_DESCENDING=1
   integer(c_int), parameter, public :: WF_KERNEL_NONE=0, WF_KERNEL_BUILT_IN=1, WF_KERNEL_CACHED=2, &
       WF_KERNEL_COMPILED=3, WF_KERNEL_VENDOR=4, WF_KERNEL_PRECOMPILED=5
   integer(c_int), parameter, public :: WF_I8=1, WF_U8=2, WF_I16=3, WF_U16=4, WF_I32=5, WF_U32=6, WF_I64=7, &
@@ -105,6 +109,14 @@ module wavefold
     integer(c_int) :: kind = 0
     real(c_double) :: a = 0
     real(c_double) :: b = 0
+  end type
+
+  type, bind(c), public :: wf_segments
+    integer(c_size_t) :: struct_size = 32
+    integer(c_size_t) :: count = 0
+    type(c_ptr) :: offsets = c_null_ptr
+    integer(c_int32_t) :: offset_type = 0
+    integer(c_int32_t) :: reserved = 0
   end type
 
   type, bind(c), public :: wf_table_info
@@ -475,6 +487,118 @@ module wavefold
       type(c_ptr), value :: engines
       type(c_ptr), value :: buffer
       integer(c_size_t), value :: bytes
+      integer(c_int) :: returned
+    end function
+    function wf_segmented_inclusive_scan(queue, type, op, in, out, n, segments, options) result(returned) &
+        bind(c)
+      import
+      type(c_ptr), value :: queue
+      integer(c_int32_t), value :: type
+      integer(c_int32_t), value :: op
+      type(c_ptr), value :: in
+      type(c_ptr), value :: out
+      integer(c_size_t), value :: n
+      type(wf_segments), intent(in) :: segments
+      type(wf_options), intent(in), optional :: options
+      integer(c_int) :: returned
+    end function
+    function wf_segmented_exclusive_scan(queue, type, op, in, out, n, segments, options) result(returned) &
+        bind(c)
+      import
+      type(c_ptr), value :: queue
+      integer(c_int32_t), value :: type
+      integer(c_int32_t), value :: op
+      type(c_ptr), value :: in
+      type(c_ptr), value :: out
+      integer(c_size_t), value :: n
+      type(wf_segments), intent(in) :: segments
+      type(wf_options), intent(in), optional :: options
+      integer(c_int) :: returned
+    end function
+    function wf_segmented_reduce(queue, type, op, in, out, n, segments, options) result(returned) bind(c)
+      import
+      type(c_ptr), value :: queue
+      integer(c_int32_t), value :: type
+      integer(c_int32_t), value :: op
+      type(c_ptr), value :: in
+      type(c_ptr), value :: out
+      integer(c_size_t), value :: n
+      type(wf_segments), intent(in) :: segments
+      type(wf_options), intent(in), optional :: options
+      integer(c_int) :: returned
+    end function
+    function wf_select(queue, type, in, flags, out, n, count, options) result(returned) bind(c)
+      import
+      type(c_ptr), value :: queue
+      integer(c_int32_t), value :: type
+      type(c_ptr), value :: in
+      type(c_ptr), value :: flags
+      type(c_ptr), value :: out
+      integer(c_size_t), value :: n
+      type(c_ptr), value :: count
+      type(wf_options), intent(in), optional :: options
+      integer(c_int) :: returned
+    end function
+    function wf_select_if(queue, type, in, keep, out, n, count, options) result(returned) bind(c)
+      import
+      type(c_ptr), value :: queue
+      integer(c_int32_t), value :: type
+      type(c_ptr), value :: in
+      type(wf_function), intent(in) :: keep
+      type(c_ptr), value :: out
+      integer(c_size_t), value :: n
+      type(c_ptr), value :: count
+      type(wf_options), intent(in), optional :: options
+      integer(c_int) :: returned
+    end function
+    function wf_partition(queue, type, in, flags, out, rest, n, count, options) result(returned) bind(c)
+      import
+      type(c_ptr), value :: queue
+      integer(c_int32_t), value :: type
+      type(c_ptr), value :: in
+      type(c_ptr), value :: flags
+      type(c_ptr), value :: out
+      type(c_ptr), value :: rest
+      integer(c_size_t), value :: n
+      type(c_ptr), value :: count
+      type(wf_options), intent(in), optional :: options
+      integer(c_int) :: returned
+    end function
+    function wf_unique(queue, type, in, out, n, count, options) result(returned) bind(c)
+      import
+      type(c_ptr), value :: queue
+      integer(c_int32_t), value :: type
+      type(c_ptr), value :: in
+      type(c_ptr), value :: out
+      integer(c_size_t), value :: n
+      type(c_ptr), value :: count
+      type(wf_options), intent(in), optional :: options
+      integer(c_int) :: returned
+    end function
+    function wf_sort(queue, type, order, in, out, n, options) result(returned) bind(c)
+      import
+      type(c_ptr), value :: queue
+      integer(c_int32_t), value :: type
+      integer(c_int), value :: order
+      type(c_ptr), value :: in
+      type(c_ptr), value :: out
+      integer(c_size_t), value :: n
+      type(wf_options), intent(in), optional :: options
+      integer(c_int) :: returned
+    end function
+    function wf_sort_pairs(queue, key_type, value_type, order, keys_in, keys_out, values_in, values_out, n, &
+        options) result(returned) bind(c)
+      import
+      type(c_ptr), value :: queue
+      integer(c_int32_t), value :: key_type
+      integer(c_int32_t), value :: value_type
+      integer(c_int), value :: order
+      type(c_ptr), value :: keys_in
+      type(c_ptr), value :: keys_out
+      type(c_ptr), value :: values_in
+      type(c_ptr), value :: values_out
+      integer(c_size_t), value :: n
+      type(wf_options), intent(in), optional :: options
       integer(c_int) :: returned
     end function
     function wf_timer_create(queue, timer) result(returned) bind(c)

@@ -17,6 +17,9 @@
 #include <wavefold/primitives.h>
 #include <wavefold/queue.h>
 #include <wavefold/random.h>
+#include <wavefold/segments.h>
+#include <wavefold/select.h>
+#include <wavefold/sort.h>
 #include <wavefold/typed_scans.h>
 #include <wavefold/types.h>
 

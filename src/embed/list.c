@@ -63,22 +63,36 @@ static void add_random(const struct listing *listing) {
       add_key(listing, wfi_random_key(everyday[i], config, wave_size));
 }
 
-void embed_list_kernels(struct embed_kernels *kernels, struct embed_tables all, const char *target) {
+static void add_whole_arrays(const struct listing *listing, wf_primitive primitive) {
   static const wf_type counts[] = {WF_I8, WF_U8, WF_I32, WF_U32};
+  const bool combines = wfi_primitive(primitive)->combines;
+  for (wf_type type = WF_I8; type <= WF_F64; ++type)
+    for (wf_op op = combines ? WF_SUM : WF_SUBTRACT; op <= (combines ? WF_MAX : WF_SUBTRACT); ++op)
+      add_call(listing, primitive, type, type, op);
+  for (size_t i = 0; combines && i < sizeof counts / sizeof *counts; ++i)
+    for (wf_type offsets = WF_I32; offsets <= WF_U64; ++offsets)
+      add_call(listing, primitive, counts[i], offsets, WF_SUM);
+}
+
+static void add_selections(const struct listing *listing, wf_type type) {
+  const uint32_t wave_size = wfi_architecture(listing->arch)->limits.wave_size;
+  uint64_t served = 0;
+  for (const wf_config *config = NULL; (config = next_config(listing, WF_PRIMITIVE_SELECT, type, &served));)
+    for (enum wfi_rule rule = WFI_KEEP_FLAGGED; rule <= WFI_KEEP_UNIQUE; ++rule)
+      add_key(listing, wfi_select_key(type, rule, 0, config, wave_size));
+}
+
+void embed_list_kernels(struct embed_kernels *kernels, struct embed_tables all, const char *target) {
   struct listing listing = {kernels, all, target, ""};
   snprintf(listing.arch, sizeof listing.arch, "%.*s", (int)strcspn(target, ":"), target);
-  for (wf_primitive primitive = WF_PRIMITIVE_SCAN; wfi_primitive(primitive); ++primitive) {
-    if (wfi_primitive(primitive)->only_type)
-      continue;
-    const bool combines = wfi_primitive(primitive)->combines;
-    for (wf_type type = WF_I8; type <= WF_F64; ++type)
-      for (wf_op op = combines ? WF_SUM : WF_SUBTRACT; op <= (combines ? WF_MAX : WF_SUBTRACT); ++op)
-        add_call(&listing, primitive, type, type, op);
-    for (size_t i = 0; combines && i < sizeof counts / sizeof *counts; ++i)
-      for (wf_type offsets = WF_I32; offsets <= WF_U64; ++offsets)
-        add_call(&listing, primitive, counts[i], offsets, WF_SUM);
-  }
+  for (wf_primitive primitive = WF_PRIMITIVE_SCAN; primitive <= WF_PRIMITIVE_ADJACENT_DIFFERENCE; ++primitive)
+    add_whole_arrays(&listing, primitive);
   add_random(&listing);
+  for (wf_type type = WF_I32; type <= WF_F64; ++type) {
+    add_selections(&listing, type);
+    add_call(&listing, WF_PRIMITIVE_SEGMENTED_SCAN, type, type, WF_SUM);
+    add_call(&listing, WF_PRIMITIVE_SEGMENTED_REDUCE, type, type, WF_SUM);
+  }
 }
 
 void embed_print_key(FILE *file, const struct embed_kernel *kernel) {

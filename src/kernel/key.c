@@ -38,7 +38,26 @@ struct wfi_key wfi_make_key(wf_primitive primitive, wf_type in, wf_type out, wf_
   };
 }
 
-bool wfi_has_user_code(const struct wfi_key *key) { return key->lambda || key->op >= WFI_FIRST_DEFINITION; }
+struct wfi_key wfi_select_key(wf_type type, enum wfi_rule rule, int32_t keep, const wf_config *config,
+                              uint32_t wave_size) {
+  static const wf_type by_size[] = {[1] = WF_U8, [2] = WF_U16, [4] = WF_U32, [8] = WF_U64};
+  const wf_type moved = wfi_is_created(type) ? type : by_size[wf_type_size(type)];
+  const bool judges_bits = rule == WFI_KEEP_FLAGGED || (rule == WFI_KEEP_UNIQUE && wfi_is_integer(type));
+  struct wfi_key key =
+      wfi_make_key(WF_PRIMITIVE_SELECT, moved, judges_bits ? moved : type, 0, keep, config, wave_size);
+  key.rule = (int32_t)rule;
+  return key;
+}
+
+bool wfi_has_user_code(const struct wfi_key *key) {
+  return key->lambda || key->op >= WFI_FIRST_DEFINITION || wfi_is_created(key->in_type);
+}
+
+const char *wfi_key_verb(const struct wfi_key *key) {
+  static const char *const rules[] = {
+      [WFI_KEEP_FLAGGED] = "flagged", [WFI_KEEP_UNIQUE] = "unique", [WFI_KEEP_CHOSEN] = "chosen"};
+  return key->rule ? rules[key->rule] : wf_op_name(key->op);
+}
 
 int wfi_compare_keys(const void *a, const void *b) { return memcmp(a, b, sizeof(struct wfi_key)); }
 
@@ -49,7 +68,7 @@ void wfi_kernel_name(const struct wfi_key *key, char name[WFI_KERNEL_NAME_BYTES]
   }
   snprintf(name, WFI_KERNEL_NAME_BYTES, "wavefold_%s%s_%s_%s_%s_%dx%d_w%d_%s_%s",
            key->pipelined ? "pipelined_" : "", wf_primitive_name((wf_primitive)key->primitive),
-           wf_op_name(key->op), wf_type_name(key->in_type), wf_type_name(key->out_type), key->block_size,
+           wfi_key_verb(key), wf_type_name(key->in_type), wf_type_name(key->out_type), key->block_size,
            key->items_per_thread, key->lanes, wfi_method_names[key->load_method],
            wfi_method_names[key->store_method]);
 }
@@ -69,15 +88,15 @@ void wfi_print_entry(FILE *source, const struct wfi_key *key) {
     return;
   }
   char name[WFI_KERNEL_NAME_BYTES];
-  char arguments[64];
   char input[64];
   char op[64];
   wfi_kernel_name(key, name);
-  snprintf(arguments, sizeof arguments, "wfi_%s_arguments", wf_primitive_name((wf_primitive)key->primitive));
   snprintf(input, sizeof input, "array_source<%s>", wf_type_name(key->in_type));
-  snprintf(op, sizeof op, "op_%s<%s>", wf_op_name(key->op), wf_type_name(key->out_type));
+  snprintf(op, sizeof op, "%s_%s<%s>", key->rule ? "keep" : "op", wfi_key_verb(key),
+           wf_type_name(key->out_type));
   fputs("namespace wf::detail {\n", source);
-  wfi_print_kernel(source, key, name, arguments, input, wf_type_name(key->out_type), op);
+  wfi_print_kernel(source, key, name, wfi_primitive((wf_primitive)key->primitive)->arguments, input,
+                   wf_type_name(key->out_type), op);
   fputs("}\n", source);
 }
 

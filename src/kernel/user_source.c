@@ -151,20 +151,26 @@ static void print_alias(FILE *source, const char *alias, wf_type type) {
           wf_type_name(type));
 }
 
-static void print_primitive_entry(FILE *source, const struct wfi_key *key) {
-  print_alias(source, "In", key->in_type);
-  print_alias(source, "Out", key->out_type);
+static void print_op(FILE *source, const struct wfi_key *key) {
   if (wfi_definition(WFI_OP, key->op))
     fputs("using Op = user_op<Out, wf_user_op>;\n", source);
   else
-    fprintf(source, "using Op = op_%s<Out>;\n", wf_op_name(key->op));
-  fputs(
-      key->lambda
-          ? "using Source = mapped_source<In, Out, wf_user_lambda>;\nusing Parameters = Source::parameters;\n"
-          : "using Source = array_source<In>;\nusing Parameters = value_list<>;\n",
-      source);
-  fprintf(source, "using Arguments = with_values<wfi_%s_arguments, Parameters>;\n",
-          wf_primitive_name((wf_primitive)key->primitive));
+    fprintf(source, "using Op = %s_%s<Out%s>;\n", key->rule ? "keep" : "op", wfi_key_verb(key),
+            key->rule == WFI_KEEP_CHOSEN ? ", wf_user_lambda" : "");
+}
+
+static void print_primitive_entry(FILE *source, const struct wfi_key *key) {
+  const bool maps = key->lambda && !key->rule;
+  print_alias(source, "In", key->in_type);
+  print_alias(source, "Out", key->out_type);
+  print_op(source, key);
+  fprintf(source, "using Source = %s;\nusing Parameters = %s;\n",
+          maps ? "mapped_source<In, Out, wf_user_lambda>" : "array_source<In>",
+          maps          ? "Source::parameters"
+          : key->lambda ? "Op::parameters"
+                        : "value_list<>");
+  fprintf(source, "using Arguments = with_values<%s, Parameters>;\n",
+          wfi_primitive((wf_primitive)key->primitive)->arguments);
   fputs("WF_SIGNATURE_(" WFI_USER_KERNEL ", Parameters::describe(alignof(In), alignof(Out)))\n", source);
   wfi_print_kernel(source, key, WFI_USER_KERNEL, "Arguments", "Source", "Out", "Op");
 }

@@ -12,10 +12,7 @@ static uint64_t divided_up(uint64_t a, uint64_t b) { return (a + b - 1) / b; }
 
 static wf_status check(struct wfi_call *call, const wf_engines *engines, const wf_distribution *distribution,
                        size_t n, const wf_options *options) {
-  WFI_TRY(wfi_check_options(call, options));
-  if (call->options.map || (call->options.out_type && call->options.out_type != call->random.type))
-    return wfi_fail(WF_ERROR_ARGUMENT, "options.%s does not apply to this call; leave it zero",
-                    call->options.map ? "map" : "out_type");
+  WFI_TRY(wfi_check_plain_options(call, options, call->random.type));
   WFI_TRY(wfi_check_engines_device(call->queue, engines));
   WFI_TRY(wfi_check_distribution(distribution, engines->kind, call->random.type));
   if (__builtin_mul_overflow(engines->count, n, &call->n) || call->n >> WFI_MAX_TILE_INDEX_BITS != 0)
@@ -23,7 +20,8 @@ static wf_status check(struct wfi_call *call, const wf_engines *engines, const w
         WF_ERROR_ARGUMENT,
         "n is %zu for each of %zu engines, a size that overflows; the limit is 2^%d - 1 values in all", n,
         engines->count, WFI_MAX_TILE_INDEX_BITS);
-  WFI_TRY(wfi_check_output(call, call->random.type));
+  WFI_TRY(wfi_check_array(&call->queue->device,
+                          (struct wfi_array){"out", call->out, call->n, call->random.type}));
   const uintptr_t out = (uintptr_t)call->out;
   const uintptr_t states = (uintptr_t)engines->states;
   if (call->n > 0 && out < states + engines->count * engines->state_bytes &&

@@ -163,6 +163,9 @@ wf_config wfi_stack_find(const struct wfi_table_stack *stack, bool built_in_only
   if (wf_type_size(type) > 8 && config.pipeline_depth > 1 &&
       wfi_config_check(&config, primitive, type, stack->limits) != WF_OK)
     config.pipeline_depth = 1;
+  while (wf_type_size(type) > 8 && wfi_primitive(primitive)->has_segments && config.block_size > 1 &&
+         wfi_config_check(&config, primitive, type, stack->limits) != WF_OK)
+    config.block_size /= 2;
   return config;
 }
 

@@ -17,10 +17,30 @@ from conftest import f16_scan_items
         "random --engine mrg32k3a --engines 300 --size 1,70001",
         "random --distribution gaussian --engines 7 --size 70007",
         "scan --type i16 --op xor --size 9000",
+        "select --type i32,f64 --size 1,70001 --keep 1,100",
+        "select --type f32 --size 70001 --partition --in-place",
+        "select --type i32,f32 --size 1,70001 --unique --offset 1",
+        "segmented_scan segmented_reduce --type i32,f32 --size 1,1100001",
+        "segmented_scan segmented_reduce --type f64 --size 70001 --segment 3,5000 --exclusive",
+        "segmented_scan segmented_reduce --type f32 --size 70001 --segment 32,2^17 --rows",
     ],
 )
 def test_the_library_and_the_host_agree(wavefold, line):
     assert wavefold.rows(*line.split())
+
+
+def test_with_no_arguments_it_makes_the_standard_comparison(wavefold):
+    rows = wavefold.rows()
+    for primitive in ("scan", "reduce", "adjacent_difference"):
+        assert {row["type"] for row in rows if row["primitive"] == primitive} >= {"i8", "f16", "f32", "i64"}
+    assert any(row["in_place"] for row in rows)
+    assert min(row["n"] for row in rows) == 1024
+
+
+def test_a_selection_counts_its_flags_and_only_the_items_that_it_keeps(wavefold):
+    few, all_kept = wavefold.rows("select", "--type=f32", "--size=100000", "--keep=1,100")
+    assert (all_kept["variant"], all_kept["bytes"]) == ("100%", 900000)
+    assert few["bytes"] == pytest.approx(504000, abs=600)
 
 
 def test_a_row_holds_what_was_run(wavefold):

@@ -111,31 +111,41 @@ static struct size parse_size(const char *word, const char *given) {
   return (struct size){(uint64_t)llround(amount), unit != units};
 }
 
-static void add_size(struct size_list *list, struct size size) {
+static void add_size(const char *what, struct size_list *list, struct size size) {
   if (list->count == MAX_SIZES)
-    die_of_usage("--size gives more than the limit of %d sizes", MAX_SIZES);
+    die_of_usage("%s gives more than the limit of %d sizes", what, MAX_SIZES);
   list->sizes[list->count++] = size;
 }
 
-struct size_list parse_sizes(const char *given) {
+/* Of counts up to `most`, or with no `most` of sizes. */
+static struct size parse_member(const char *what, const char *word, const char *given, uint64_t most) {
+  return most ? (struct size){parse_count(what, word, 1, most), false} : parse_size(word, given);
+}
+
+struct size_list parse_counts(const char *what, const char *given, uint64_t most) {
   struct size_list list = {.count = 0};
-  struct text words = plain_word("--size", given);
+  struct text words = plain_word(what, given);
   char *rest = NULL;
   for (char *word = strtok_r(words.chars, ",", &rest); word; word = strtok_r(NULL, ",", &rest)) {
     char *dots = strstr(word, "..");
     if (dots)
       *dots = '\0';
-    struct size size = parse_size(word, given);
-    const struct size last = dots ? parse_size(dots + 2, given) : size;
+    struct size size = parse_member(what, word, given, most);
+    const struct size last = dots ? parse_member(what, dots + 2, given, most) : size;
     if (last.in_bytes != size.in_bytes || last.amount < size.amount)
-      die_of_usage("--size is \"%.64s\"; a range must rise, with both ends in items or both in bytes", given);
+      die_of_usage("%s is \"%.64s\"; a range must rise, with both ends in items or both in bytes", what,
+                   given);
     for (; size.amount < last.amount; size.amount *= 2)
-      add_size(&list, size);
-    add_size(&list, last);
+      add_size(what, &list, size);
+    add_size(what, &list, last);
   }
   if (list.count == 0)
-    die_of_usage("--size names no size; give one such as 2^20");
+    die_of_usage("%s names no size; give one such as %s", what, most ? "32" : "2^20");
   return list;
+}
+
+struct size_list parse_sizes(const char *given) {
+  return parse_counts("--size", given, 0);
 }
 
 uint64_t items_in(struct size size, wf_type type) {

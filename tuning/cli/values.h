@@ -31,6 +31,8 @@ struct size_list {
 };
 
 struct size_list parse_sizes(const char *given);
+/* Lists and ranges as of sizes, but of plain numbers from 1 to `most`. */
+struct size_list parse_counts(const char *what, const char *given, uint64_t most);
 uint64_t items_in(struct size size, wf_type type); /* 1 at least */
 
 uint64_t parse_count(const char *what, const char *given, uint64_t least, uint64_t most);

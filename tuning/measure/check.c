@@ -6,7 +6,8 @@
 enum { STRETCHES = 8, STRETCH_ITEMS = 1024 };
 
 static size_t checked_bytes(const struct rig *rig) {
-  const size_t end = (size_t)(rig_output(rig) - rig->out) + output_bytes(&rig->problem) + GUARD_BYTES;
+  const size_t room = outputs_of(&rig->problem).room * wf_type_size(rig->problem.out_type);
+  const size_t end = (size_t)(rig_output(rig) - rig->out) + room + GUARD_BYTES;
   return rig->problem.in_place ? rig_extent(rig) : end / sizeof(uint64_t) * sizeof(uint64_t);
 }
 
@@ -33,7 +34,7 @@ static wf_status check_stretches(const struct rig *rig, bool *right) {
   const struct primitive *primitive = primitive_of(problem->primitive);
   const wf_type type = problem->out_type;
   const size_t size = wf_type_size(type);
-  const uint64_t count = output_count(problem);
+  const uint64_t count = outputs_of(problem).count;
   const uint64_t length = count < STRETCH_ITEMS ? count : STRETCH_ITEMS;
   char outputs[STRETCH_ITEMS * sizeof(item)];
   *right = true;

@@ -3,18 +3,20 @@
 #include "measure/items.h"
 #include "primitives/primitive.h"
 
-uint64_t output_count(const struct problem *problem) {
-  return primitive_of(problem->primitive)->has_one_output ? 1 : problem->n;
+unsigned kept_percent(const struct problem *problem) { return problem->percent ? problem->percent : 50; }
+
+struct outputs outputs_of(const struct problem *problem) {
+  const struct primitive *primitive = primitive_of(problem->primitive);
+  return primitive->outputs ? primitive->outputs(problem)
+                            : (struct outputs){.count = problem->n, .room = problem->n};
 }
 
 uint64_t input_bytes(const struct problem *problem) { return problem->n * wf_type_size(problem->type); }
 
-uint64_t output_bytes(const struct problem *problem) {
-  return output_count(problem) * wf_type_size(problem->out_type);
-}
-
 uint64_t bytes_read_and_written(const struct problem *problem) {
-  return (primitive_of(problem->primitive)->has_no_input ? 0 : input_bytes(problem)) + output_bytes(problem);
+  const struct outputs outputs = outputs_of(problem);
+  return (primitive_of(problem->primitive)->has_no_input ? 0 : input_bytes(problem)) +
+         outputs.count * wf_type_size(problem->out_type) + outputs.other_bytes;
 }
 
 bool depends_on_order(const struct problem *problem) {

@@ -17,14 +17,23 @@ struct problem {
   wf_op op;
   uint64_t n;
   uint64_t offset; /* items between an aligned address and each array */
-  bool variant;    /* the primitive's second form: exclusive, or right */
+  bool variant;    /* the primitive's second form: exclusive, right or partition */
   bool in_place;
   struct stream stream;
+  unsigned percent;       /* of the items that a selection keeps; 0: half */
+  uint64_t segment_items; /* 0: a mix of lengths */
+  bool unique, as_rows;
 };
 
-uint64_t output_count(const struct problem *problem);
+struct outputs {
+  uint64_t count;       /* side by side from the start of `out` */
+  uint64_t room;        /* the items that `out` must have */
+  uint64_t other_bytes; /* read or written besides the input and those outputs */
+};
+
+unsigned kept_percent(const struct problem *problem);
+struct outputs outputs_of(const struct problem *problem);
 uint64_t input_bytes(const struct problem *problem);
-uint64_t output_bytes(const struct problem *problem);
 uint64_t bytes_read_and_written(const struct problem *problem);
 /* Whether the bits depend on the order of combination, so that no other library need give ours. */
 bool depends_on_order(const struct problem *problem);

@@ -1,64 +1,98 @@
 #include "measure/reference.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-/* SplitMix64, so that every run on every machine has the same input. */
-static uint64_t scramble(uint64_t index) {
+uint64_t scramble(uint64_t index) {
   uint64_t bits = (index + 1) * UINT64_C(0x9e3779b97f4a7c15);
   bits = (bits ^ bits >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
   bits = (bits ^ bits >> 27) * UINT64_C(0x94d049bb133111eb);
   return bits ^ bits >> 31;
 }
 
-static item subtree(const struct reference *reference, int level, uint64_t index) {
-  return reference->levels[level].totals[index % reference->levels[level].period];
+bool is_kept(unsigned percent, uint64_t index) {
+  return index % PERIOD == 0 || scramble(~(index % PERIOD)) % 100 < percent;
+}
+
+static unsigned changes_of(const struct problem *problem) {
+  return problem->unique ? kept_percent(problem) : 0;
 }
 
 bool reference_serves(const struct reference *reference, const struct problem *problem) {
   return reference->type == problem->type && reference->out_type == problem->out_type &&
-         reference->op == problem->op && reference->offset == problem->offset;
+         reference->op == problem->op && reference->offset == problem->offset &&
+         reference->changes == changes_of(problem);
+}
+
+static char *input_at(const struct reference *reference, uint64_t index) {
+  return reference->pattern + (index + reference->offset) % PERIOD * wf_type_size(reference->type);
+}
+
+static bool compare_equal(const struct reference *reference, uint64_t a, uint64_t b) {
+  const item first = item_load(reference->type, input_at(reference, a));
+  const item second = item_load(reference->type, input_at(reference, b));
+  return is_float(reference->type) ? first.real == second.real : first.integer == second.integer;
+}
+
+/* No run has the value of the one before it, or of the first, which follows the last. */
+static void make_runs(struct reference *reference) {
+  uint64_t draws = PERIOD;
+  for (size_t i = 1; i < PERIOD; ++i) {
+    if (is_kept(reference->changes, i))
+      while (compare_equal(reference, i, i - 1) || compare_equal(reference, i, 0))
+        item_make(reference->type, reference->type, reference->op, scramble(draws++), input_at(reference, i));
+    else
+      memcpy(input_at(reference, i), input_at(reference, i - 1), wf_type_size(reference->type));
+  }
 }
 
 void reference_make(struct reference *reference, const struct problem *problem) {
   reference_release(reference);
   const wf_type type = problem->type;
   const size_t size = wf_type_size(type);
-  *reference = (struct reference){type, problem->out_type, problem->op, problem->offset,
-                                  .pattern = allocate(PERIOD, size)};
+  *reference = (struct reference){type,
+                                  problem->out_type,
+                                  problem->op,
+                                  problem->offset,
+                                  changes_of(problem),
+                                  .pattern = allocate(PERIOD, size),
+                                  .totals = allocate((size_t)TREE_LEVELS * PERIOD, sizeof(item)),
+                                  .is_known = allocate((size_t)TREE_LEVELS * PERIOD, sizeof(bool))};
   for (size_t i = 0; i < PERIOD; ++i)
     item_make(type, problem->out_type, problem->op, scramble(i), reference->pattern + i * size);
-
-  size_t period = PERIOD;
-  for (int level = 0; level < TREE_LEVELS; ++level, period /= period % 2 ? 1 : 2) {
-    item *totals = allocate(period, sizeof *totals);
-    for (size_t i = 0; i < period; ++i)
-      totals[i] =
-          level == 0
-              ? item_convert(item_load(type, reference->pattern + (i + problem->offset) % PERIOD * size),
-                             type, problem->out_type)
-              : item_combine(problem->out_type, problem->op, subtree(reference, level - 1, 2 * i),
-                             subtree(reference, level - 1, 2 * i + 1));
-    reference->levels[level].totals = totals;
-    reference->levels[level].period = period;
-  }
+  if (reference->changes)
+    make_runs(reference);
 }
 
 void reference_release(struct reference *reference) {
   free(reference->pattern);
-  for (int level = 0; level < TREE_LEVELS; ++level)
-    free(reference->levels[level].totals);
+  free(reference->totals);
+  free(reference->is_known);
 }
 
 item reference_input(const struct reference *reference, uint64_t index) {
-  return subtree(reference, 0, index);
+  return item_convert(item_load(reference->type, input_at(reference, index)), reference->type,
+                      reference->out_type);
 }
 
-item reference_prefix(const struct reference *reference, uint64_t count) {
+/* Of 2^level items. NOLINTNEXTLINE(misc-no-recursion): no deeper than the tree */
+static item subtree(const struct reference *reference, int level, uint64_t first) {
+  if (level == 0)
+    return reference_input(reference, first);
+  const size_t place = (size_t)level * PERIOD + first % PERIOD;
+  if (!reference->is_known[place])
+    reference->totals[place] =
+        item_combine(reference->out_type, reference->op, subtree(reference, level - 1, first),
+                     subtree(reference, level - 1, first + (UINT64_C(1) << (level - 1))));
+  reference->is_known[place] = true;
+  return reference->totals[place];
+}
+
+item reference_total(const struct reference *reference, uint64_t first, uint64_t count) {
   const item identity = item_identity(reference->out_type, reference->op);
   item total = identity;
   for (uint64_t rest = count; rest; rest &= rest - 1) { /* one subtree for each set bit, smallest first */
-    const int level = __builtin_ctzll(rest);
-    const item left = subtree(reference, level, (rest >> level) - 1);
+    const item left = subtree(reference, __builtin_ctzll(rest), first + (rest & (rest - 1)));
     total = rest == count ? left : item_combine(reference->out_type, reference->op, left, total);
   }
   return item_combine(reference->out_type, reference->op, identity, total);

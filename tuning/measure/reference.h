@@ -1,8 +1,8 @@
 /* A problem's input, and the host's way to any of its outputs.
  *
- * The input repeats after PERIOD items. So each level of the pairwise tree repeats too, and the whole tree
- * over billions of items takes about 2 PERIOD operations. The period's odd factor keeps a tile that is read
- * from the wrong place from going unseen. */
+ * The input repeats after PERIOD items. So a subtree's total depends only on its size and on where in the
+ * period it starts, and each is worked out once, when it is first needed. The period's odd factor keeps a
+ * tile that is read from the wrong place from going unseen. */
 #ifndef WAVEFOLD_COMMAND_REFERENCE_H
 #define WAVEFOLD_COMMAND_REFERENCE_H
 
@@ -15,19 +15,21 @@ struct reference {
   wf_type type, out_type;
   wf_op op;
   uint64_t offset;
-  char *pattern; /* one period of the input array, from its aligned start */
-  struct {
-    item *totals; /* of runs of 2^level items */
-    size_t period;
-  } levels[TREE_LEVELS];
+  unsigned changes; /* the percentage of items that start a run of equal ones; 0: there are no runs */
+  char *pattern;    /* one period of the input array, from its aligned start */
+  item *totals;     /* by level, and then by start */
+  bool *is_known;
 };
+
+uint64_t scramble(uint64_t index); /* SplitMix64, so that every run on every machine has the same input */
+bool is_kept(unsigned percent, uint64_t index); /* a selection's flag, and where a run starts */
 
 bool reference_serves(const struct reference *reference, const struct problem *problem);
 void reference_make(struct reference *reference, const struct problem *problem); /* zeroed, or made before */
 void reference_release(struct reference *reference);
 
 item reference_input(const struct reference *reference, uint64_t index); /* as the output's type */
-/* The operator's identity, combined with the first `count` items in the pairwise order. */
-item reference_prefix(const struct reference *reference, uint64_t count);
+/* The operator's identity, combined with `count` items in the pairwise order. */
+item reference_total(const struct reference *reference, uint64_t first, uint64_t count);
 
 #endif

@@ -1,5 +1,6 @@
 #include "measure/rig.h"
 
+#include "measure/side_input.h"
 #include "primitives/primitive.h"
 #include "primitives/random.h"
 #include <string.h>
@@ -29,25 +30,18 @@ static void forget_states(void) {
 
 void rig_close(struct rig *rig) {
   forget_states();
+  for (const struct primitive *const *primitive = primitives; *primitive; ++primitive)
+    if ((*primitive)->release)
+      (*primitive)->release();
   free_arrays(rig);
   (void)wf_free(rig->device->queue, rig->digest);
   wf_timer_destroy(rig->timer);
   reference_release(&rig->reference);
 }
 
-static size_t least(size_t a, size_t b) { return a < b ? a : b; }
-
-/* Doubles what is there, so that gigabytes never cross from the host. */
-static wf_status fill(wf_queue *queue, char *array, size_t bytes, const void *pattern, size_t pattern_bytes) {
-  TRY(wf_copy(queue, array, pattern, least(bytes, pattern_bytes)));
-  for (size_t done = pattern_bytes; done < bytes; done *= 2)
-    TRY(wf_copy(queue, array + done, array, least(done, bytes - done)));
-  return WF_OK;
-}
-
 static size_t extent_of(const struct problem *problem) {
   const size_t in = (problem->offset + problem->n) * wf_type_size(problem->type);
-  const size_t out = (problem->offset + output_count(problem)) * wf_type_size(problem->out_type);
+  const size_t out = (problem->offset + outputs_of(problem).room) * wf_type_size(problem->out_type);
   return ((in > out ? in : out) + 2 * GUARD_BYTES + PAGE_BYTES - 1) / PAGE_BYTES * PAGE_BYTES;
 }
 
@@ -64,7 +58,7 @@ char *rig_output(const struct rig *rig) {
 static wf_status fill_with_poison(const struct rig *rig, size_t bytes) {
   char poison[16 * KIB];
   memset(poison, POISON, sizeof poison);
-  return fill(rig->device->queue, rig->out, bytes, poison, sizeof poison);
+  return fill_array(rig->device->queue, rig->out, bytes, poison, sizeof poison);
 }
 
 wf_status rig_poison(const struct rig *rig, size_t bytes) {
@@ -93,8 +87,8 @@ wf_status rig_load(struct rig *rig, const struct problem *problem) {
   if (reference_serves(&rig->reference, problem) && !grows)
     return WF_OK;
   reference_make(&rig->reference, problem);
-  return fill(queue, rig->in + GUARD_BYTES, rig->capacity - GUARD_BYTES, rig->reference.pattern,
-              PERIOD * wf_type_size(problem->type));
+  return fill_array(queue, rig->in + GUARD_BYTES, rig->capacity - GUARD_BYTES, rig->reference.pattern,
+                    PERIOD * wf_type_size(problem->type));
 }
 
 wf_status rig_run(const struct rig *rig, const struct rival *rival, size_t start) {

@@ -3,11 +3,13 @@
 #include <string.h>
 
 extern const struct primitive scan_primitive, reduce_primitive, adjacent_difference_primitive,
-    parallel_for_primitive, random_primitive;
+    parallel_for_primitive, random_primitive, select_primitive, segmented_scan_primitive,
+    segmented_reduce_primitive;
 
 const struct primitive *const primitives[] = {
-    &scan_primitive,         &reduce_primitive, &adjacent_difference_primitive,
-    &parallel_for_primitive, &random_primitive, NULL,
+    &scan_primitive,           &reduce_primitive,           &adjacent_difference_primitive,
+    &parallel_for_primitive,   &random_primitive,           &select_primitive,
+    &segmented_scan_primitive, &segmented_reduce_primitive, NULL,
 };
 
 const struct primitive *primitive_of(wf_primitive id) {

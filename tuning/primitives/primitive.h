@@ -32,11 +32,14 @@ struct primitive {
   wf_op op;            /* the default, and the one that is tuned */
   const char *variant; /* the option that picks its second form; NULL if it has none */
   bool combines;       /* an output depends on many inputs */
-  bool has_one_output, has_no_input;
+  bool has_no_input;
   wf_type only_type; /* for one that takes no type or operator: what it is timed on and entered under */
   wf_status (*call)(wf_queue *queue, const struct problem *problem, const void *in, void *out,
                     const wf_options *options);
-  void (*forget)(void); /* for one whose calls move a state on: the next starts from the beginning */
+  void (*forget)(void);  /* for one whose calls move a state on: the next starts from the beginning */
+  void (*release)(void); /* frees what it keeps from call to call */
+  struct outputs (*outputs)(const struct problem *problem); /* NULL: one for each input */
+  struct text (*detail)(const struct problem *problem);     /* what else names a problem */
   item (*expected)(const struct reference *reference, const struct problem *problem, uint64_t index);
   plain_loop *loops[WF_F64 + 1];
   struct axes axes;

@@ -5,9 +5,14 @@ static wf_status call(wf_queue *queue, const struct problem *problem, const void
   return wf_reduce(queue, problem->type, problem->op, in, out, problem->n, options);
 }
 
+static struct outputs outputs(const struct problem *problem) {
+  (void)problem;
+  return (struct outputs){.count = 1, .room = 1};
+}
+
 static item expected(const struct reference *reference, const struct problem *problem, uint64_t index) {
   (void)index;
-  return reference_prefix(reference, problem->n);
+  return reference_total(reference, 0, problem->n);
 }
 
 #define LOOP(T) \
@@ -24,8 +29,8 @@ const struct primitive reduce_primitive = {
     .id = WF_PRIMITIVE_REDUCE,
     .op = WF_SUM,
     .combines = true,
-    .has_one_output = true,
     .call = call,
+    .outputs = outputs,
     .expected = expected,
     .loops = PLAIN_LOOP_LIST,
     .axes = {.block_size = {64, 128, 256, 512, 1024},

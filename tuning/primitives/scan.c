@@ -7,7 +7,7 @@ static wf_status call(wf_queue *queue, const struct problem *problem, const void
 }
 
 static item expected(const struct reference *reference, const struct problem *problem, uint64_t index) {
-  return reference_prefix(reference, problem->variant ? index : index + 1);
+  return reference_total(reference, 0, problem->variant ? index : index + 1);
 }
 
 #define LOOP(T) \

@@ -55,7 +55,8 @@ const char *amd_basis(const char *arch) {
   return shapes_of(arch)
              ? "a rule, not a measurement: rocPRIM's tuned shape for integers of the type's width "
                "(gfx942's on gfx950), with items rounded down to a power of two, then resized to "
-               "16-byte accesses and a tile of at most 16 KiB, and in scan and reduce at least 8"
+               "16-byte accesses and a tile of at most 16 KiB, and in scan and reduce at least 8; "
+               "the other primitives as in the generic table"
              : NULL;
 }
 

@@ -9,8 +9,10 @@
 enum { MOST_GPU_ITEMS = 32, CPU_ITEMS = 2048 };
 
 static const char gpu_basis[] =
-    "a rule, not a measurement: 256 threads (128 in random), 16-byte accesses, and a thread takes 64 bytes "
-    "in a scan of up to 16 MiB, 128 in a larger one (three tiles deep), in reduce and in random, 32 in "
+    "a rule, not a measurement: 256 threads (128 in random and segments), 16-byte accesses, and a thread "
+    "takes 64 bytes "
+    "in select, segments and a scan of up to 16 MiB, 128 in a larger one (three tiles deep), in reduce and "
+    "in random, 32 in "
     "adjacent difference, and 8 in parallel_for; halved until it is at most 32 items and fits shared memory";
 static const char cpu_basis[] = "a rule, not a measurement: one work-item a block, with 2048 items";
 

@@ -1,0 +1,38 @@
+/* Scans and reductions of many segments at once. Each gets the bits that it would get alone, wherever it
+ * lies. Arrays and options are as in primitives.h; `init` starts every segment, and there is no `total`. */
+#ifndef WAVEFOLD_SEGMENTS_H
+#define WAVEFOLD_SEGMENTS_H
+
+#include <wavefold/primitives.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Segment s is [offsets[s], offsets[s + 1]) less offsets[0], so 1-based offsets work. An offset below an
+ * earlier one counts as that one, and one past the n items as their end. Without offsets, a segment is one
+ * of `count` equal rows. */
+typedef struct wf_segments {
+  size_t struct_size;
+  size_t count;
+  const void *offsets; /* count + 1 values in device memory, or NULL */
+  wf_type offset_type; /* a 32- or 64-bit integer */
+  uint32_t reserved;   /* 0 */
+} wf_segments;
+
+/* In C, segments in place: WF_SEGMENTS(.count = rows). */
+#define WF_SEGMENTS(...) (&(const wf_segments){.struct_size = sizeof(wf_segments), __VA_ARGS__})
+
+/* `out` past the last segment is left as it was. */
+wf_status wf_segmented_inclusive_scan(wf_queue *queue, wf_type type, wf_op op, const void *in, void *out,
+                                      size_t n, const wf_segments *segments, const wf_options *options);
+wf_status wf_segmented_exclusive_scan(wf_queue *queue, wf_type type, wf_op op, const void *in, void *out,
+                                      size_t n, const wf_segments *segments, const wf_options *options);
+/* `out` has an item for each segment, init for an empty one, and does not overlap `in`. */
+wf_status wf_segmented_reduce(wf_queue *queue, wf_type type, wf_op op, const void *in, void *out, size_t n,
+                              const wf_segments *segments, const wf_options *options);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,31 @@
+/* Selection: the items that pass a test, side by side and in their order.
+ *
+ * `count` is device memory, and `out` past it is left as it was. `out` may be `in`; else the arrays, each
+ * taken as n items long, do not overlap. With `in` NULL and an integer type, the items are their own
+ * indices. Of `options`, `config` and `prepare_only` apply. */
+#ifndef WAVEFOLD_SELECT_H
+#define WAVEFOLD_SELECT_H
+
+#include <wavefold/primitives.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Any non-zero flag selects. */
+wf_status wf_select(wf_queue *queue, wf_type type, const void *in, const uint8_t *flags, void *out, size_t n,
+                    uint64_t *count, const wf_options *options);
+/* `keep` is (T x, uint64_t i, ...). */
+wf_status wf_select_if(wf_queue *queue, wf_type type, const void *in, const wf_function *keep, void *out,
+                       size_t n, uint64_t *count, const wf_options *options);
+/* As wf_select, and the other n - count items go to `rest`, in their order too. */
+wf_status wf_partition(wf_queue *queue, wf_type type, const void *in, const uint8_t *flags, void *out,
+                       void *rest, size_t n, uint64_t *count, const wf_options *options);
+/* Keeps the first of each run of items that compare ==. */
+wf_status wf_unique(wf_queue *queue, wf_type type, const void *in, void *out, size_t n, uint64_t *count,
+                    const wf_options *options);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,14 @@
+/* The calls that a request asks for. */
+#ifndef WAVEFOLD_COMMAND_PROBLEMS_H
+#define WAVEFOLD_COMMAND_PROBLEMS_H
+
+#include "bench/request.h"
+
+struct problem_list {
+  struct problem *problems; /* the caller frees them */
+  size_t count, room;
+};
+
+struct problem_list list_problems(const struct request *request, bool is_cpu);
+
+#endif

@@ -1,0 +1,26 @@
+/* The command line of `wavefold bench`. */
+#ifndef WAVEFOLD_COMMAND_REQUEST_H
+#define WAVEFOLD_COMMAND_REQUEST_H
+
+#include "cli/values.h"
+#include "primitives/primitive.h"
+
+struct request {
+  struct primitive_list primitives;
+  struct type_list types;
+  struct size_list sizes; /* none: the device's default */
+  wf_config config;
+  wf_op op;         /* 0: the primitive's */
+  wf_type out_type; /* 0: the input's */
+  uint64_t offset;
+  struct stream stream; /* all zero unless random is named */
+  unsigned samples;     /* 0: the device's default */
+  int device;
+  struct size_list percents, segment_lengths; /* none: the problem's default */
+  bool exclusive, right, partition, unique, as_rows, in_place, json;
+  bool is_bare; /* nothing on the command line picks a call */
+};
+
+struct request parse_request(int argc, char **argv);
+
+#endif
