@@ -1,10 +1,20 @@
 """From HIP source to an AMD code object: by hipRTC, or by clang where hipRTC lacks the architecture."""
 
 import ctypes
+import os
 import subprocess
 from pathlib import Path
 
 CLANG = "clang-22"
+# ROCm's maths library, with hipRTC's settings. It asks for the architecture only to learn that FMA is fast.
+MATHS_PARTS = [
+    "ocml",
+    "oclc_correctly_rounded_sqrt_on",
+    "oclc_daz_opt_off",
+    "oclc_finite_only_off",
+    "oclc_unsafe_math_off",
+    "oclc_isa_version_90a",
+]
 
 
 class CompileError(Exception):
@@ -44,6 +54,14 @@ class Hiprtc:
         return buffer.raw
 
 
+def maths_library() -> list[Path]:
+    for root in (os.environ.get("ROCM_PATH", "/opt/rocm"), "/usr/lib"):
+        for pattern in ("amdgcn/bitcode", "*/amdgcn/bitcode"):
+            for folder in Path(root).glob(pattern):
+                return [folder / f"{part}.bc" for part in MATHS_PARTS]
+    raise CompileError("ROCm's device libraries were not found; install rocm-device-libs, or set ROCM_PATH")
+
+
 class Clang:
     name = CLANG
 
@@ -57,6 +75,8 @@ class Clang:
             "-nogpulib",
         ]
         command += ["-include", str(Path(__file__).with_name("hiprtc_names.hpp")), f"--offload-arch={target}"]
+        for part in maths_library():
+            command += ["-Xclang", "-mlink-builtin-bitcode", "-Xclang", str(part)]
         done = subprocess.run(
             [*command, *flags, "-", "-o", output], input=source, capture_output=True, text=True, check=False
         )

@@ -19,9 +19,35 @@ __device__ inline void __syncthreads() {
   __builtin_amdgcn_s_barrier();
   __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "workgroup");
 }
+__device__ inline unsigned long long __umul64hi(unsigned long long a, unsigned long long b) {
+  return __uint128_t{a} * b >> 64;
+}
 
-// The distributions name these, and no inspected kernel calls them.
-__device__ float expf(float), fmaxf(float, float), fminf(float, float), logf(float), sqrtf(float);
+#define OCML_1(name, function, T) \
+  extern "C" __device__ T function(T); \
+  __device__ inline T name(T x) { return function(x); }
+#define OCML_2(name, function, T) \
+  extern "C" __device__ T function(T, T); \
+  __device__ inline T name(T x, T y) { return function(x, y); }
+#define OCML_SINCOS(name, function, T) \
+  extern "C" __device__ T function(T, __attribute__((opencl_private)) T *); \
+  __device__ inline void name(T x, T *sine, T *cosine) { \
+    T result; \
+    *sine = function(x, (__attribute__((opencl_private)) T *)&result); \
+    *cosine = result; \
+  }
+OCML_1(logf, __ocml_log_f32, float)
+OCML_1(log, __ocml_log_f64, double)
+OCML_1(sqrtf, __ocml_sqrt_f32, float)
+OCML_1(sqrt, __ocml_sqrt_f64, double)
+OCML_2(fmaxf, __ocml_fmax_f32, float)
+OCML_2(fmax, __ocml_fmax_f64, double)
+OCML_2(fminf, __ocml_fmin_f32, float)
+OCML_2(fmin, __ocml_fmin_f64, double)
+OCML_SINCOS(sincospif, __ocml_sincospi_f32, float)
+OCML_SINCOS(sincospi, __ocml_sincospi_f64, double)
+
+// Other distributions name these, and no inspected kernel calls them.
+__device__ float expf(float);
 __device__ double ceil(double), copysign(double, double), erfc(double), exp(double), fabs(double),
-    floor(double), fmax(double, double), fmin(double, double), log(double), log1p(double), sqrt(double);
-__device__ void sincospi(double, double *, double *), sincospif(float, float *, float *);
+    floor(double), log1p(double);

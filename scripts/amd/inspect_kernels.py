@@ -3,6 +3,7 @@
 import argparse
 import json
 import os
+import re
 import sys
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
@@ -12,40 +13,51 @@ from code_object import Kernel, read_kernels
 from compilers import CompileError, compiler_for
 from rules import BuiltIn, built_in_faults, common_faults, float_faults
 
-CARELESS_FLAGS = ["-ffp-contract=fast", "-fgpu-flush-denormals-to-zero"]
+HERE = Path(__file__).parent
 
 
 @dataclass(frozen=True)
 class Inspection:
     folder: Path
-    libraries: Path
     hiprtc: Path
     listing: list[BuiltIn]
 
-    def build(self, target: str, label: str, code: Path, more_flags: list[str]) -> dict[str, Kernel]:
-        parts = [self.libraries / "kernel_library.hpp", self.libraries / "user_library.hpp", code]
-        flags = (self.folder / "flags.txt").read_text().split() + more_flags
-        output = self.folder / f"{target}.{label}.co"
-        source = "".join(part.read_text() for part in parts)
+    def build(self, target: str, source: str, label: str, *more_flags: str) -> dict[str, Kernel]:
+        flags = [*(self.folder / "flags.txt").read_text().split(), *more_flags]
+        output = self.folder / f"{label}.co"
         compiler_for(target, self.hiprtc).compile(source, target, flags, output)
         return read_kernels(output)
 
+    def built_ins(self, target: str) -> dict[str, Kernel]:
+        kernels: dict[str, Kernel] = {}
+        for file in {self.folder / wanted.file for wanted in self.listing if wanted.target == target}:
+            kernels |= self.build(target, file.read_text(), file.stem)
+        return kernels
+
     def sample_faults(self, target: str) -> list[str]:
-        sample = Path(__file__).with_name("sample.hip")
-        faults = [
+        source = (self.folder / "users_headers.hpp").read_text() + (HERE / "sample.hip").read_text()
+        kernels = self.build(target, source, f"{target}.sample")
+        faults = [] if kernels else ["the sample has no kernels"]
+        return faults + [
             f"{name}: {fault}"
-            for name, kernel in self.build(target, "sample", sample, []).items()
+            for name, kernel in kernels.items()
             for fault in (*common_faults(kernel), *float_faults(kernel))
         ]
-        careless = self.build(target, "careless", sample, CARELESS_FLAGS)["wavefold_kernel_multiply_add"]
-        if len(list(float_faults(careless))) != len(CARELESS_FLAGS):
-            faults.append(f"the rules miss the effects of {' '.join(CARELESS_FLAGS)}")
-        return faults
+
+    def blind_rules(self, target: str) -> list[str]:
+        """A pattern that this architecture's spelling escapes would pass every kernel."""
+        source = (HERE / "faulty.hip").read_text()
+        flags = ["-ffp-contract=fast", "-fgpu-flush-denormals-to-zero"]
+        kernel = self.build(target, source, f"{target}.faulty", *flags)["faulty"]
+        strictest = BuiltIn(target, "", "faulty", 0, 0, 16, 16, combines=True, exact_floats=True)
+        found = "\n".join(built_in_faults(kernel, strictest))
+        planted = re.findall(r"// fault: (.*)", source)
+        return [f'the rules miss "{fault}" in faulty.hip' for fault in planted if fault not in found]
 
     def passes(self, target: str) -> bool:
         try:
-            kernels = self.build(target, "built_in", self.folder / f"{target}.hip", [])
-            faults = self.sample_faults(target)
+            kernels = self.built_ins(target)
+            faults = self.sample_faults(target) + self.blind_rules(target)
         except CompileError as error:
             print(f"{target} does not compile:\n{error}", flush=True)
             return False
@@ -66,15 +78,12 @@ class Inspection:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="what wavefold_listing wrote; the code objects go here too")
-    parser.add_argument(
-        "--libraries", type=Path, required=True, help="the folder of the joined device headers"
-    )
     parser.add_argument("--hiprtc", type=Path, required=True, help="hipRTC's shared library")
     given = parser.parse_args()
     listing = [
         BuiltIn(**json.loads(line)) for line in (given.folder / "listing.jsonl").read_text().splitlines()
     ]
-    inspection = Inspection(given.folder, given.libraries, given.hiprtc, listing)
+    inspection = Inspection(given.folder, given.hiprtc, listing)
     # Processes, since hipRTC compiles one program at a time.
     with ProcessPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         results = list(pool.map(inspection.passes, dict.fromkeys(kernel.target for kernel in listing)))

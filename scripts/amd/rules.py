@@ -13,6 +13,7 @@ class BuiltIn:
     """A line of listing.jsonl."""
 
     target: str
+    file: str
     name: str
     wave_size: int
     reserved_lds_bytes: int
@@ -59,10 +60,8 @@ def look_back_faults(kernel: Kernel, target: str) -> Iterator[str]:
     for access, mark in (("load", load), ("store", store)):
         if not kernel.has(rf"global_{access}_({WIDTHS[8]}) .*(off|\]|offset:-?\d+){mark}$"):
             yield f"it has no 8-byte {access} at agent scope"
-    if not kernel.has("global_atomic_inc") or kernel.has(".*cmpswap"):
-        yield "its ticket is not one atomic increment"
-    if kernel.has(CACHE_FLUSH):
-        yield "it writes back or invalidates a cache"
+    if not kernel.has("global_atomic_inc"):
+        yield "its ticket is not an atomic increment"
     if not kernel.has("s_sleep"):
         yield "its spin does not sleep"
 
@@ -77,9 +76,14 @@ def built_in_faults(kernel: Kernel, wanted: BuiltIn) -> Iterator[str]:
     for access, width in (("load", wanted.load_bytes), ("store", wanted.store_bytes)):
         if width and not kernel.has(rf"global_{access}_({WIDTHS[width]}) "):
             yield f"it has no {width}-byte {access}"
-    if wanted.combines:
+    if kernel.has(CACHE_FLUSH):
+        yield "it writes back or invalidates a cache"
+    if kernel.has(".*cmpswap"):
+        yield "it has a compare-and-swap"
+    # Whatever its primitive, a kernel that sleeps or draws a ticket passes values between blocks.
+    if wanted.combines or kernel.has("s_sleep|global_atomic_inc"):
         yield from look_back_faults(kernel, wanted.target)
-        if not kernel.has(r"\w+_dpp "):
-            yield "its waves do not use DPP"
+    if wanted.combines and not kernel.has(r"\w+_dpp "):
+        yield "its waves do not use DPP"
     if wanted.exact_floats:
         yield from float_faults(kernel)

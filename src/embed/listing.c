@@ -1,46 +1,113 @@
-/* For scripts/inspect_amd, the built-in kernels stay source: TARGET.hip has their entries, and listing.jsonl
- * what each code object must show. */
+/* For scripts/inspect_amd, the built-in kernels stay source, and listing.jsonl says what each one's code must
+ * show. Those that start with the same headers share a file, which saves most of the compiler's time. */
 #include "embed.h"
+#include "kernel/user_source.h"
 #include "platform/platform.h"
 #include "primitives.h"
+#include "text.h"
 #include "types.h"
 #include <arguments.h>
+#include <stdlib.h>
+#include <string.h>
+#include <wavefold/random.h>
 
-static void print_facts(FILE *listing, const struct embed_kernel *kernel) {
-  const struct wfi_key *key = &kernel->key;
-  const struct wfi_primitive *primitive = wfi_primitive((wf_primitive)key->primitive);
-  char name[WFI_KERNEL_NAME_BYTES];
-  wfi_kernel_name(key, name);
-  fprintf(listing, "{\"target\": \"%s\", \"name\": \"%s\", \"wave_size\": %u, \"reserved_lds_bytes\": %zu, ",
-          kernel->target, name, wfi_architecture(kernel->target)->limits.wave_size,
-          WFI_STATIC_SHARED_ITEMS * wfi_accumulator_size(key->out_type));
-  const size_t load_bytes = 16 * wf_type_size(key->in_type) / wf_type_size(key->out_type);
-  fprintf(listing, "\"load_bytes\": %zu, \"store_bytes\": %d, \"combines\": %s, \"exact_floats\": %s}\n",
-          key->load_method == WF_VECTORIZE ? load_bytes : 0, key->store_method == WF_VECTORIZE ? 16 : 0,
-          primitive->combines ? "true" : "false",
-          wfi_is_float(key->out_type) && (key->op == WF_SUM || key->op == WF_SUBTRACT) ? "true" : "false");
+enum { VECTOR_BYTES = 16, FILE_NAME_BYTES = 96 };
+
+struct facts {
+  size_t reserved_lds_bytes, load_bytes, store_bytes;
+  bool combines, exact_floats;
+};
+
+static struct facts facts_of_tiles(const struct wfi_key *key) {
+  const size_t in = wf_type_size(key->in_type);
+  const size_t out = wf_type_size(key->out_type);
+  const size_t load_bytes = in < out ? VECTOR_BYTES * in / out : VECTOR_BYTES;
+  return (struct facts){
+      .reserved_lds_bytes = WFI_STATIC_SHARED_ITEMS * wfi_accumulator_size(key->out_type),
+      .load_bytes = key->load_method == WF_VECTORIZE ? load_bytes : 0,
+      .store_bytes = key->store_method == WF_VECTORIZE ? VECTOR_BYTES : 0,
+      .combines = wfi_primitive((wf_primitive)key->primitive)->combines,
+      .exact_floats = wfi_is_float(key->out_type) && (key->op == WF_SUM || key->op == WF_SUBTRACT),
+  };
 }
 
-void embed_write_kernels(const char *folder, struct embed_kernels *kernels) {
+/* All of its LDS is static. A gaussian's maths functions fuse as they please. */
+static struct facts facts_of_random(const struct wfi_key *key, const struct wfi_limits *limits) {
+  return (struct facts){.reserved_lds_bytes = limits->shared_bytes,
+                        .store_bytes = key->engine ? VECTOR_BYTES : 0,
+                        .exact_floats = key->distribution == WF_UNIFORM};
+}
+
+static void print_facts(FILE *listing, const struct embed_kernel *kernel, const char *file) {
+  const struct wfi_key *key = &kernel->key;
+  const struct wfi_limits *limits = &wfi_architecture(kernel->target)->limits;
+  const struct facts facts =
+      key->primitive == WF_PRIMITIVE_RANDOM ? facts_of_random(key, limits) : facts_of_tiles(key);
+  char name[WFI_KERNEL_NAME_BYTES];
+  wfi_kernel_name(key, name);
+  fprintf(listing, "{\"target\": \"%s\", \"file\": \"%s\", \"name\": \"%s\", ", kernel->target, file, name);
+  fprintf(listing, "\"wave_size\": %u, \"reserved_lds_bytes\": %zu, ", limits->wave_size,
+          facts.reserved_lds_bytes);
+  fprintf(listing, "\"load_bytes\": %zu, \"store_bytes\": %zu, \"combines\": %s, \"exact_floats\": %s}\n",
+          facts.load_bytes, facts.store_bytes, facts.combines ? "true" : "false",
+          facts.exact_floats ? "true" : "false");
+}
+
+/* The kernel's source, short of its entry. */
+static char *headers_of(const struct wfi_key *key) {
+  struct wfi_text text;
+  if (wfi_text_open(&text))
+    wfi_print_entry(text.stream, key);
+  char *entry = wfi_text_close(&text);
+  char *source = wfi_kernel_source(key);
+  if (!entry || !source)
+    embed_stop("out of memory");
+  source[strlen(source) - strlen(entry)] = '\0';
+  free(entry);
+  return source;
+}
+
+/* Moves the kernels that can share a file with `first` up behind it, and returns their end. */
+static struct embed_kernel *gather(struct embed_kernel *first, const struct embed_kernel *end,
+                                   const char *headers) {
+  struct embed_kernel *next = first + 1;
+  for (struct embed_kernel *kernel = next; kernel < end && kernel->target == first->target; ++kernel) {
+    char *own = headers_of(&kernel->key);
+    if (strcmp(own, headers) == 0) {
+      const struct embed_kernel displaced = *next;
+      *next++ = *kernel;
+      *kernel = displaced;
+    }
+    free(own);
+  }
+  return next;
+}
+
+static void write_flags_and_users_headers(const char *folder) {
   FILE *flags = embed_create(folder, "flags.txt");
   for (const char *const *flag = wfi_compiler_flags; *flag; ++flag)
     fprintf(flags, "%s\n", *flag);
   embed_close(flags);
+  FILE *headers = embed_create(folder, "users_headers.hpp");
+  fprintf(headers, "%s%s", wfi_kernel_library, wfi_user_library);
+  embed_close(headers);
+}
 
+void embed_write_kernels(const char *folder, struct embed_kernels *kernels) {
+  write_flags_and_users_headers(folder);
   FILE *listing = embed_create(folder, "listing.jsonl");
   const struct embed_kernel *end = kernels->list + kernels->count;
-  for (const struct embed_kernel *kernel = kernels->list; kernel < end;) {
-    const char *target = kernel->target;
-    char name[80];
-    snprintf(name, sizeof name, "%s.hip", target);
-    FILE *source = embed_create(folder, name);
-    for (; kernel < end && kernel->target == target; ++kernel) {
-      if (kernel->key.primitive ==
-          WF_PRIMITIVE_RANDOM) /* these link ROCm's maths library, which clang lacks */
-        continue;
+  for (struct embed_kernel *kernel = kernels->list; kernel < end;) {
+    char file[FILE_NAME_BYTES];
+    snprintf(file, sizeof file, "%s.from_%td.hip", kernel->target, kernel - kernels->list);
+    FILE *source = embed_create(folder, file);
+    char *headers = headers_of(&kernel->key);
+    fputs(headers, source);
+    for (const struct embed_kernel *last = gather(kernel, end, headers); kernel < last; ++kernel) {
       wfi_print_entry(source, &kernel->key);
-      print_facts(listing, kernel);
+      print_facts(listing, kernel, file);
     }
+    free(headers);
     embed_close(source);
   }
   embed_close(listing);
