@@ -31,11 +31,11 @@ static struct facts facts_of_tiles(const struct wfi_key *key) {
   };
 }
 
-/* All of its LDS is static. A gaussian's maths functions fuse as they please. */
+/* All of its LDS is static. Maths functions fuse as they please, as does the division in MRG32k3a's reals. */
 static struct facts facts_of_random(const struct wfi_key *key, const struct wfi_limits *limits) {
   return (struct facts){.reserved_lds_bytes = limits->shared_bytes,
                         .store_bytes = key->engine ? VECTOR_BYTES : 0,
-                        .exact_floats = key->distribution == WF_UNIFORM};
+                        .exact_floats = key->engine == WF_PHILOX4X32_10 && key->distribution == WF_UNIFORM};
 }
 
 static void print_facts(FILE *listing, const struct embed_kernel *kernel, const char *file) {

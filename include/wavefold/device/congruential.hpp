@@ -6,17 +6,26 @@
 namespace wf {
 namespace detail {
 
+// Not words[at]: an index known only at run time puts the array in a GPU's scratch memory.
+WF_DEVICE u64 word_at(const uint64_t *words, int count, int at) {
+  u64 found = 0;
+  for (int i = 0; i < count; ++i)
+    found |= words[i] & (0 - static_cast<u64>(i == at));
+  return found;
+}
+
 // Ring::one(), stepped as many times as the exponent says. Its words come least significant first.
-template <class Ring> WF_DEVICE auto power_of_step(const uint64_t *exponent, int words) {
+template <class Ring> WF_DEVICE auto power_of_step(const uint64_t *exponent, int count) {
   auto power = Ring::one();
-  while (words > 0 && exponent[words - 1] == 0)
+  int words = count;
+  while (words > 0 && word_at(exponent, count, words - 1) == 0)
     --words;
   if (words == 0)
     return power;
-  const u64 top = exponent[words - 1];
+  const u64 top = word_at(exponent, count, words - 1);
   int bit = top >> 32 ? 63 - leading_zeros(top >> 32) : 31 - leading_zeros(static_cast<u32>(top));
   for (; words-- > 0; bit = 63)
-    for (const u64 word = exponent[words]; bit >= 0; --bit) {
+    for (const u64 word = word_at(exponent, count, words); bit >= 0; --bit) {
       power = Ring::squared(power);
       if (word >> bit & 1)
         power = Ring::stepped(power);
