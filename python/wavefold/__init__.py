@@ -1,11 +1,28 @@
-"""Scans, reductions and random numbers whose bits are the same on every run and device.
+"""Scans, reductions, selection, sorts and random numbers whose bits are the same on every run and device.
 
 Each function takes NumPy, CuPy or PyTorch arrays, and returns the same kind, on the same device. On a GPU it
-runs on that library's current stream, and does not wait.
+runs on that library's current stream, and only selection waits.
 """
 
 from ._library import Error, Info, info
 from ._random import Generator
 from ._scans import adjacent_difference, cumsum, reduce, scan, sum
+from ._select import partition, select, unique
+from ._sort import sort, sort_pairs
 
-__all__ = ["Error", "Generator", "Info", "adjacent_difference", "cumsum", "info", "reduce", "scan", "sum"]
+__all__ = [
+    "Error",
+    "Generator",
+    "Info",
+    "adjacent_difference",
+    "cumsum",
+    "info",
+    "partition",
+    "reduce",
+    "scan",
+    "select",
+    "sort",
+    "sort_pairs",
+    "sum",
+    "unique",
+]

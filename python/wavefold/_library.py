@@ -66,10 +66,21 @@ class Distribution(Struct):
     _fields_ = (("struct_size", c_size_t), ("kind", c_int), ("a", c_double), ("b", c_double))
 
 
+class Segments(Struct):
+    _fields_ = (
+        ("struct_size", c_size_t),
+        ("count", c_size_t),
+        ("offsets", c_void_p),
+        ("offset_type", c_int32),
+        ("reserved", c_uint32),
+    )
+
+
 _OPTIONS = ctypes.POINTER(Options)
 _HANDLE_OUT = ctypes.POINTER(c_void_p)
 _WORDS = (ctypes.POINTER(c_uint64), c_size_t)
 _PRIMITIVE = (c_void_p, c_int32, c_int32, c_void_p, c_void_p, c_size_t)
+_SEGMENTED = (*_PRIMITIVE, ctypes.POINTER(Segments), _OPTIONS)
 
 # The parameters of the functions that return a wf_status.
 _CHECKED: dict[str, tuple[Any, ...]] = {
@@ -81,6 +92,14 @@ _CHECKED: dict[str, tuple[Any, ...]] = {
     "wf_reduce": (*_PRIMITIVE, _OPTIONS),
     "wf_adjacent_difference": (*_PRIMITIVE, _OPTIONS),
     "wf_adjacent_difference_right": (*_PRIMITIVE, _OPTIONS),
+    "wf_segmented_inclusive_scan": _SEGMENTED,
+    "wf_segmented_exclusive_scan": _SEGMENTED,
+    "wf_segmented_reduce": _SEGMENTED,
+    "wf_select": (c_void_p, c_int32, *[c_void_p] * 3, c_size_t, c_void_p, _OPTIONS),
+    "wf_partition": (c_void_p, c_int32, *[c_void_p] * 4, c_size_t, c_void_p, _OPTIONS),
+    "wf_unique": (c_void_p, c_int32, *[c_void_p] * 2, c_size_t, c_void_p, _OPTIONS),
+    "wf_sort": (c_void_p, c_int32, c_int, *[c_void_p] * 2, c_size_t, _OPTIONS),
+    "wf_sort_pairs": (c_void_p, c_int32, c_int32, c_int, *[c_void_p] * 4, c_size_t, _OPTIONS),
     "wf_engines_create_wide": (c_void_p, c_int, c_uint64, c_size_t, *_WORDS, *_WORDS, _HANDLE_OUT),
     "wf_generate": (c_void_p, c_void_p, ctypes.POINTER(Distribution), c_int32, c_void_p, c_size_t, _OPTIONS),
     "wf_engines_export": (c_void_p, c_void_p, c_void_p, c_size_t),

@@ -1,13 +1,15 @@
 """Users' arrays as the plain memory that C takes. Only one that is not plain is copied."""
 
 import math
+from collections.abc import Sequence
 
-from ._places import Array, Place, Shape, place_of
+from ._places import Array, Place, Shape, locate, place_of
 from ._types import ItemType, item_type
 
 
 class Input:
-    def __init__(self, place: Place, array: Array) -> None:
+    def __init__(self, place: Place, name: str, array: Array) -> None:
+        self.name = name
         self.item = item_type(array.dtype)
         self.shape: Shape = tuple(array.shape)
         self.count = math.prod(self.shape)
@@ -17,6 +19,10 @@ class Input:
             place.assign(self._array, array)
         self.address = place.address(self._array)
 
+    def require_one_dimension(self) -> None:
+        if len(self.shape) != 1:
+            raise ValueError(f"`{self.name}` has the shape {self.shape}; it must have one dimension")
+
     def is_spoilt_by(self, address: int, count: int, item: ItemType, works_in_place: bool) -> bool:
         if works_in_place and address == self.address and item.size == self.item.size:
             return False
@@ -24,6 +30,14 @@ class Input:
             address < self.address + self.count * self.item.size
             and self.address < address + count * item.size
         )
+
+
+def companion(place: Place, name: str, value: object) -> Input:
+    """A further input, which must be where the first is."""
+    found, array = locate(name, value)
+    if found != place:
+        raise TypeError(f"`{name}` is {found}; it must be {place}")
+    return Input(place, name, array)
 
 
 def output_type(place: Place, dtype: object, out: Array | None, default: ItemType) -> ItemType:
@@ -40,7 +54,10 @@ def output_type(place: Place, dtype: object, out: Array | None, default: ItemTyp
 
 
 class Output:
-    """Memory for a result: the user's `out` if C can write it, and else a new array."""
+    """Memory for a result: the user's `out` if C can write it, and else a new array.
+
+    C may write over `in_place_of` item for item, and over no part of `apart_from`.
+    """
 
     def __init__(
         self,
@@ -48,20 +65,30 @@ class Output:
         shape: Shape,
         item: ItemType,
         out: Array | None = None,
-        source: Input | None = None,
-        works_in_place: bool = True,
+        *,
+        in_place_of: Input | None = None,
+        apart_from: Sequence[Input | None] = (),
     ) -> None:
-        self._place, self._out = place, out
+        self._place, self._item, self._out = place, item, out
         is_direct = False
         if out is not None:
             if tuple(out.shape) != shape:
                 raise ValueError(f"`out` has the shape {tuple(out.shape)}, and the result has {shape}")
             place.will_write(out)
-            is_direct = place.is_plain(out) and not (
-                source and source.is_spoilt_by(place.address(out), math.prod(shape), item, works_in_place)
+            inputs = [(in_place_of, True), *((each, False) for each in apart_from)]
+            is_direct = place.is_plain(out) and not any(
+                each and each.is_spoilt_by(place.address(out), math.prod(shape), item, works_in_place)
+                for each, works_in_place in inputs
             )
-        self._array = out if is_direct else place.empty(shape, item)
+        self._array: Array = out if is_direct else place.empty(shape, item)
         self.address = place.address(self._array)
+
+    def prefill(self) -> None:
+        """For a call that may leave items unwritten: those of `out` stay, and a new array's are zero."""
+        if self._out is None:
+            self._place.clear(self._array)
+        elif self._array is not self._out:
+            self._place.assign(self._array, self._out)
 
     def finish(self) -> Array:
         if self._out is None:
@@ -69,3 +96,12 @@ class Output:
         if self._array is not self._out:
             self._place.assign(self._out, self._array)
         return self._out
+
+    def finish_first(self, count: int) -> Array:
+        written = self._array[:count]
+        if self._array is self._out or (self._out is None and 2 * count >= len(self._array)):
+            return written
+        # A view of a few items would keep all the memory.
+        result = self._place.empty((count,), self._item) if self._out is None else self._out[:count]
+        self._place.assign(result, written)
+        return result

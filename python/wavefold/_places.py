@@ -62,6 +62,9 @@ class Place(ABC):
     def empty(self, shape: Shape, item: ItemType) -> Array: ...
 
     @abstractmethod
+    def clear(self, array: Array) -> None: ...
+
+    @abstractmethod
     def address(self, array: Array) -> int: ...
 
     @abstractmethod
@@ -89,6 +92,9 @@ class NumPy(Place):
     def is_plain(self, array: Array) -> bool:
         return bool(array.flags.c_contiguous and array.flags.aligned and array.dtype.isnative)
 
+    def clear(self, array: Array) -> None:
+        array.fill(0)
+
     def assign(self, array: Array, values: Array) -> None:
         array[...] = values
 
@@ -110,6 +116,10 @@ class CuPy(Place):
 
     def is_plain(self, array: Array) -> bool:
         return bool(array.flags.c_contiguous and array.data.ptr % array.itemsize == 0)
+
+    def clear(self, array: Array) -> None:
+        with array.device:
+            array.fill(0)
 
     def assign(self, array: Array, values: Array) -> None:
         with array.device:
@@ -139,6 +149,9 @@ class PyTorch(Place):
     def is_plain(self, array: Array) -> bool:
         is_aligned = array.data_ptr() % array.element_size() == 0
         return bool(is_aligned and array.is_contiguous() and not array.is_neg())
+
+    def clear(self, array: Array) -> None:
+        array.zero_()
 
     def assign(self, array: Array, values: Array) -> None:
         array.copy_(values)

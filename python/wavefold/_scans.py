@@ -5,6 +5,7 @@ from typing import Literal, TypeAlias
 from ._library import Options, library
 from ._operands import Input, Output, output_type
 from ._places import Array, locate
+from ._segments import Pieces
 from ._types import ItemType
 
 Op: TypeAlias = Literal["sum", "min", "max", "product", "and", "or", "xor"]
@@ -24,24 +25,40 @@ def _op_for(op: str, source: ItemType, result: ItemType) -> str:
     return BOOL_OPS.get(op, op)
 
 
-def _combine(call: str, x: Array, op: str, initial: float | None, dtype: object, out: Array | None) -> Array:
+def _combine(
+    call: str,
+    x: Array,
+    op: str,
+    axis: int | None,
+    offsets: Array | None,
+    initial: float | None,
+    dtype: object,
+    out: Array | None,
+) -> Array:
     place, x = locate("x", x)
     queue = place.queue()
     if op == "subtract":
         raise ValueError("op is 'subtract', which is not associative; it serves adjacent_difference alone")
-    source = Input(place, x)
+    source = Input(place, "x", x)
+    pieces = Pieces(place, source, axis, offsets)
     default = place.total_type(source.item) if op in ("sum", "product") else source.item
     item = output_type(place, dtype, out, default)
     op = _op_for(op, source.item, item)
     if initial is None and item.kind == "bool":
         initial = op == "and"
     options = Options(out_type=item.code, init=None if initial is None else item.pack("initial", initial))
-    is_scan = call != "reduce"
-    result = Output(place, (source.count,) if is_scan else (), item, out, source, works_in_place=is_scan)
+    if call == "reduce":
+        result = Output(place, pieces.reduced, item, out, apart_from=[source, pieces.offsets])
+    else:
+        result = Output(place, pieces.scanned, item, out, in_place_of=source, apart_from=[pieces.offsets])
+        if pieces.offsets:  # the last segment may end early
+            result.prefill()
+    arguments = (source.item.code, OPS[op], source.address, result.address, source.count)
     with queue as handle:
-        getattr(library(), f"wf_{call}")(
-            handle, source.item.code, OPS[op], source.address, result.address, source.count, options
-        )
+        if pieces.segments is None:
+            getattr(library(), f"wf_{call}")(handle, *arguments, options)
+        else:
+            getattr(library(), f"wf_segmented_{call}")(handle, *arguments, pieces.segments, options)
     return result.finish()
 
 
@@ -50,6 +67,8 @@ def scan(
     op: Op = "sum",
     *,
     exclusive: bool = False,
+    axis: int | None = None,
+    offsets: Array | None = None,
     initial: float | None = None,
     dtype: object = None,
     out: Array | None = None,
@@ -58,30 +77,43 @@ def scan(
 
     `initial` defaults to the operator's identity. Items convert to `dtype` first. That defaults to the dtype
     of `out`, or else of `x`, whose integers widen to 64 bits for "sum" and "product". `out` may be `x`.
+
+    `x` is flattened, unless `axis` is its last: then each row is scanned alone. With `offsets`, each segment
+    is: number s runs from offsets[s] - offsets[0] to offsets[s + 1] - offsets[0]. Items past the last one are
+    zero, or what `out` held.
     """
-    return _combine("exclusive_scan" if exclusive else "inclusive_scan", x, op, initial, dtype, out)
+    call = "exclusive_scan" if exclusive else "inclusive_scan"
+    return _combine(call, x, op, axis, offsets, initial, dtype, out)
 
 
 def reduce(
     x: Array,
     op: Op = "sum",
     *,
+    axis: int | None = None,
+    offsets: Array | None = None,
     initial: float | None = None,
     dtype: object = None,
     out: Array | None = None,
 ) -> Array:
-    """The last item of `scan`, to the bit, or `initial` if there is none. On a GPU it is a 0-d array."""
-    return _combine("reduce", x, op, initial, dtype, out)
+    """The last item of `scan`, to the bit, or `initial` if there is none; likewise for each row or segment.
+
+    On a GPU, a single result is a 0-d array.
+    """
+    return _combine("reduce", x, op, axis, offsets, initial, dtype, out)
 
 
-def cumsum(x: Array, *, dtype: object = None, out: Array | None = None) -> Array:
-    """As numpy.cumsum, but added pairwise, with the same bits on every run and device."""
-    return scan(x, dtype=dtype, out=out)
+def cumsum(x: Array, axis: int | None = None, *, dtype: object = None, out: Array | None = None) -> Array:
+    """As numpy.cumsum, but added pairwise, with the same bits on every run and device.
+
+    `axis` is None or the last. A row's result does not depend on the other rows.
+    """
+    return scan(x, axis=axis, dtype=dtype, out=out)
 
 
-def sum(x: Array, *, dtype: object = None, out: Array | None = None) -> Array:
+def sum(x: Array, axis: int | None = None, *, dtype: object = None, out: Array | None = None) -> Array:
     """As numpy.sum, with the bits of the last item of `cumsum`."""
-    return reduce(x, dtype=dtype, out=out)
+    return reduce(x, axis=axis, dtype=dtype, out=out)
 
 
 def adjacent_difference(
@@ -98,12 +130,11 @@ def adjacent_difference(
     """
     place, x = locate("x", x)
     queue = place.queue()
-    source = Input(place, x)
-    if len(source.shape) != 1:
-        raise ValueError(f"`x` has the shape {source.shape}; it must have one dimension")
+    source = Input(place, "x", x)
+    source.require_one_dimension()
     item = output_type(place, dtype, out, source.item)
     code = OPS[_op_for(op, source.item, item)]
-    result = Output(place, source.shape, item, out, source)
+    result = Output(place, source.shape, item, out, in_place_of=source)
     call = library().wf_adjacent_difference_right if right else library().wf_adjacent_difference
     with queue as handle:
         call(

@@ -100,3 +100,56 @@ def test_a_torch_graph_replays(torch):
         graph.replay()
         assert out[-1].item() == (replay + 2) * N
         assert torch.equal(drawn, expected[replay])
+
+
+def test_rows_segments_and_sorts_follow_the_current_stream_and_do_not_wait(torch):
+    def calls():
+        return (
+            wavefold.cumsum(x.view(1024, -1), -1)[-1, -1],
+            wavefold.scan(x, offsets=offsets)[-1],
+            wavefold.reduce(x, offsets=offsets)[-1],
+            wavefold.sort(x)[0],
+            wavefold.sort_pairs(x, x)[1][0],
+        )
+
+    stream = torch.cuda.Stream()
+    with torch.cuda.stream(stream):
+        x = torch.empty(N, device="cuda").fill_(0)
+        offsets = torch.tensor([0, 5, N], device="cuda")
+        calls()  # loads the kernels and reserves memory, which may wait
+        stream.synchronize()
+        torch.cuda._sleep(BUSY_CYCLES)
+        x.fill_(1)
+        results = calls()
+        assert not stream.query()
+        assert [each.item() for each in results] == [N // 1024, N - 5, N - 5, 1, 1]
+
+
+def test_selection_waits_for_its_count_on_the_current_stream(cupy, torch):
+    with torch.cuda.stream(torch.cuda.Stream()):
+        x = torch.empty(N, device="cuda").fill_(0)
+        mask = torch.empty(N, dtype=torch.bool, device="cuda").fill_(False)
+        assert len(wavefold.select(x, mask)) == 0
+        torch.cuda._sleep(BUSY_CYCLES)
+        mask.fill_(True)
+        assert len(wavefold.select(x, mask)) == N
+    with cupy.cuda.Stream(non_blocking=True) as stream:
+        x, distinct = cupy.zeros(N, "int64"), cupy.asarray(np.arange(N))
+        assert len(wavefold.unique(x)) == 1
+        with torch.cuda.stream(torch.cuda.ExternalStream(stream.ptr)):
+            torch.cuda._sleep(BUSY_CYCLES)
+        cupy.copyto(x, distinct)
+        assert len(wavefold.unique(x)) == N
+
+
+def test_rows_and_sorts_replay_in_a_torch_graph(torch):
+    x = torch.zeros(100, 1000, dtype=torch.int64, device="cuda")
+    graph = torch.cuda.CUDAGraph()
+    with torch.cuda.graph(graph):
+        rows = wavefold.cumsum(x, -1)
+        totals = wavefold.sort(wavefold.sum(x, -1))
+    for _ in range(2):
+        x.random_(100)
+        graph.replay()
+        assert torch.equal(rows, x.cumsum(-1))
+        assert torch.equal(totals, x.sum(-1).sort().values)
