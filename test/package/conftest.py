@@ -36,6 +36,11 @@ def need(*programs: str) -> None:
             (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{program} is not installed")
 
 
+def copy_of_checkout(folder: Path) -> Path:
+    """Of the files as they are, whether committed or not."""
+    return shutil.copytree(ROOT, folder, ignore=shutil.ignore_patterns("build", ".*"))
+
+
 def cmake_build(source: Path, build: Path, *options: str) -> None:
     run(CMAKE, "-G", "Ninja", "-S", source, "-B", build, *options)
     run(CMAKE, "--build", build, "--parallel", len(os.sched_getaffinity(0)))

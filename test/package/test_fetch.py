@@ -4,13 +4,12 @@ import json
 import shutil
 from pathlib import Path
 
-from conftest import CMAKE, ROOT, cmake_build, link_flags, need, run
+from conftest import CMAKE, cmake_build, copy_of_checkout, link_flags, need, run
 from test_install import ANSWER
 
 
 def commit_copy(repository: Path) -> None:
-    """Of the files as they are, whether committed or not."""
-    shutil.copytree(ROOT, repository, ignore=shutil.ignore_patterns("build", ".*"))
+    copy_of_checkout(repository)
     git = ["git", "-C", repository, "-c", "user.name=test", "-c", "user.email=", "-c", "commit.gpgsign=false"]
     run(*git, "init", "--initial-branch=main")
     run(*git, "add", ".")
