@@ -6,6 +6,21 @@ function(add_example name expected)
                                                   SKIP_REGULAR_EXPRESSION WF_ERROR_NO_DEVICE)
 endfunction()
 
+# The same output from one process, and from NAME_mpi on any number of ranks.
+function(add_spread_example name expected)
+  add_example(${name} "${expected}")
+  if(NOT TARGET wavefold_mpi)
+    return()
+  endif()
+  add_executable(${name}_mpi ${name}.c)
+  target_compile_definitions(${name}_mpi PRIVATE WITH_MPI)
+  target_link_libraries(${name}_mpi PRIVATE wavefold::mpi)
+  foreach(ranks 1 2 3 5 8)
+    add_mpi_test(mpi.${name}.${ranks} ${ranks} ${name}_mpi)
+    set_tests_properties(mpi.${name}.${ranks} PROPERTIES PASS_REGULAR_EXPRESSION "${expected}")
+  endforeach()
+endfunction()
+
 add_executable(interleaved_bits interleaved_bits.c) # it writes without end, so it is no test
 target_link_libraries(interleaved_bits PRIVATE wavefold::wavefold)
 
@@ -15,6 +30,7 @@ add_example(stencil "makes 750000\n")
 add_example(csr_times_vector "y: 1 3 6 10 15 21 28 36 45 55")
 add_example(particles "near 6.0; 0 particles differ")
 # These bits are from a sequential program that sums in the pairwise order. Every platform must match them.
-add_example(conjugate_gradient "step 30: squared residual 0x1.309980990604cp-46 ")
+add_spread_example(conjugate_gradient "step 30: squared residual 0x1.309980990604cp-46 ")
+add_spread_example(monte_carlo "pi is near 3.14 .0x1.9212ea2f7700bp") # the bits that one process gets
 add_example(recurrence "derangements: 0 1 2 9 44 265 1854 14833 133496 1334961 14684570 176214841")
 add_example(cell_lists "8000 particles in the box.*: 0:1997 1000:2004 2000:2002 3000:1999 4000:1995 5000:2001 6000:2002 7000:2003\n")

@@ -12,6 +12,8 @@ enum {
   WFI_TOTALS_PER_THREAD = 4,
   WFI_MAX_PIPELINE_DEPTH = 6,
   WFI_MAX_TILE_INDEX_BITS = 48,
+  /* An array that is spread over many devices has fewer than 2^this items. */
+  WFI_MAX_SPREAD_BITS = 56,
   /* A tile in shared memory takes a multiple of this many bytes. */
   WFI_BANK_ROW_BYTES = 128,
   /* The most items of a segment that one work-item combines alone. */
@@ -87,7 +89,7 @@ struct wfi_cut {
   unsigned long long chunk;   /* of that segment, or 0 */
 };
 
-/* Subtrees that cover a spread array from its start. This device's own are its segments. */
+/* Subtrees that cover a spread array from its start. Those from `first_own` on are this device's segments. */
 struct wfi_join {
   const void *totals;
   const unsigned char *levels; /* a subtree has 2^level items */

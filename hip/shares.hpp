@@ -8,7 +8,7 @@ namespace wf::detail {
 
 template <class T> struct outer_subtrees {
   u32 count;
-  T left[WFI_MAX_TILE_INDEX_BITS]; // the smallest first
+  T left[WFI_MAX_SPREAD_BITS]; // the smallest first
 };
 
 // Walks subtrees that cover the array from its start, joining equal neighbours as a binary counter carries.
@@ -16,7 +16,7 @@ template <class Block, class Out, class Op>
 WF_DEVICE void join_shares(const wfi_segmented_arguments &arguments) {
   using T = accumulator<Out>;
   const wfi_join &join = arguments.join;
-  WF_SHARED shared_array<T, WFI_MAX_TILE_INDEX_BITS> by_level; // one for each set bit of `covered`
+  WF_SHARED shared_array<T, WFI_MAX_SPREAD_BITS> by_level; // one for each set bit of `covered`
   if (Block::thread() != 0)
     return;
   u64 covered = 0;
@@ -26,7 +26,7 @@ WF_DEVICE void join_shares(const wfi_segmented_arguments &arguments) {
   };
 
   for (u64 i = 0; i < join.count; ++i) {
-    if (i - join.first_own < arguments.segments.count) {
+    if (i >= join.first_own) {
       auto &outer = static_cast<outer_subtrees<T> *>(join.outer)[i - join.first_own];
       u32 count = 0;
       each_so_far([&](const T &left) { outer.left[count++] = left; });

@@ -107,6 +107,7 @@ add_library(
   kernel/declarations.c kernel/image.c kernel/named.c kernel/registry.c kernel/signature.c kernel/user_source.c
   adjacent_difference.c parallel_for.c reduce.c scan.c segments.c select.c sort.c
   random/checkpoint.c random/distribution.c random/engines.c random/generate.c
+  share/agreed.c share/combining.c share/difference.c share/steps.c
   ${platform_sources} ${built_in_sources})
 target_link_libraries(wavefold_calls PRIVATE wavefold_internal)
 

@@ -1,7 +1,7 @@
 #include "call.h"
 #include "error.h"
 
-static wf_status launch(struct wfi_call *call) {
+wf_status wfi_launch_differences(struct wfi_call *call) {
   struct wfi_adjacent_difference_arguments arguments = {.right = call->variant};
   if (call->in == call->out && call->tiles > 1) {
     /* A tile's neighbouring item may be overwritten before the tile runs, so all of those are saved first. */
@@ -21,12 +21,12 @@ wf_status wf_adjacent_difference(wf_queue *queue, wf_type type, wf_op op, const 
                                  const wf_options *options) {
   return wfi_run(
       &(struct wfi_call){__func__, queue, WF_PRIMITIVE_ADJACENT_DIFFERENCE, false, type, op, in, out, .n = n},
-      options, wfi_check_arguments, launch);
+      options, wfi_check_arguments, wfi_launch_differences);
 }
 
 wf_status wf_adjacent_difference_right(wf_queue *queue, wf_type type, wf_op op, const void *in, void *out,
                                        size_t n, const wf_options *options) {
   return wfi_run(
       &(struct wfi_call){__func__, queue, WF_PRIMITIVE_ADJACENT_DIFFERENCE, true, type, op, in, out, .n = n},
-      options, wfi_check_arguments, launch);
+      options, wfi_check_arguments, wfi_launch_differences);
 }

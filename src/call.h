@@ -47,6 +47,7 @@ typedef wf_status wfi_launch_step(struct wfi_call *call);
 wf_status wfi_run(struct wfi_call *call, const wf_options *options, wfi_check_step *check,
                   wfi_launch_step *launch);
 wf_status wfi_scan(struct wfi_call *call, const wf_options *options);
+wfi_launch_step wfi_launch_differences;
 
 /* ---- For `launch`. With prepare_only, these reserve and run nothing. */
 

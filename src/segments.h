@@ -1,4 +1,4 @@
-/* The launches of a segmented call, which src/share.c makes too. */
+/* The launches of a segmented call, which a share's scan makes too. */
 #pragma once
 #include "call.h"
 

@@ -2,10 +2,17 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 set(CMAKE_CXX_EXTENSIONS OFF) # so that the standard is always named, which clang-tidy needs
 
-file(GLOB test_sources CONFIGURE_DEPENDS *_test.cpp support/*.cpp)
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
+add_library(wavefold_test_support STATIC ${support_sources})
+target_link_libraries(wavefold_test_support PUBLIC wavefold::wavefold GTest::gtest)
+# The reference must round after every operation. Little else repays the time to optimise it.
+target_compile_options(wavefold_test_support PUBLIC -ffp-contract=off -O0)
+set_source_files_properties(support/call.cpp support/items.cpp support/reference.cpp PROPERTIES COMPILE_OPTIONS -O2)
+
+file(GLOB test_sources CONFIGURE_DEPENDS *_test.cpp)
 add_executable(wavefold_tests main.cpp typed_scans.c fuzz/bodies.cpp ${test_sources})
 target_include_directories(wavefold_tests SYSTEM PRIVATE "${WAVEFOLD_JANSSON_INCLUDE}")
-target_link_libraries(wavefold_tests PRIVATE wavefold::wavefold GTest::gtest "${WAVEFOLD_JANSSON}")
+target_link_libraries(wavefold_tests PRIVATE wavefold_test_support "${WAVEFOLD_JANSSON}")
 if(NOT wavefold_platform STREQUAL "cpu")
   file(GLOB gpu_test_sources CONFIGURE_DEPENDS gpu/*_test.cpp)
   target_sources(wavefold_tests PRIVATE ${gpu_test_sources})
@@ -13,9 +20,6 @@ if(NOT wavefold_platform STREQUAL "cpu")
   target_compile_definitions(wavefold_tests PRIVATE ${platform_definitions})
   target_link_libraries(wavefold_tests PRIVATE ${platform_libraries})
 endif()
-# The reference must round after every operation. Little else repays the time to optimise it.
-target_compile_options(wavefold_tests PRIVATE -ffp-contract=off -O0)
-set_source_files_properties(support/call.cpp support/items.cpp support/reference.cpp PROPERTIES COMPILE_OPTIONS -O2)
 if(WAVEFOLD_SANITIZE) # 2^32 items would take minutes
   set(size_cap ENVIRONMENT WAVEFOLD_TEST_MAX_ITEMS=1048576)
 endif()

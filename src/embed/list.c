@@ -82,6 +82,15 @@ static void add_selections(const struct listing *listing, wf_type type) {
       add_key(listing, wfi_select_key(type, rule, 0, config, wave_size));
 }
 
+/* A scan over MPI ranks first reduces, in the tiles of its scan. */
+static void add_first_passes(const struct listing *listing, wf_type type) {
+  const uint32_t wave_size = wfi_architecture(listing->arch)->limits.wave_size;
+  uint64_t served = 0;
+  for (const wf_config *config = NULL;
+       (config = next_config(listing, WF_PRIMITIVE_SEGMENTED_SCAN, type, &served));)
+    add_key(listing, wfi_make_key(WF_PRIMITIVE_SEGMENTED_REDUCE, type, type, WF_SUM, 0, config, wave_size));
+}
+
 void embed_list_kernels(struct embed_kernels *kernels, struct embed_tables all, const char *target) {
   struct listing listing = {kernels, all, target, ""};
   snprintf(listing.arch, sizeof listing.arch, "%.*s", (int)strcspn(target, ":"), target);
@@ -92,6 +101,7 @@ void embed_list_kernels(struct embed_kernels *kernels, struct embed_tables all, 
     add_selections(&listing, type);
     add_call(&listing, WF_PRIMITIVE_SEGMENTED_SCAN, type, type, WF_SUM);
     add_call(&listing, WF_PRIMITIVE_SEGMENTED_REDUCE, type, type, WF_SUM);
+    add_first_passes(&listing, type);
   }
 }
 

@@ -122,6 +122,10 @@ wf_status wfi_copy(void *stream, void *to, const void *from, size_t bytes) {
   return WF_OK;
 }
 
+wf_status wfi_upload(void *stream, void *to, const void *from, size_t bytes) {
+  return wfi_copy(stream, to, from, bytes);
+}
+
 bool wfi_can_reach(const struct wfi_device *device, const void *memory) {
   (void)memory;
   return device->reaches_all_memory;

@@ -208,6 +208,10 @@ wf_status wfi_copy(void *stream, void *to, const void *from, size_t bytes) {
                                          : status;
 }
 
+wf_status wfi_upload(void *stream, void *to, const void *from, size_t bytes) {
+  return wfi_gpu_check(GPU(MemcpyAsync)(to, from, bytes, GPU(MemcpyHostToDevice), stream), "copy");
+}
+
 bool wfi_can_reach(const struct wfi_device *device, const void *memory) {
   return device->reaches_all_memory || wfi_gpu_locate(memory) != WFI_OUT_OF_REACH;
 }

@@ -42,6 +42,8 @@ wf_status wfi_allocate_fault_word(unsigned **word);
 void wfi_release_fault_word(unsigned *word);
 wf_status wfi_clear(void *stream, void *memory, size_t bytes);
 wf_status wfi_copy(void *stream, void *to, const void *from, size_t bytes);
+/* A copy from the host that need not wait, so `from` must last until the stream has been waited for. */
+wf_status wfi_upload(void *stream, void *to, const void *from, size_t bytes);
 bool wfi_can_reach(const struct wfi_device *device, const void *memory);
 
 /* Kernels stay loaded as long as the process, so graphs and other queues may hold them. */

@@ -1,37 +1,10 @@
 #include "call.hpp"
 
+#include "guarded.hpp"
 #include "reference.hpp"
 #include <algorithm>
 
 namespace {
-
-// Items on the device, between bands that no call may touch.
-class guarded {
-public:
-  guarded(wf_queue *queue, wf_type type, size_t n, size_t offset)
-      : type(type), first(band + offset * wf_type_size(type)), last(first + n * wf_type_size(type)),
-        memory(queue, std::vector<unsigned char>(last + band, filler)) {}
-
-  unsigned char *data() const { return memory.data() + first; }
-  void write(const items &values) const { memory.write(values.bytes, first); }
-
-  items read(wf_type as) const {
-    const auto all = memory.read();
-    if (std::count(&all[0], &all[first], filler) + std::count(&all[last], &all[last] + band, filler) !=
-        static_cast<ptrdiff_t>(first + band))
-      throw std::runtime_error(std::string("it wrote beside an array of ") + wf_type_name(type));
-    items values(as, 0);
-    values.bytes.assign(&all[first], &all[last]);
-    return values;
-  }
-
-private:
-  static constexpr size_t band = 256;
-  static constexpr unsigned char filler = 0x5a;
-  wf_type type;
-  size_t first, last;
-  device_memory memory;
-};
 
 void append(items &to, const items &from, size_t first, size_t count) {
   const auto *start = from.bytes.data() + first * from.width;
@@ -83,11 +56,13 @@ items run(wf_queue *queue, const call &row, const items &in, const items &init) 
   const size_t n = in.size();
   const size_t outputs = row.which == reduce ? 1 : n + (row.total == call::total_after_out);
   const bool in_place = row.in_place && row.which != reduce;
-  const guarded source(queue, row.type, in_place ? 0 : n, row.in_offset);
-  const guarded target(queue, type, outputs, row.out_offset);
-  const guarded total(queue, type, row.total == call::total_apart, 1);
-  const guarded &input = in_place ? target : source;
-  input.write(in);
+  items before = guarded_array::blank(type, outputs);
+  if (in_place)
+    overwrite(before, 0, in);
+  const guarded_array source(queue, slice(in, 0, in_place ? 0 : n), row.in_offset);
+  const guarded_array target(queue, before, row.out_offset);
+  const guarded_array total(queue, guarded_array::blank(type, row.total == call::total_apart), 1);
+  const guarded_array &input = in_place ? target : source;
 
   const wf_config config = parsed(row.config);
   auto options = sized<wf_options>();
@@ -98,10 +73,10 @@ items run(wf_queue *queue, const call &row, const items &in, const items &init) 
     options.total = row.total == call::total_apart ? total.data() : target.data() + n * wf_type_size(type);
   require(function_of(row.which)(queue, row.type, row.op, input.data(), target.data(), n, &options));
 
-  if (!in_place && source.read(row.type).bytes != in.bytes)
+  if (!in_place && source.read().bytes != in.bytes)
     throw std::runtime_error("it changed its input");
-  items out = target.read(type);
-  append(out, total.read(type), 0, row.total == call::total_apart);
+  items out = target.read();
+  append(out, total.read(), 0, row.total == call::total_apart);
   return out;
 }
 

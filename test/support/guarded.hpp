@@ -20,7 +20,8 @@ public:
     const std::vector<unsigned char> all = memory.read();
     items values(type, 0);
     values.bytes.assign(all.data() + start, all.data() + all.size() - guard);
-    EXPECT_TRUE(all == framed(values, start)) << "a call wrote outside its array";
+    if (all != framed(values, start))
+      throw std::runtime_error("it wrote beside an array");
     return values;
   }
 

@@ -2,7 +2,7 @@
 # mypy: ignore-errors
 from pathlib import Path
 
-from spack.package import conflicts, depends_on, license, version
+from spack.package import conflicts, depends_on, license, variant, version
 from spack_repo.builtin.build_systems.cmake import CMakePackage
 from spack_repo.builtin.build_systems.cuda import CudaPackage
 from spack_repo.builtin.build_systems.rocm import ROCmPackage
@@ -16,6 +16,8 @@ class Wavefold(CMakePackage, CudaPackage, ROCmPackage):
     license("MIT")
     version("main", branch="main")
 
+    variant("mpi", default=False, description="Build libwavefold_mpi")
+
     conflicts("+cuda", when="+rocm", msg="one build serves one platform")
     conflicts("cuda_arch=none", when="+cuda", msg="name the GPUs, as in cuda_arch=90")
 
@@ -23,6 +25,7 @@ class Wavefold(CMakePackage, CudaPackage, ROCmPackage):
     depends_on("cxx", type="build")
     depends_on("cmake@3.25:", type="build")
     depends_on("jansson")
+    depends_on("mpi", when="+mpi")
     depends_on("xxhash@0.8:")
     depends_on("boost@1.71: +context context-impl=fcontext", when="~rocm ~cuda")
     depends_on("cuda@13:", when="+cuda")
@@ -53,4 +56,5 @@ class Wavefold(CMakePackage, CudaPackage, ROCmPackage):
             # The library runs this compiler later, when Spack's wrapper would refuse to work.
             settings = {"WAVEFOLD_PLATFORM": "cpu", "CMAKE_CXX_COMPILER": self.compiler.cxx}
         settings["WAVEFOLD_BUILD_TESTS"] = False
+        settings["WAVEFOLD_MPI"] = spec.satisfies("+mpi")
         return [self.define(name, value) for name, value in settings.items()]

@@ -1,0 +1,39 @@
+/* libwavefold_mpi: one array, cut anywhere and laid over the ranks of `comm` in order, gives the bits that it
+ * gives on one device. The calls are collective, and return when their results are ready.
+ *
+ * `n` is this rank's share, and may be 0. Every rank gets the same status, and the whole reduction or
+ * `total`. A map sees the local index. The ranks must agree on the types, the operator, `init`, the map's
+ * text and `prepare_only`. */
+#ifndef WAVEFOLD_MPI_H
+#define WAVEFOLD_MPI_H
+
+#include <mpi.h>
+#include <wavefold/wavefold.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+wf_status wf_mpi_inclusive_scan(MPI_Comm comm, wf_queue *queue, wf_type type, wf_op op, const void *in,
+                                void *out, size_t n, const wf_options *options);
+wf_status wf_mpi_exclusive_scan(MPI_Comm comm, wf_queue *queue, wf_type type, wf_op op, const void *in,
+                                void *out, size_t n, const wf_options *options);
+wf_status wf_mpi_reduce(MPI_Comm comm, wf_queue *queue, wf_type type, wf_op op, const void *in, void *out,
+                        size_t n, const wf_options *options);
+wf_status wf_mpi_adjacent_difference(MPI_Comm comm, wf_queue *queue, wf_type type, wf_op op, const void *in,
+                                     void *out, size_t n, const wf_options *options);
+
+/* The same with Fortran's handle of a communicator, as the module wavefold_mpi calls them. */
+wf_status wf_mpi_inclusive_scan_f(MPI_Fint comm, wf_queue *queue, wf_type type, wf_op op, const void *in,
+                                  void *out, size_t n, const wf_options *options);
+wf_status wf_mpi_exclusive_scan_f(MPI_Fint comm, wf_queue *queue, wf_type type, wf_op op, const void *in,
+                                  void *out, size_t n, const wf_options *options);
+wf_status wf_mpi_reduce_f(MPI_Fint comm, wf_queue *queue, wf_type type, wf_op op, const void *in, void *out,
+                          size_t n, const wf_options *options);
+wf_status wf_mpi_adjacent_difference_f(MPI_Fint comm, wf_queue *queue, wf_type type, wf_op op, const void *in,
+                                       void *out, size_t n, const wf_options *options);
+
+#ifdef __cplusplus
+}
+#endif
+#endif
