@@ -74,7 +74,7 @@ template <class Block, class Source, class Out, class Op> struct segment_parts {
   using runs = staged_runs<Block, Out, Op>;
   const wfi_segmented_arguments &arguments;
   const Source &source;
-  const segment_tile tile;
+  const segment_tile &tile; // if `chain` pointed into this struct, all of it would be in AMD's scratch memory
   const chunk_chain<Block, Out, Op> chain{arguments, tile};
 
   WF_DEVICE bool is_one_whole_chunk() const {
@@ -175,10 +175,10 @@ WF_DEVICE void segmented(const wfi_segmented_arguments &arguments, const Source 
   if (Reduces && arguments.phase == WFI_JOIN)
     return join_shares<Block, Out, Op>(arguments);
 
-  const segment_parts<Block, Source, Out, Op> parts{
-      arguments, source, {arguments, draw_tile<Block>(span, arguments.board)}};
-  if (parts.tile.items() == 0)
+  const segment_tile tile{arguments, draw_tile<Block>(span, arguments.board)};
+  if (tile.items() == 0)
     return;
+  const segment_parts<Block, Source, Out, Op> parts{arguments, source, tile};
   if constexpr (Reduces)
     parts.is_one_whole_chunk() ? parts.reduce_whole_chunk() : parts.reduce_runs();
   else

@@ -110,10 +110,11 @@ public:
   }
 
   WF_DEVICE void write(const item_run &run, const T *values) const {
+    const u32 start = afresh(run.start), count = afresh(run.count); // keeping read's comparisons would spill
     WF_UNROLL
     for (u32 i = 0; i < length; ++i)
-      if (i < run.count)
-        in_run(run.start, i) = convert<Out>(values[i]);
+      if (i < count)
+        in_run(start, i) = convert<Out>(values[i]);
   }
 
 private:

@@ -8,6 +8,7 @@
 // - load_relaxed, store_relaxed and increment_wrapping, at the scope of the device; pause, for a spin;
 // - load_once and store_once, of 1 to 16 aligned bytes that caches need not keep;
 // - prefetch, and wait_for_earlier_kernels where a launch may start early; both may do nothing;
+// - afresh, which returns its word, and may stop the compiler from reusing what it derived from it;
 // - is_bad_group_size, which fails to compile if it is constantly true;
 // - platform_name and native_entry<Kernel>, for kernels compiled into a user's program;
 // - standard_i64, standard_u64, copy_bytes, count_bits, leading_zeros and multiply_high;

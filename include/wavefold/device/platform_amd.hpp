@@ -105,6 +105,13 @@ template <class Word> WF_DEVICE void store_once(Word *to, Word word) {
 }
 WF_DEVICE void prefetch(const void * /*memory*/, u32 /*bytes*/) {}
 WF_DEVICE void wait_for_earlier_kernels() {}
+// Each comparison that is kept for later holds a whole wave's mask in scalar registers.
+WF_DEVICE u32 afresh(u32 word) {
+#ifdef __HIP_DEVICE_COMPILE__
+  asm volatile("" : "+v"(word));
+#endif
+  return word;
+}
 
 WF_DEVICE float half_to_float(u16 bits) { return __builtin_bit_cast(_Float16, bits); }
 WF_DEVICE u16 float_to_half(float x) { return __builtin_bit_cast(u16, static_cast<_Float16>(x)); }

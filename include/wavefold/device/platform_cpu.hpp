@@ -89,6 +89,7 @@ template <class Word> Word load_once(const Word *from) {
 template <class Word> void store_once(Word *to, Word word) { copy_bytes(to, &word, sizeof word); }
 inline void prefetch(const void * /*memory*/, u32 /*bytes*/) {}
 inline void wait_for_earlier_kernels() {}
+inline u32 afresh(u32 word) { return word; }
 
 // Scaling by 2^112 moves an exponent between the two biases, and handles subnormal halves too.
 inline float half_to_float(u16 bits) {
