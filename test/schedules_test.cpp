@@ -2,6 +2,7 @@
 // of those away in turn, and expects one of these tests to fail. No kernel here may be a built-in one.
 #include "support/call.hpp"
 #include "support/engines.hpp"
+#include <algorithm>
 #include <utility>
 
 namespace {
@@ -41,6 +42,50 @@ TEST_F(Schedule, PipelinedScan) {
 TEST_F(Schedule, Reduce) { check_tiles({reduce, WF_F64, WF_SUM, 0, shape(64, 2)}, 12); }
 
 TEST_F(Schedule, Difference) { check_tiles({left_difference, WF_I32, WF_SUBTRACT, 0, shape(64, 3)}, 8); }
+
+TEST_F(Schedule, UniqueInPlace) {
+  under_each([&](random_bits &random) {
+    std::vector<uint32_t> values(capped(36 * 128 - random.below(128)));
+    // With few dropped, a tile's items land on the tile before it.
+    const uint64_t kinds = random.pick({2, 50});
+    std::generate(values.begin(), values.end(), [&] { return random.below(kinds); });
+    const device_memory memory(queue, values), count(queue, sizeof(uint64_t));
+    require(wf_unique(queue, WF_U32, memory.data(), memory.data(), values.size(), count.data<uint64_t>(),
+                      configured(shape(64, 2))));
+    values.erase(std::unique(values.begin(), values.end()), values.end());
+    std::vector<uint32_t> got = memory.read<uint32_t>();
+    got.resize(std::min<size_t>(got.size(), count.read<uint64_t>()[0]));
+    return testing::AssertionResult(got == values);
+  });
+}
+
+// Two segments are long enough for a second level of totals, and the short ones share tiles.
+TEST_F(Schedule, Segments) {
+  constexpr size_t tile = 128;
+  under_each([&](random_bits &random) {
+    const bool reduces = random.below(2);
+    std::vector<uint32_t> offsets{0};
+    for (const size_t longest : {33 * tile, tile / 8, tile, tile / 2, 33 * tile, 3 * tile})
+      offsets.push_back(offsets.back() + capped(longest - random.below(std::min(longest, tile))));
+    const items in = random_items(WF_F32, WF_SUM, offsets.back(), random());
+    items right(WF_F32, 0);
+    for (size_t i = 1; i < offsets.size(); ++i) {
+      items segment(WF_F32, 0);
+      segment.bytes.assign(in.bytes.begin() + offsets[i - 1] * in.width,
+                           in.bytes.begin() + offsets[i] * in.width);
+      const items sums =
+          expected({reduces ? reduce : inclusive_scan, WF_F32, WF_SUM}, segment, items(WF_F32, 0));
+      right.bytes.insert(right.bytes.end(), sums.bytes.begin(), sums.bytes.end());
+    }
+    const device_memory source(queue, in.bytes), list(queue, offsets), out(queue, right.bytes.size());
+    const wf_segments segments{sizeof segments, offsets.size() - 1, list.data(), WF_U32, 0};
+    require((reduces ? wf_segmented_reduce : wf_segmented_inclusive_scan)(
+        queue, WF_F32, WF_SUM, source.data(), out.data(), in.size(), &segments, configured(shape(64, 2))));
+    items got(WF_F32, 0);
+    got.bytes = out.read();
+    return same_bits(got, right);
+  });
+}
 
 // A block holds whole engines, and then an engine spans blocks.
 TEST_F(Schedule, Generate) {

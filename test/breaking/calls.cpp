@@ -1,6 +1,8 @@
 #include "calls.hpp"
 
 #include "../support/reference.hpp"
+#include <algorithm>
+#include <numeric>
 #include <stdexcept>
 
 namespace {
@@ -194,6 +196,143 @@ known_call generate(size_t n, uint64_t seed) {
   });
 }
 
+// Arrays side by side, each at a multiple of 8 bytes.
+size_t padded(size_t size) { return (size + 7) / 8 * 8; }
+
+bytes joined(std::initializer_list<bytes> parts) {
+  bytes all;
+  for (const bytes &part : parts) {
+    all.insert(all.end(), part.begin(), part.end());
+    all.resize(padded(all.size()), unwritten);
+  }
+  return all;
+}
+
+template <class T> T *past(T *start, size_t size) {
+  return static_cast<std::conditional_t<std::is_const_v<T>, const char, char> *>(start) + padded(size);
+}
+
+// `front`, and then what it leaves of `array`.
+template <class T> bytes over(bytes array, const vector<T> &front) {
+  const bytes written = bytes_of(front);
+  std::copy(written.begin(), written.end(), array.begin());
+  return array;
+}
+
+bytes count_of(const vector<uint32_t> &kept) { return bytes_of(vector<uint64_t>{kept.size()}); }
+
+known_call partition_in_three_launches(size_t n, uint64_t seed) {
+  const vector<uint32_t> in = drawn<uint32_t>(n, seed);
+  vector<uint8_t> flags(n);
+  vector<uint32_t> sides[2];
+  for (size_t i = 0; i < n; ++i)
+    sides[flags[i] = in[i] % 3 == 0].push_back(in[i]);
+  const bytes room(n * sizeof in[0], unwritten);
+  const bytes out = joined({over(room, sides[1]), over(room, sides[0]), count_of(sides[1])});
+  return apart(joined({bytes_of(in), flags}), out, [n, size = room.size()](const call_place &at) {
+    auto config = blank<wf_config>();
+    auto options = blank<wf_options>();
+    config.size_limit = n / 3 + 1;
+    options.config = &config;
+    void *rest = past(at.out, size);
+    return wf_partition(at.queue, WF_U32, at.in, static_cast<const uint8_t *>(past(at.in, size)), at.out,
+                        rest, n, static_cast<uint64_t *>(past(rest, size)), &options);
+  });
+}
+
+known_call unique_in_place(size_t n, uint64_t seed) {
+  vector<uint32_t> kept = drawn<uint32_t>(n, seed);
+  for (uint32_t &item : kept)
+    item %= 3;
+  const bytes in = bytes_of(kept);
+  kept.erase(std::unique(kept.begin(), kept.end()), kept.end());
+  return in_place(joined({in, count_of({})}), joined({over(in, kept), count_of(kept)}),
+                  [n, size = in.size()](const call_place &at) {
+                    return wf_unique(at.queue, WF_U32, at.out, at.out, n,
+                                     static_cast<uint64_t *>(past(at.out, size)), nullptr);
+                  });
+}
+
+known_call select_indices(size_t n, uint64_t seed) {
+  const uint32_t step = 2 + seed % 5;
+  vector<uint32_t> kept;
+  for (size_t i = 0; i < n; i += step)
+    kept.push_back(i);
+  const bytes room(n * sizeof kept[0], unwritten);
+  return apart(
+      {}, joined({over(room, kept), count_of(kept)}), [n, step, size = room.size()](const call_place &at) {
+        const wf_arg args[] = {WF_ARG(step)};
+        const wf_function keep{"[](uint32_t x, uint64_t, uint32_t step) { return x % step == 0; }", args, 1};
+        return wf_select_if(at.queue, WF_U32, nullptr, &keep, at.out, n,
+                            static_cast<uint64_t *>(past(at.out, size)), nullptr);
+      });
+}
+
+// Mostly short and some empty, with a few that span many tiles.
+vector<uint32_t> uneven_offsets(size_t n, uint64_t seed) {
+  random_bits random{~seed};
+  vector<uint32_t> offsets{0};
+  while (offsets.back() < n)
+    offsets.push_back(std::min<size_t>(n, offsets.back() + random.below(random.below(100) ? 20 : n / 2 + 1)));
+  return offsets;
+}
+
+known_call segmented_scan_in_place(size_t n, uint64_t seed) {
+  const vector<float> in = drawn<float>(n, seed);
+  const vector<uint32_t> offsets = uneven_offsets(n, seed);
+  const size_t count = offsets.size() - 1;
+  vector<float> out;
+  for (size_t i = 0; i < count; ++i) {
+    const vector<float> sums = running_sums(slice(in, offsets[i], offsets[i + 1] - offsets[i]));
+    out.insert(out.end(), sums.begin() + 1, sums.end());
+  }
+  known_call call = in_place(bytes_of(in), bytes_of(out), [=](const call_place &at) {
+    const wf_segments segments{sizeof segments, count, at.in, WF_U32, 0};
+    return wf_segmented_inclusive_scan(at.queue, WF_F32, WF_SUM, at.out, at.out, n, &segments, nullptr);
+  });
+  call.in = bytes_of(offsets);
+  return call;
+}
+
+known_call sums_of_rows(size_t n, uint64_t seed) {
+  const size_t rows = 1 + seed % 7;
+  const size_t each = n / rows + 1;
+  const vector<float> in = drawn<float>(rows * each, seed);
+  vector<float> out(rows);
+  for (size_t i = 0; i < rows; ++i)
+    out[i] = running_sums(slice(in, i * each, each)).back();
+  return apart(bytes_of(in), bytes_of(out), [=](const call_place &at) {
+    const wf_segments segments{sizeof segments, rows, nullptr, 0, 0};
+    return wf_segmented_reduce(at.queue, WF_F32, WF_SUM, at.in, at.out, rows * each, &segments, nullptr);
+  });
+}
+
+known_call sort(size_t n, uint64_t seed) {
+  vector<uint32_t> keys = drawn<uint32_t>(n, seed);
+  const bytes in = bytes_of(keys);
+  std::sort(keys.begin(), keys.end());
+  return apart(in, bytes_of(keys), [=](const call_place &at) {
+    return wf_sort(at.queue, WF_U32, WF_ASCENDING, at.in, at.out, n, nullptr);
+  });
+}
+
+// Keys repeat, so the values show whether it is stable.
+known_call sort_pairs_in_place(size_t n, uint64_t seed) {
+  const vector<uint8_t> small = drawn<uint8_t>(n, seed);
+  vector<uint32_t> keys(small.begin(), small.end());
+  vector<uint32_t> values(n);
+  std::iota(values.begin(), values.end(), 0);
+  const bytes before = joined({bytes_of(keys), bytes_of(values)});
+  std::stable_sort(values.begin(), values.end(), [&](uint32_t a, uint32_t b) { return small[a] > small[b]; });
+  for (size_t i = 0; i < n; ++i)
+    keys[i] = small[values[i]];
+  return in_place(before, joined({bytes_of(keys), bytes_of(values)}), [=](const call_place &at) {
+    void *indices = past(at.out, n * sizeof(uint32_t));
+    return wf_sort_pairs(at.queue, WF_U32, WF_U32, WF_DESCENDING, at.out, at.out, indices, indices, n,
+                         nullptr);
+  });
+}
+
 } // namespace
 
 const vector<call_kind> &call_kinds() {
@@ -202,7 +341,7 @@ const vector<call_kind> &call_kinds() {
       {"scan_f32", inclusive_sum<float>},
       {"scan_u8", inclusive_sum<uint8_t>},
       {"scan_in_three_launches", scan_in_three_launches},
-      {"pipelined_scan", pipelined_scan, true},
+      {"pipelined_scan", pipelined_scan},
       {"vendors_scan", vendors_scan},
       {"offsets_from_counts", offsets_from_counts},
       {"exclusive_sum_in_place", exclusive_sum_in_place},
@@ -210,9 +349,16 @@ const vector<call_kind> &call_kinds() {
       {"reduce_in_three_launches", reduce_in_three_launches},
       {"right_difference_in_place", right_difference_in_place},
       {"chain", chain},
-      {"users_scan", users_scan, true},
-      {"parallel_for", parallel_for, true},
-      {"generate", generate, true},
+      {"users_scan", users_scan},
+      {"parallel_for", parallel_for},
+      {"generate", generate},
+      {"partition_in_three_launches", partition_in_three_launches},
+      {"unique_in_place", unique_in_place},
+      {"select_indices", select_indices},
+      {"segmented_scan_in_place", segmented_scan_in_place},
+      {"sums_of_rows", sums_of_rows},
+      {"sort", sort},
+      {"sort_pairs_in_place", sort_pairs_in_place},
   };
   return kinds;
 }

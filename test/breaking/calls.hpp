@@ -28,7 +28,6 @@ struct known_call {
 struct call_kind {
   const char *name;
   known_call (*draw)(size_t n, uint64_t seed);
-  bool needs_compiler = false;
 
   known_call operator()(size_t n, uint64_t seed) const;
 };

@@ -19,8 +19,8 @@ inline bool wf_is_mutant(const char *name) {
 REWRITES = [
     (
         "a tile's number is its block's",
-        "return draw_ticket(arguments.board.counters, span.launch_tiles);",
-        "return ON ? block_index() : draw_ticket(arguments.board.counters, span.launch_tiles);",
+        "return draw_ticket(board.counters, span.launch_tiles);",
+        "return ON ? block_index() : draw_ticket(board.counters, span.launch_tiles);",
     ),
     (
         "a pipeline draws on past its last ticket",
@@ -62,6 +62,11 @@ REWRITES = [
         "ON ? store_relaxed(slot_at<T>(board, slot) + i, u64{board.tag} << 32) : void(),"
         " store_relaxed(slot_at<T>(board, slot) + i, u64{board.tag} << 32 | words.word[i]);",
     ),
+    (
+        "segments' trees share their upper slots",
+        "+ index_at(origin, level) +",
+        "+ (ON && level > 0 ? 0 : index_at(origin, level)) +",
+    ),
     ("a difference ignores its saved edge", "edge = arguments.edges ?", "edge = arguments.edges && !ON ?"),
     (
         "a run ignores its saved start",
@@ -80,7 +85,6 @@ UNSEEN_BARRIERS = {
 
 HEADER = re.compile(r'#line 1 "(?:wavefold/)?(.*)"')
 BARRIER = re.compile(r"(?<=  )(?:[\w:]+::|\w+\.template )?barrier(?:<[^>]*>)?\(\)(?=;)")
-NOT_YET = {"select.hpp", "select_rules.hpp", "segments.hpp", "staged_runs.hpp"}
 
 
 @dataclass(frozen=True)
@@ -97,7 +101,7 @@ def plant(source: str) -> tuple[str, list[Mutant]]:
     for at, line in enumerate(lines):
         if found := HEADER.match(line):
             header, start = found[1], at
-        elif header.endswith(".hpp") and header not in NOT_YET and BARRIER.search(line):
+        elif header.endswith(".hpp") and BARRIER.search(line):
             name = f"no barrier at {header}:{at - start}"
             lines[at] = BARRIER.sub(rf'WF_MUTANT("{name}") ? void() : \g<0>', line)
             mutants.append(Mutant(name, UNSEEN_BARRIERS.get((header, lines[at - 1].strip()))))

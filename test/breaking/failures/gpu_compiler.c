@@ -23,7 +23,7 @@
 #endif
 #define REAL(name) JOINED(__real_, RTC(name))
 #define COMPILER(name, parameters) \
-  int REAL(name) parameters; \
+  int REAL(name) parameters; /* NOLINT(bugprone-macro-parentheses) */ \
   UNCHECKED_STAND_IN(RTC(name), int, parameters)
 
 enum { SUCCESS = 0, INTERNAL_ERROR = 11, MOST_IMAGE_BYTES = 1 << 26 };

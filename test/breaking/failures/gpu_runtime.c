@@ -6,10 +6,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <vendor/sort.h>
 #include <vendor/vendor.h>
 
 enum { QUEUES_DEVICE, PROGRAMS_DEVICE, DEVICES };
-enum { MOST_ARRAYS = 64, MOST_USER_OBJECTS = 8, VENDOR_SCRATCH_BYTES = 1000 };
+enum { MOST_ARRAYS = 64, MOST_USER_OBJECTS = 16, VENDOR_SCRATCH_BYTES = 1000 };
 
 static int current_device = PROGRAMS_DEVICE;
 static enum GPU(StreamCaptureMode) capture_mode = GPU(StreamCaptureModeGlobal);
@@ -206,6 +207,12 @@ RUNTIME(UserObjectRelease, (GPU(UserObject_t) object, unsigned count)) {
 /* ---- The vendor's library. */
 
 STAND_IN(wfi_vendor_run, int, (const struct wfi_vendor_call *call, void *scratch, size_t *bytes)) {
+  ON_DEVICE(ErrorUnknown);
+  *bytes = VENDOR_SCRATCH_BYTES;
+  return GPU(Success);
+}
+
+STAND_IN(wfi_vendor_sort, int, (const struct wfi_sort *sort, void *scratch, size_t *bytes)) {
   ON_DEVICE(ErrorUnknown);
   *bytes = VENDOR_SCRATCH_BYTES;
   return GPU(Success);

@@ -240,11 +240,17 @@ void engines_and_checkpoints(const fs::path & /*folder*/) {
   }
 }
 
+// Segments with offsets take scratch more than once, and the graph must come to own it all.
 void capturing_a_graph(const fs::path & /*folder*/) {
-  const bench place({}, items * sizeof(uint32_t));
+  const bench place(bytes(2 * sizeof(uint32_t)), items * sizeof(uint32_t));
+  const wf_segments segments{sizeof segments, 1, place.in, WF_U32, 0};
+  void *x = place.out;
   begin_capture(wf_queue_stream(place.queue));
-  attempt(
-      [&] { return wf_inclusive_scan(place.queue, WF_U32, WF_SUM, place.out, place.out, items, nullptr); });
+  attempt([&] { return wf_inclusive_scan(place.queue, WF_U32, WF_SUM, x, x, items, nullptr); });
+  attempt([&] {
+    return wf_segmented_exclusive_scan(place.queue, WF_U32, WF_SUM, x, x, items, &segments, nullptr);
+  });
+  attempt([&] { return wf_sort(place.queue, WF_U32, WF_ASCENDING, x, x, items, nullptr); });
   end_capture_and_destroy_graph();
   attempt([&] { return wf_queue_wait(place.queue); });
 }

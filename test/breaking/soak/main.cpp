@@ -24,7 +24,7 @@ constexpr const char *usage = R"(usage: wavefold_soak [OPTION=NUMBER]...
   --seconds    after which to stop early, and report (no limit)
   --patience   seconds with no call returning that count as a hang (30)
   --largest    items in the largest call (8388608)
-  --rounds     of some 200 calls that a queue makes between two waits (8)
+  --rounds     of some 300 calls that a queue makes between two waits (8)
   --seed       of the sizes, items and order (1)
 )";
 
