@@ -21,6 +21,7 @@ wf_status wfi_pick_config(struct wfi_call *call, bool built_in_only) {
   }
 
   WFI_TRY(wfi_struct_in("wf_config", config, sizeof *config, call->options.config));
+  call->asks_for_vendor = config->use_vendor;
   if (wfi_config_stands_alone(config)) {
     wfi_config_complete(config, call->primitive);
   } else {
@@ -91,6 +92,9 @@ static struct wfi_vendor_call vendor_call(const struct wfi_call *call) {
 
 static bool vendor_serves(const struct wfi_call *call) {
   if (!call->config.use_vendor || call->spares_plain_scratch)
+    return false;
+  /* The vendors read offsets that fall in another way, and a table must not change a result. */
+  if (call->segments.offsets && !call->asks_for_vendor)
     return false;
   const struct wfi_vendor_call request = vendor_call(call);
   const struct wfi_device *device = &call->queue->device;

@@ -36,6 +36,7 @@ struct wfi_call {
   wf_segments segments;
   int32_t lambda; /* the function's definition, or 0 */
   wf_config config;
+  bool asks_for_vendor; /* by its own config, rather than a table's */
   struct wfi_kernel *kernel;
   uint64_t tile_items, tiles; /* one tile even for n = 0 */
   wf_call_report report;

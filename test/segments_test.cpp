@@ -2,6 +2,7 @@
 #include "support/call.hpp"
 #include "support/guarded.hpp"
 #include "support/reference.hpp"
+#include "support/tables.hpp"
 #include "support/user_code.hpp"
 
 namespace {
@@ -195,6 +196,21 @@ TEST_F(SegmentsVendor, Agrees) {
   check(queue, row, {1, 4, 4, 9000, row.n + 1}, WF_I32);
   EXPECT_EQ(queue.last_call().kernel_origin, WF_KERNEL_VENDOR);
   check(queue, row, offsets_of(row.n, [] { return 100; }), 0);
+}
+
+TEST_F(SegmentsVendor, IsNotChosenByATableWhereOffsetsMayFall) {
+  if (on_cpu())
+    GTEST_SKIP() << "the CPU has no vendor's library";
+  const temporary_folder folder;
+  const owned_table table = new_table(device_info().arch);
+  require(add_entry(table.get(), WF_PRIMITIVE_SEGMENTED_REDUCE, WF_I32, 0, shape(64, 4, "use_vendor=1")));
+  require(wf_table_write(table.get(), (folder / "table.json").c_str()));
+  require(wf_table_load(queue, (folder / "table.json").c_str()));
+  const call row{reduce, WF_I32, WF_SUM, 1000};
+  check(queue, row, {0, 500, 1000}, 0);
+  EXPECT_EQ(queue.last_call().kernel_origin, WF_KERNEL_VENDOR);
+  check(queue, row, {0, 900, 10, 950}, WF_U32);
+  EXPECT_NE(queue.last_call().kernel_origin, WF_KERNEL_VENDOR);
 }
 
 using SegmentsProperty = device_rows<uint64_t>;
