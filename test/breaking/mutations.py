@@ -81,6 +81,7 @@ UNSEEN_BARRIERS = {
     ("block_reduce.hpp", "if constexpr (Block::waves == 1) {"): SHUFFLES_SUFFICE,
     ("block_scan.hpp", "if constexpr (Block::waves == 1) {"): SHUFFLES_SUFFICE,
     ("random_generate.hpp", "}"): SHUFFLES_SUFFICE,
+    ("select.hpp", "if (has_successor && in_place) {"): "it waits for loads, which here never lag",
 }
 
 HEADER = re.compile(r'#line 1 "(?:wavefold/)?(.*)"')
