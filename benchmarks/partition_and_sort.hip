@@ -23,7 +23,7 @@ using gpu_stream = cudaStream_t;
 
 namespace {
 
-constexpr int n = 1 << 28;
+constexpr size_t n = 1 << 28;
 
 void fill(wf_queue *queue, uint32_t *keys, uint8_t *flags, uint32_t percent) {
   const wf_arg args[] = {WF_ARG(keys), WF_ARG(flags), WF_ARG(percent)};
@@ -57,7 +57,7 @@ int main() {
   check(wf_queue_create(0, &queue));
   check(wf_timer_create(queue, &timer));
   const auto stream = static_cast<gpu_stream>(wf_queue_stream(queue));
-  auto *keys = static_cast<uint32_t *>(device_array(queue, size_t{4} * n, sizeof(uint32_t)));
+  auto *keys = static_cast<uint32_t *>(device_array(queue, 4 * n, sizeof(uint32_t)));
   uint32_t *values = keys + n, *out = values + n, *rest = out + n;
   auto *flags = static_cast<uint8_t *>(device_array(queue, n, 1));
   auto *count = static_cast<uint64_t *>(device_array(queue, 1, sizeof(uint64_t)));

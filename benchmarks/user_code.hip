@@ -80,7 +80,13 @@ int main(int argc, char **argv) {
   const wf_options mapped = {sizeof mapped, nullptr, nullptr, nullptr, &product};
   const work dot = [&] { check(wf_reduce(queue, WF_F32, WF_SUM, x, result, n, &mapped)); };
 
-  // The first call of a process is timed, so that nothing is warm but the disk.
+  // First calls of a process, so that nothing is warm but the disk.
+  const double first_built_in = host_seconds(
+      [&] {
+        check(wf_inclusive_scan(queue, WF_F32, WF_SUM, x, y, 1 << 20, nullptr));
+        check(wf_queue_wait(queue));
+      },
+      1);
   wf_call_report report = {sizeof report};
   const double first_call = host_seconds(
       [&] {
@@ -128,7 +134,8 @@ int main(int argc, char **argv) {
               on_device[5] / on_device[4]);
   std::printf("host time: a bare launch %.2f us, a lambda %.2f us, a scan %.2f us, a config lookup %.0f ns\n",
               on_host[1] * 1e6, on_host[0] * 1e6, on_host[2] * 1e6, on_host[3] * 1e9);
-  std::printf("first call   %7.1f ms, %s\n", first_call * 1e3,
+  std::printf("first scan   %7.1f ms, built in\n", first_built_in * 1e3);
+  std::printf("first lambda %7.1f ms, %s\n", first_call * 1e3,
               report.kernel_origin == WF_KERNEL_CACHED ? "from the disk cache" : "compiled");
 
   wf_timer_destroy(timer);

@@ -9,7 +9,7 @@
 //   tile       0            1            2     2     3     3            4
 //
 // So a tile has under 2 W items, only its first chunk can continue a segment, and only its last can be
-// continued. Chunk c of a segment lies c tiles after its chunk 0.
+// whole. Chunk c of a segment lies c tiles after its chunk 0.
 #pragma once
 #include "arguments.h"
 #include "block.hpp"
@@ -28,19 +28,12 @@ public:
     return offset < n ? offset : n;
   }
 
-  // The start less `origin`, for one that lies within 2^32 items after it, and not past n.
-  WF_DEVICE u32 start_after(u64 segment, u64 origin) const {
-    const u32 low = !list.offsets  ? segment * list.row_items
-                    : list.is_wide ? wide()[segment] - wide()[0]
-                                   : narrow()[segment] - narrow()[0];
-    return low - static_cast<u32>(origin);
-  }
-
   // The segment that holds an item, if one does.
   WF_DEVICE u64 holding(u64 item) const {
     if (!list.offsets)
       return item / list.row_items;
     u64 segment = 0;
+    WF_NO_UNROLL
     for (u64 among = list.count; among > 1; among -= among / 2)
       if (start(segment + among / 2) <= item)
         segment += among / 2;
@@ -67,32 +60,46 @@ template <class Block> WF_DEVICE wfi_cut cut_before(u64 tile, const segment_list
   return chunk_start < end ? wfi_cut{chunk_start, segment, chunk} : wfi_cut{end, segment, 0};
 }
 
-// A tile's chunks. Positions count from its first item.
-struct segment_tile {
-  u64 index;
-  wfi_cut own, next;
-  segment_list segments;
+// The chunks between two cuts. Positions count from the first item, so an offset's low word is enough.
+class chunk_range {
+public:
+  const wfi_cut own, next;
 
-  WF_DEVICE segment_tile(const wfi_segmented_arguments &arguments, u64 index)
-      : index(index), own(arguments.cuts[index]), next(arguments.cuts[index + 1]), segments(arguments) {}
+  WF_DEVICE chunk_range(const wfi_segment_list &list, const wfi_cut &own, const wfi_cut &next)
+      : own(own), next(next), words(static_cast<const u32 *>(list.offsets)), is_wide(list.is_wide),
+        row_items(list.row_items), origin(own.item + (words ? words[0] : 0)) {}
 
   WF_DEVICE u32 items() const { return next.item - own.item; }
-  WF_DEVICE u32 start(u64 segment) const {
-    return segment == own.segment ? 0 : segments.start_after(segment, own.item);
-  }
+  WF_DEVICE u32 start(u64 segment) const { return segment == own.segment ? 0 : position_of(segment); }
   WF_DEVICE u32 end(u64 segment) const {
-    return segment == next.segment ? items() : segments.start_after(segment + 1, own.item);
+    return segment == next.segment ? items() : position_of(segment + 1);
   }
-  WF_DEVICE bool continues(u64 segment) const { return segment == own.segment && own.chunk != 0; }
-  WF_DEVICE bool is_continued(u64 segment) const { return segment == next.segment && next.chunk != 0; }
 
   WF_DEVICE u64 segment_at(u32 position) const {
     u64 segment = own.segment;
+    WF_NO_UNROLL
     for (u64 among = next.segment - own.segment + 1; among > 1; among -= among / 2)
-      if (segments.start_after(segment + among / 2, own.item) <= position)
+      if (position_of(segment + among / 2) <= position)
         segment += among / 2;
     return segment;
   }
+
+private:
+  const u32 *words;
+  u32 is_wide, row_items, origin;
+
+  WF_DEVICE u32 position_of(u64 segment) const {
+    return (words ? words[segment << is_wide] : static_cast<u32>(segment) * row_items) - origin;
+  }
 };
+
+// Where a tile's last chunk starts if that is whole, and otherwise where the tile ends.
+template <class Block> WF_DEVICE wfi_cut cut_before_whole_chunk(const chunk_range &tile) {
+  if (tile.next.chunk != 0)
+    return {tile.next.item - Block::tile_items, tile.next.segment, tile.next.chunk - 1};
+  const bool is_alone = tile.items() == Block::tile_items && tile.end(tile.own.segment) == Block::tile_items;
+  return {is_alone ? tile.own.item : tile.next.item, is_alone ? tile.own.segment : tile.next.segment,
+          is_alone ? tile.own.chunk : 0};
+}
 
 } // namespace wf::detail

@@ -1,6 +1,7 @@
 // Scan and reduce of each segment, in one pass, with the bits that the segment would have alone. The
 // chunks of a long segment pass their totals on as the tiles of a plain scan do.
 #pragma once
+#include "block_scan.hpp"
 #include "operators.hpp"
 #include "shares.hpp"
 #include "staged_runs.hpp"
@@ -10,38 +11,36 @@
 
 namespace wf::detail {
 
-// What lies left of a tile's chunks, and what it passes to the next tile.
+// What lies left of some of a tile's chunks, and what the last passes to the next tile.
 template <class Block, class Out, class Op> class chunk_chain {
   using T = accumulator<Out>;
   using totals = tile_totals<Block, T, Op>;
 
 public:
-  WF_DEVICE chunk_chain(const wfi_segmented_arguments &arguments, const segment_tile &tile)
-      : arguments(arguments), tile(tile) {}
+  WF_DEVICE chunk_chain(const wfi_segmented_arguments &arguments, u64 tile, const wfi_cut &first)
+      : arguments(arguments), first(first), tree(arguments.board, arguments.span.tiles, tile - first.chunk) {}
 
-  WF_DEVICE void pass_on(const T &last_chunks_total) const {
-    const u64 chunk = tile.next.chunk - 1;
-    const totals tree(arguments.board, arguments.span.tiles, tile.index - chunk);
-    tree.publish_tile(chunk, last_chunks_total);
-    tree.close_groups(chunk, last_chunks_total);
+  WF_DEVICE void pass_on(const T &total) const {
+    tree.publish_tile(first.chunk, total);
+    tree.close_groups(first.chunk, total);
   }
 
   WF_DEVICE void look_back() const {
-    const u64 chunk = tile.own.chunk;
-    if (chunk == 0)
+    if (first.chunk == 0)
       return;
-    const totals tree(arguments.board, arguments.span.tiles, tile.index - chunk);
-    tree.finish_looking(chunk, tree.start_looking(chunk), earlier_chunks());
+    tree.finish_looking(first.chunk, tree.start_looking(first.chunk), earlier_chunks());
     Block::barrier();
   }
 
   // After look_back: the subtrees left of a segment's chunk, the smallest first, and then init.
   template <class Take> WF_DEVICE void all_left_of(u64 segment, Take take) const {
-    if (tile.continues(segment))
-      for (int i = 0; i < count_bits(tile.own.chunk); ++i)
-        take(earlier_chunks()[i]);
+    const int earlier = segment == first.segment ? count_bits(first.chunk) : 0;
+    WF_NO_UNROLL
+    for (int i = 0; i < earlier; ++i)
+      take(earlier_chunks()[i]);
     if (arguments.outer) {
       const auto &outer = static_cast<const outer_subtrees<T> *>(arguments.outer)[segment];
+      WF_NO_UNROLL
       for (u32 i = 0; i < outer.count; ++i)
         take(outer.left[i]);
     }
@@ -60,7 +59,8 @@ public:
 
 private:
   const wfi_segmented_arguments &arguments;
-  const segment_tile &tile;
+  const wfi_cut first;
+  const totals tree;
 
   static WF_DEVICE typename totals::subtrees &earlier_chunks() {
     WF_SHARED typename totals::subtrees found;
@@ -72,83 +72,86 @@ template <class Block, class Source, class Out, class Op> struct segment_parts {
   using T = accumulator<Out>;
   using io = tile_io<Block, Source, Out, Op>;
   using runs = staged_runs<Block, Out, Op>;
+  using alone = block<1, runs::length, 1, method::direct, method::direct>;
+  using run_scan = block_scan<alone, blocked<alone>, T, Op>;
   const wfi_segmented_arguments &arguments;
   const Source &source;
-  const segment_tile &tile; // if `chain` pointed into this struct, all of it would be in AMD's scratch memory
-  const chunk_chain<Block, Out, Op> chain{arguments, tile};
+  const u64 tile;
 
-  WF_DEVICE bool is_one_whole_chunk() const {
-    return tile.items() == Block::tile_items && tile.end(tile.own.segment) == Block::tile_items;
-  }
-
-  WF_DEVICE void scan_whole_chunk() const {
-    const detail::tile whole{tile.own.item, Block::tile_items};
+  WF_DEVICE void scan_whole_chunk(const wfi_cut &cut, bool is_continued) const {
+    const chunk_chain<Block, Out, Op> chain(arguments, tile, cut);
     block_scan<Block, typename io::held, T, Op> scanned;
-    io::load(source, whole, scanned.values, dynamic_shared_memory());
+    io::load(source, {cut.item, Block::tile_items}, scanned.values, dynamic_shared_memory());
     const T total = scanned.scan_tile(arguments.exclusive);
-    if (tile.next.chunk != 0)
+    if (is_continued)
       chain.pass_on(total);
     chain.look_back();
-    chain.all_left_of(tile.own.segment, [&](const T &left) { scanned.prepend(left); });
+    chain.all_left_of(cut.segment, [&](const T &left) { scanned.prepend(left); });
     scanned.finish(arguments.exclusive);
-    io::store(arguments.span.out, whole, scanned.values, dynamic_shared_memory());
+    io::store(arguments.span.out, {cut.item, Block::tile_items}, scanned.values, dynamic_shared_memory());
   }
 
-  WF_DEVICE void reduce_whole_chunk() const {
+  WF_DEVICE void reduce_whole_chunk(const wfi_cut &cut, bool is_continued) const {
+    const chunk_chain<Block, Out, Op> chain(arguments, tile, cut);
     T values[Block::items];
-    io::load(source, {tile.own.item, Block::tile_items}, values, dynamic_shared_memory());
+    io::load(source, {cut.item, Block::tile_items}, values, dynamic_shared_memory());
     const T total = block_reduce<Block>(wave_total<Block, typename io::held>(values, Op{}), Op{});
-    if (tile.next.chunk != 0)
+    if (is_continued)
       return chain.pass_on(total);
     chain.look_back();
     if (Block::thread() == 0)
-      chain.store_reduction(tile.own.segment, total);
+      chain.store_reduction(cut.segment, total);
   }
 
-  WF_DEVICE void stage(runs &staged) const {
+  WF_DEVICE void scan_staged(const chunk_range &chunks) const {
+    const chunk_chain<Block, Out, Op> chain(arguments, tile, chunks.own);
+    runs staged(chunks, dynamic_shared_memory());
     staged.load(source);
-    staged.build_trees();
-    if (tile.next.chunk != 0)
-      chain.pass_on(staged.total_of_whole_chunk(tile.items() - Block::tile_items));
     chain.look_back();
-  }
-
-  WF_DEVICE void scan_runs() const {
-    runs staged(tile, dynamic_shared_memory());
-    stage(staged);
-    staged.for_each([&](const item_run &run) {
-      T values[runs::length];
-      staged.read(run, values);
-      scan_run<runs::length>(values, Op{});
-      if (arguments.exclusive)
-        shift_run<runs::length>(values, Op::identity());
-      T carry = Op::identity();
-      const auto prepend = [&](const T &left) {
-        if constexpr (Op::any_order)
-          carry = Op{}(left, carry);
-        else
-          prepend_to<runs::length>(values, left, Op{});
-      };
-      staged.subtrees_left_of(run, prepend);
-      chain.all_left_of(run.segment, prepend);
-      if constexpr (Op::any_order)
-        prepend_to<runs::length>(values, carry, Op{});
-      staged.write(run, values);
+    const auto start = [&](const item_run &run, u32 count, run_scan &scanned) {
+      staged.read(run.start, count, scanned.values);
+      return scanned.scan_tile(arguments.exclusive);
+    };
+    const auto finish = [&](const item_run &run, u32 count, run_scan &scanned) {
+      chain.all_left_of(run.segment, [&](const T &left) { scanned.prepend(left); });
+      scanned.finish(arguments.exclusive);
+      staged.write(run.start, count, scanned.values);
+    };
+    staged.for_each_run([&](const item_run &run) {
+      run_scan scanned{};
+      staged.join(run, run.count > 0 ? start(run, runs::length, scanned) : Op::identity(),
+                  [&](const T &left) { scanned.prepend(left); });
+      if (run.count > 0)
+        finish(run, runs::length, scanned);
+    });
+    staged.for_each_tail([&](const item_run &tail) {
+      if (tail.count == 0)
+        return;
+      run_scan scanned;
+      start(tail, tail.count, scanned);
+      staged.subtrees_left_of(tail, [&](const T &left) { scanned.prepend(left); });
+      finish(tail, afresh(tail.count), scanned);
     });
     staged.store(static_cast<Out *>(arguments.span.out));
   }
 
-  WF_DEVICE void reduce_runs() const {
-    runs staged(tile, dynamic_shared_memory());
-    stage(staged);
-    staged.for_each([&](const item_run &run) {
-      if (run.start + run.count < run.chunk_end || tile.is_continued(run.segment))
-        return;
+  WF_DEVICE void reduce_staged(const chunk_range &chunks) const {
+    const chunk_chain<Block, Out, Op> chain(arguments, tile, chunks.own);
+    runs staged(chunks, dynamic_shared_memory());
+    staged.load(source);
+    const auto total_of = [&](const item_run &run, u32 count) {
       T values[runs::length];
-      staged.read(run, values);
-      T total = reduce_run<runs::length>(values, Op{});
-      staged.subtrees_left_of(run, [&](const T &left) { total = Op{}(left, total); });
-      chain.store_reduction(run.segment, total);
+      staged.read(run.start, count, values);
+      return reduce_run<runs::length>(values, Op{});
+    };
+    staged.for_each_run([&](const item_run &run) {
+      staged.join(run, run.count > 0 ? total_of(run, runs::length) : Op::identity(), [](const T &) {});
+    });
+    chain.look_back();
+    staged.for_each_tail([&](const item_run &tail) {
+      T total = tail.count > 0 ? total_of(tail, tail.count) : Op::identity();
+      staged.subtrees_left_of(tail, [&](const T &left) { total = Op{}(left, total); });
+      chain.store_reduction(tail.segment, total);
     });
   }
 };
@@ -175,14 +178,26 @@ WF_DEVICE void segmented(const wfi_segmented_arguments &arguments, const Source 
   if (Reduces && arguments.phase == WFI_JOIN)
     return join_shares<Block, Out, Op>(arguments);
 
-  const segment_tile tile{arguments, draw_tile<Block>(span, arguments.board)};
-  if (tile.items() == 0)
+  const bool may_wait = arguments.segments.offsets || arguments.segments.row_items > Block::tile_items;
+  const u64 index = may_wait ? draw_tile<Block>(span, arguments.board) : span.first_tile + block_index();
+  const segment_parts<Block, Source, Out, Op> parts{arguments, source, index};
+  const chunk_range tile(arguments.segments, arguments.cuts[index], arguments.cuts[index + 1]);
+  const wfi_cut whole = cut_before_whole_chunk<Block>(tile);
+  // The whole chunk goes first, so that the next tile never waits for one that is waiting itself.
+  if (whole.item != tile.next.item) {
+    if constexpr (Reduces)
+      parts.reduce_whole_chunk(whole, tile.next.chunk != 0);
+    else
+      parts.scan_whole_chunk(whole, tile.next.chunk != 0);
+  }
+  if (static_cast<u32>(whole.item - tile.own.item) == 0)
     return;
-  const segment_parts<Block, Source, Out, Op> parts{arguments, source, tile};
+  Block::barrier();
+  const chunk_range others(arguments.segments, tile.own, whole);
   if constexpr (Reduces)
-    parts.is_one_whole_chunk() ? parts.reduce_whole_chunk() : parts.reduce_runs();
+    parts.reduce_staged(others);
   else
-    parts.is_one_whole_chunk() ? parts.scan_whole_chunk() : parts.scan_runs();
+    parts.scan_staged(others);
 }
 
 template <class Block, class Source, class Out, class Op>

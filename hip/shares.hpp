@@ -21,6 +21,7 @@ WF_DEVICE void join_shares(const wfi_segmented_arguments &arguments) {
     return;
   u64 covered = 0;
   const auto each_so_far = [&](auto take) {
+    WF_NO_UNROLL
     for (u64 rest = covered; rest != 0; rest &= rest - 1)
       take(by_level[count_bits((rest - 1) & ~rest)]);
   };

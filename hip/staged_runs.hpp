@@ -1,19 +1,17 @@
-// A tile of many chunks, in shared memory. Each chunk is cut into runs, counted from its own start; a
-// work-item combines a run alone, and the runs' totals form a Fenwick tree for each chunk.
+// Many chunks, in shared memory. Each is cut into runs, counted from its own start, and a tail of what is
+// left. A work-item combines one alone, and the runs' totals form a Fenwick tree for each chunk.
 //
-// The tile is also cut into cells of a run's length. At most one whole run starts in a cell, so the cell's
-// number gives that run's place in the tree.
+// The memory is also cut into cells of a run's length. At most one run starts in a cell, so work-items take
+// runs by cell and tails by segment: neither many short segments nor a few long ones leave them idle.
 #pragma once
-#include "block_scan.hpp"
 #include "segment_plan.hpp"
 #include "source.hpp"
 
 namespace wf::detail {
 
 struct item_run {
-  u32 start = 0, count = 0; // of items; 0: no run
-  u32 index = 0;            // within its chunk
-  u32 chunk_end = 0;
+  u32 start = 0, count = 0; // of items
+  u32 index = 0;            // how many runs of its chunk lie before it
   u64 segment = 0;
 };
 
@@ -23,18 +21,21 @@ template <class Block, class Out, class Op> class staged_runs {
 public:
   static constexpr u32 length = Block::items < WFI_SEGMENT_RUN ? Block::items : WFI_SEGMENT_RUN;
 
-  WF_DEVICE staged_runs(const segment_tile &tile, void *memory)
-      : tile(tile), nodes(static_cast<T *>(memory)),
+  WF_DEVICE staged_runs(const chunk_range &chunks, void *memory)
+      : chunks(chunks), nodes(static_cast<T *>(memory)),
         items(reinterpret_cast<Out *>(static_cast<u8 *>(memory) + node_bytes)) {}
 
   template <class Source> WF_DEVICE void load(const Source &source) {
-    for (u32 first = Block::thread(); first < tile.items(); first += Block::size * length) {
+    WF_NO_UNROLL
+    for (u32 round = 0; round < chunks.items(); round += Block::size * length) {
+      const u32 first = round + Block::thread();
+      const int left = static_cast<int>(chunks.items() - first);
       typename Source::item loaded[length] = {};
       WF_UNROLL
       for (u32 i = 0; i < length; ++i)
-        if (first + i * Block::size < tile.items())
+        if (static_cast<int>(i * Block::size) < left)
           pack<typename Source::item, 1>::split(
-              source.template load<1>(tile.own.item + first, i * Block::size), loaded + i);
+              source.template load<1>(chunks.own.item + first, i * Block::size), loaded + i);
       WF_UNROLL
       for (u32 i = 0; i < length; ++i)
         striped(first, i) = convert<Out>(loaded[i]);
@@ -44,73 +45,72 @@ public:
 
   WF_DEVICE void store(Out *out) const {
     Block::barrier();
-    for (u32 first = Block::thread(); first < tile.items(); first += Block::size * length) {
+    WF_NO_UNROLL
+    for (u32 round = 0; round < chunks.items(); round += Block::size * length) {
+      const u32 first = round + Block::thread();
+      const int left = static_cast<int>(chunks.items() - first);
+      Out *to = out + chunks.own.item + first;
       WF_UNROLL
       for (u32 i = 0; i < length; ++i)
-        if (first + i * Block::size < tile.items())
-          pack<Out, 1>::store(out + tile.own.item + first + i * Block::size, &striped(first, i));
+        if (static_cast<int>(i * Block::size) < left)
+          pack<Out, 1>::store(to + i * Block::size, &striped(first, i));
     }
   }
 
-  WF_DEVICE void build_trees() {
+  // Every work-item has a turn in each round, with a run of no items if it has none, and must `join` it.
+  template <class Visit> WF_DEVICE void for_each_run(Visit visit) const {
+    WF_NO_UNROLL
+    for (u32 first_cell = 0; first_cell < chunks.items() / length; first_cell += Block::size)
+      visit(run_in(first_cell + Block::thread()));
+  }
+
+  // Enters a run in its tree. `take` sees the subtrees left of it, the smallest first.
+  template <class Take> WF_DEVICE void join(const item_run &run, T total, Take take) {
+    const u32 cell = run.start / length;
+    if (run.count > 0)
+      nodes[cell] = total;
     WF_UNROLL
-    for (u32 pass = 0; pass < passes; ++pass)
-      later_runs[pass] = later_run_in(cell_of(pass));
-    for_each([&](const item_run &run) {
-      if (is_in_tree(run)) {
-        T values[length];
-        read_whole(run.start, values);
-        nodes[run.start / length] = reduce_run<length>(values, Op{});
-      }
-    });
-    u32 counts[passes]; // of runs up to each of this work-item's; odd where it has no part in the tree
-    WF_UNROLL
-    for (u32 pass = 0; pass < passes; ++pass)
-      counts[pass] = is_in_tree(later_runs[pass]) ? later_runs[pass].index + 1 : 1;
     for (u32 span = 1; span < runs_a_chunk; span *= 2) {
       Block::barrier();
-      WF_UNROLL
-      for (u32 pass = 0; pass < passes; ++pass)
-        if (const u32 cell = cell_of(pass); (counts[pass] & (2 * span - 1)) == 0)
-          nodes[cell] = Op{}(nodes[cell - span], nodes[cell]);
+      if (run.index & span) {
+        const u32 since_left = run.index & (span - 1);
+        const T left = nodes[cell - since_left - 1];
+        take(left);
+        if (since_left == span - 1)
+          nodes[cell] = total = Op{}(left, total);
+      }
     }
-    Block::barrier();
   }
 
-  WF_DEVICE T total_of_whole_chunk(u32 start) const { return nodes[start / length + runs_a_chunk - 1]; }
+  // After the runs, for each chunk that is not empty. Its tail may be.
+  template <class Visit> WF_DEVICE void for_each_tail(Visit visit) const {
+    Block::barrier();
+    WF_NO_UNROLL
+    for (u64 segment = chunks.own.segment + Block::thread(); segment <= chunks.next.segment;
+         segment += Block::size) {
+      const u32 end = chunks.end(segment);
+      const u32 count = end - chunks.start(segment);
+      if (count > 0)
+        visit(item_run{end - count % length, count % length, count / length, segment});
+    }
+  }
 
-  // The subtrees left of a run within its chunk, the smallest first.
-  template <class Take> WF_DEVICE void subtrees_left_of(const item_run &run, Take take) const {
-    const u32 first_cell = run.start / length - run.index;
-    for (u32 count = run.index; count > 0; count &= count - 1)
+  template <class Take> WF_DEVICE void subtrees_left_of(const item_run &tail, Take take) const {
+    const u32 first_cell = tail.start / length - tail.index;
+    WF_NO_UNROLL
+    for (u32 count = tail.index; count > 0; count &= count - 1)
       take(nodes[first_cell + count - 1]);
   }
 
-  // First runs are shared out by segment and the others by cell, so that neither many short segments nor
-  // a few long ones leave work-items idle.
-  template <class Visit> WF_DEVICE void for_each(Visit visit) const {
-    WF_UNROLL
-    for (u32 pass = 0; pass < passes; ++pass)
-      if (later_runs[pass].count > 0)
-        visit(later_runs[pass]);
-    const u64 segments = tile.next.segment - tile.own.segment + 1;
-    for (u64 i = Block::thread(); i < segments; i += Block::size) {
-      const u64 segment = tile.own.segment + i;
-      const item_run first = run_at(tile.start(segment), 0, segment);
-      if (first.count > 0)
-        visit(first);
-    }
-  }
-
   // Pads with the identity.
-  WF_DEVICE void read(const item_run &run, T *values) const {
+  WF_DEVICE void read(u32 start, u32 count, T *values) const {
     WF_UNROLL
     for (u32 i = 0; i < length; ++i)
-      values[i] = i < run.count ? convert<T>(in_run(run.start, i)) : Op::identity();
+      values[i] = i < count ? convert<T>(in_run(start, i)) : Op::identity();
   }
 
-  WF_DEVICE void write(const item_run &run, const T *values) const {
-    const u32 start = afresh(run.start), count = afresh(run.count); // keeping read's comparisons would spill
+  WF_DEVICE void write(u32 start, u32 count, const T *values) const {
+    start = afresh(start); // keeping read's comparisons would spill
     WF_UNROLL
     for (u32 i = 0; i < length; ++i)
       if (i < count)
@@ -118,17 +118,14 @@ public:
   }
 
 private:
-  static constexpr u32 runs_a_chunk = Block::tile_items / length, passes = 2 * Block::items / length;
+  static constexpr u32 runs_a_chunk = Block::tile_items / length;
   static constexpr u32 node_bytes =
       (2 * runs_a_chunk * sizeof(T) + WFI_BANK_ROW_BYTES - 1) / WFI_BANK_ROW_BYTES * WFI_BANK_ROW_BYTES;
   // A spare item after each cell puts neighbouring work-items' runs in different banks.
   static constexpr u32 spare = length > 1 && Block::size > 1;
-  const segment_tile &tile;
+  const chunk_range &chunks;
   T *nodes;
   Out *items;
-  item_run later_runs[passes];
-
-  static WF_DEVICE u32 cell_of(u32 pass) { return pass * Block::size + Block::thread(); }
 
   WF_DEVICE Out &at(u32 position) const { return items[position + position / length * spare]; }
   // These two are at(first + i * Block::size) and at(start + i), in forms that leave less to compute.
@@ -143,29 +140,16 @@ private:
     return (i < length - start % length ? first : first + spare)[i];
   }
 
-  WF_DEVICE void read_whole(u32 start, T *values) const {
-    WF_UNROLL
-    for (u32 i = 0; i < length; ++i)
-      values[i] = convert<T>(in_run(start, i));
-  }
-
-  WF_DEVICE item_run run_at(u32 start, u32 index, u64 segment) const {
-    const u32 end = tile.end(segment);
-    return {start, end <= start ? 0 : end - start < length ? end - start : length, index, end, segment};
-  }
-
-  // A run that is not its chunk's first, if one starts in this cell.
-  WF_DEVICE item_run later_run_in(u32 cell) const {
-    if (cell * length >= tile.items())
+  // A run that starts in a cell holds the cell's last item.
+  WF_DEVICE item_run run_in(u32 cell) const {
+    const u32 last = cell * length + length - 1;
+    if (last >= chunks.items())
       return {};
-    const u64 segment = tile.segment_at(cell * length);
-    const u32 chunk_start = tile.start(segment);
-    const u32 index = cell - chunk_start / length;
-    return index > 0 ? run_at(chunk_start + index * length, index, segment) : item_run{};
-  }
-
-  WF_DEVICE bool is_in_tree(const item_run &run) const {
-    return run.count == length && (run.start + length < run.chunk_end || run.index == runs_a_chunk - 1);
+    const u64 segment = chunks.segment_at(last);
+    const u32 chunk_start = chunks.start(segment);
+    const u32 index = (last - chunk_start) / length;
+    const u32 start = chunk_start + index * length;
+    return start + length <= chunks.end(segment) ? item_run{start, length, index, segment} : item_run{};
   }
 };
 

@@ -95,7 +95,7 @@ const struct primitive select_primitive = {
     .expected = expected,
     .detail = detail,
     .axes = {.block_size = {128, 256, 512},
-             .thread_bytes = {16, 32, 64, 128},
+             .thread_bytes = {32, 64, 128, 256},
              .load_method = {WF_VECTORIZE, WF_WARP_TRANSPOSE},
              .pipeline_depth = {1},
              .most_items = 64},
