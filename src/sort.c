@@ -4,6 +4,7 @@
 #include "error.h"
 #include "types.h"
 #include <vendor/sort.h>
+#include <vendor/vendor.h>
 
 static wf_status check_types(const struct wfi_sort *sort, const wf_type *value_type) {
   WFI_TRY(wfi_check_type("the key type", sort->key_type));
@@ -63,7 +64,11 @@ static wf_status launch(struct wfi_call *call, const struct wfi_sort *sort) {
   struct wfi_lease lease;
   WFI_TRY(wfi_lease(call, (size_t[WFI_ARENAS]){[WFI_PLAIN] = bytes}, &lease));
   call->report.kernel_origin = WF_KERNEL_VENDOR;
-  return call->options.prepare_only ? WF_OK : wfi_vendor_status(wfi_vendor_sort(sort, lease.plain, &bytes));
+  if (call->options.prepare_only)
+    return WF_OK;
+  if (!wfi_vendor_name()) /* then this thread sorts, and HIP-CPU's stream may still be writing the keys */
+    WFI_TRY(wfi_stream_wait(sort->stream));
+  return wfi_vendor_status(wfi_vendor_sort(sort, lease.plain, &bytes));
 }
 
 static wf_status run(struct wfi_call *call, struct wfi_sort sort, const wf_type *value_type,

@@ -35,6 +35,19 @@ TEST_F(HipCpu, CallsAndCopiesFollowAProgramsOwnKernels) {
   EXPECT_EQ(hipStreamDestroy(made), hipSuccess);
 }
 
+TEST_F(HipCpu, ASortFollowsAProgramsOwnKernel) {
+  const device_memory keys(queue, std::vector<int32_t>{2, 1});
+  const device_memory sorted(queue, std::vector<int32_t>(2));
+  const auto sort = [&] {
+    require(wf_sort(queue, WF_I32, WF_ASCENDING, keys.data(), sorted.data(), 2, nullptr));
+    return sorted.read<int32_t>();
+  };
+  EXPECT_EQ(sort(), (std::vector<int32_t>{1, 2})); // and from here on, no allocation waits for the stream
+  hipLaunchKernelGGL(fill_late, dim3(2), dim3(1), 0, static_cast<hipStream_t>(wf_queue_stream(queue)),
+                     keys.data<int32_t>());
+  EXPECT_EQ(sort(), (std::vector<int32_t>{7, 7}));
+}
+
 TEST_F(HipCpu, HasMoreQueuesThanItCouldHaveStreams) {
   const std::vector<test_queue> queues(300);
   EXPECT_TRUE(matches_reference(queues.back(), {inclusive_scan, WF_I32, WF_SUM, 1000}));
