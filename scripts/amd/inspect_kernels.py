@@ -14,6 +14,7 @@ from compilers import CompileError, compiler_for
 from rules import BuiltIn, built_in_faults, common_faults, float_faults
 
 HERE = Path(__file__).parent
+ONE_OF_EACH_WAVE_SIZE = ("gfx942", "gfx1100")
 
 
 @dataclass(frozen=True)
@@ -79,10 +80,15 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="what wavefold_listing wrote; the code objects go here too")
     parser.add_argument("--hiprtc", type=Path, required=True, help="hipRTC's shared library")
+    parser.add_argument("--quick", action="store_true", help="minima and maxima for only two architectures")
     given = parser.parse_args()
     listing = [
         BuiltIn(**json.loads(line)) for line in (given.folder / "listing.jsonl").read_text().splitlines()
     ]
+    if given.quick:
+        listing = [
+            one for one in listing if ".extrema_" not in one.file or one.target in ONE_OF_EACH_WAVE_SIZE
+        ]
     inspection = Inspection(given.folder, given.hiprtc, listing)
     # Processes, since hipRTC compiles one program at a time.
     with ProcessPoolExecutor(len(os.sched_getaffinity(0))) as pool:

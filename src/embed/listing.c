@@ -38,6 +38,9 @@ static struct facts facts_of_random(const struct wfi_key *key, const struct wfi_
                         .exact_floats = key->engine == WF_PHILOX4X32_10 && key->distribution == WF_UNIFORM};
 }
 
+/* These repeat the sums' kernels with another operator, so a quick inspection can leave out their files. */
+static bool is_extremum(const struct wfi_key *key) { return key->op == WF_MIN || key->op == WF_MAX; }
+
 static void print_facts(FILE *listing, const struct embed_kernel *kernel, const char *file) {
   const struct wfi_key *key = &kernel->key;
   const struct wfi_limits *limits = &wfi_architecture(kernel->target)->limits;
@@ -73,7 +76,7 @@ static struct embed_kernel *gather(struct embed_kernel *first, const struct embe
   struct embed_kernel *next = first + 1;
   for (struct embed_kernel *kernel = next; kernel < end && kernel->target == first->target; ++kernel) {
     char *own = headers_of(&kernel->key);
-    if (strcmp(own, headers) == 0) {
+    if (strcmp(own, headers) == 0 && is_extremum(&kernel->key) == is_extremum(&first->key)) {
       const struct embed_kernel displaced = *next;
       *next++ = *kernel;
       *kernel = displaced;
@@ -99,7 +102,8 @@ void embed_write_kernels(const char *folder, struct embed_kernels *kernels) {
   const struct embed_kernel *end = kernels->list + kernels->count;
   for (struct embed_kernel *kernel = kernels->list; kernel < end;) {
     char file[FILE_NAME_BYTES];
-    snprintf(file, sizeof file, "%s.from_%td.hip", kernel->target, kernel - kernels->list);
+    snprintf(file, sizeof file, "%s.%s_from_%td.hip", kernel->target,
+             is_extremum(&kernel->key) ? "extrema" : "kernels", kernel - kernels->list);
     FILE *source = embed_create(folder, file);
     char *headers = headers_of(&kernel->key);
     fputs(headers, source);
