@@ -6,6 +6,7 @@ option(WAVEFOLD_INSTALL "Install the libraries, the headers and the command" ${P
 option(WAVEFOLD_MPI "Build libwavefold_mpi, if MPI is found" ON)
 option(WAVEFOLD_WERROR "Treat warnings as errors" OFF)
 set(WAVEFOLD_SANITIZE "" CACHE STRING "Sanitizers for the cpu platform, such as address,undefined")
+set(WAVEFOLD_VENDOR_FLAGS -O3 CACHE STRING "A list of flags for hipcc or nvcc")
 set(WAVEFOLD_CONFIGS "${PROJECT_SOURCE_DIR}/configs" CACHE PATH "The tables to build in")
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)

@@ -2,6 +2,8 @@
 // puts the other items at the end of the same array, reversed, so `wavefold bench` cannot run it in place of
 // ours.
 #ifdef __HIP__
+#include <iostream> // rocPRIM 5.3 uses it without including it
+
 #include <rocprim/device/device_partition.hpp>
 #include <rocprim/device/device_radix_sort.hpp>
 using gpu_stream = hipStream_t;

@@ -7,7 +7,7 @@ function(add_hip_program name)
     file(GLOB_RECURSE headers "${PROJECT_SOURCE_DIR}/include/*")
     add_custom_command(
       OUTPUT ${name}.o
-      COMMAND ${vendor_compiler} -std=c++17 -O2 "$<$<STREQUAL:${wavefold_platform},nvidia>:--extended-lambda>"
+      COMMAND ${vendor_compiler} "$<$<STREQUAL:${wavefold_platform},nvidia>:--extended-lambda>"
               "-I${PROJECT_SOURCE_DIR}/include" -c "${CMAKE_CURRENT_SOURCE_DIR}/${name}.hip" -o ${name}.o
       DEPENDS ${name}.hip ${headers}
       COMMAND_EXPAND_LISTS VERBATIM)

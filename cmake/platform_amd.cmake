@@ -16,7 +16,8 @@ foreach(target IN LISTS wavefold_targets)
 endforeach()
 
 list(TRANSFORM wavefold_targets PREPEND --offload-arch= OUTPUT_VARIABLE target_flags)
-set(vendor_compiler "${WAVEFOLD_HIPCC}" -fPIC ${target_flags} -idirafter "${WAVEFOLD_ROCPRIM_INCLUDE}")
+set(vendor_compiler "${WAVEFOLD_HIPCC}" -std=c++17 -fPIC ${WAVEFOLD_VENDOR_FLAGS} ${target_flags}
+                    -idirafter "${WAVEFOLD_ROCPRIM_INCLUDE}")
 
 set(platform_headers platform_gpu.hpp platform_amd.hpp)
 set(platform_user_headers hiprtc_defaults.hpp)

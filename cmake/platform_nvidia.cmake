@@ -11,7 +11,7 @@ find_library(WAVEFOLD_NVRTC nvrtc HINTS "${cuda_root}" PATH_SUFFIXES lib64 lib R
 
 list(TRANSFORM wavefold_targets REPLACE "sm_(.*)" "-gencode=arch=compute_\\1,code=[sm_\\1,compute_\\1]"
      OUTPUT_VARIABLE target_flags)
-set(vendor_compiler "${WAVEFOLD_NVCC}" -x cu -Xcompiler -fPIC ${target_flags})
+set(vendor_compiler "${WAVEFOLD_NVCC}" -x cu -std=c++17 -Xcompiler -fPIC ${WAVEFOLD_VENDOR_FLAGS} ${target_flags})
 set(WAVEFOLD_CCCL "" CACHE PATH "The include folder of another CUB than the toolkit's, as the benchmarks' peer")
 if(WAVEFOLD_CCCL)
   list(APPEND vendor_compiler "-I${WAVEFOLD_CCCL}")

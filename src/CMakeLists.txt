@@ -65,22 +65,7 @@ if(wavefold_platform STREQUAL "cpu")
   endforeach()
 else()
   target_sources(wavefold_embed PRIVATE embed/gpu_kernels.c)
-  set(vendor "${PROJECT_SOURCE_DIR}/hip/vendor")
-  set(vendor_headers vendor.h cub.hpp rocprim.hpp)
-  set(sort_headers sort.h sort_types.hpp cub_sort.hpp rocprim_sort.hpp)
-  set(random_headers random.h ${kernel_library_headers} ${user_library_headers} ${random_library_headers})
-  foreach(part sort vendor random)
-    list(TRANSFORM ${part}_headers PREPEND "${vendor}/" REGEX "^[^/]")
-    add_custom_command(
-      OUTPUT vendor_${part}.o
-      COMMAND ${vendor_compiler} -std=c++17 -O3 "-I${PROJECT_SOURCE_DIR}/include" -c "${vendor}/${part}.hip" -o
-              vendor_${part}.o
-      DEPENDS "${vendor}/${part}.hip" ${${part}_headers}
-      COMMENT "Compiling hip/vendor/${part}.hip"
-      VERBATIM)
-    list(APPEND vendor_object "${CMAKE_CURRENT_BINARY_DIR}/vendor_${part}.o")
-  endforeach()
-  add_custom_target(wavefold_vendor DEPENDS ${vendor_object})
+  include(../cmake/vendor_objects.cmake)
 endif()
 
 if(wavefold_platform STREQUAL "amd") # for scripts/inspect_amd
@@ -105,7 +90,7 @@ add_library(
   wavefold_calls OBJECT
   arrays.c call.c check.c launch.c memory.c queue.c range.c report.c scratch.c timer.c table/stack.c
   kernel/declarations.c kernel/image.c kernel/named.c kernel/registry.c kernel/signature.c kernel/user_source.c
-  adjacent_difference.c parallel_for.c reduce.c scan.c segments.c select.c sort.c
+  adjacent_difference.c parallel_for.c reduce.c scan.c segments.c select.c sort.c ../hip/vendor/sort_by_type.cpp
   random/checkpoint.c random/distribution.c random/engines.c random/generate.c
   share/agreed.c share/combining.c share/difference.c share/steps.c
   ${platform_sources} ${built_in_sources})

@@ -50,6 +50,16 @@ template <class Key, class Value> struct stable_sorter {
 
 } // namespace
 
-int wfi_vendor_sort(const wfi_sort *sort, void *scratch, size_t *bytes) {
-  return wf::vendor::sort_by<stable_sorter>(*sort, scratch, *bytes);
+namespace wf::vendor {
+
+template <class Key> int sort_by(const wfi_sort &sort, void *scratch, size_t &bytes) {
+  return sort_with_values<stable_sorter, Key>(sort, scratch, bytes);
 }
+template int sort_by<int32_t>(const wfi_sort &, void *, size_t &);
+template int sort_by<uint32_t>(const wfi_sort &, void *, size_t &);
+template int sort_by<int64_t>(const wfi_sort &, void *, size_t &);
+template int sort_by<uint64_t>(const wfi_sort &, void *, size_t &);
+template int sort_by<float>(const wfi_sort &, void *, size_t &);
+template int sort_by<double>(const wfi_sort &, void *, size_t &);
+
+} // namespace wf::vendor

@@ -1,0 +1,22 @@
+# What the vendor's compiler builds for the library: its scans, sorts and random states. Sets vendor_object.
+
+# The rest of the arguments are the headers that it depends on.
+function(add_vendor_object name source flags)
+  set(folder "${PROJECT_SOURCE_DIR}/hip/vendor")
+  list(TRANSFORM ARGN PREPEND "${folder}/" REGEX "^[^/]")
+  add_custom_command(
+    OUTPUT ${name}.o
+    COMMAND ${vendor_compiler} ${flags} "-I${PROJECT_SOURCE_DIR}/include" -c "${folder}/${source}" -o ${name}.o
+    DEPENDS "${folder}/${source}" ${ARGN}
+    COMMENT "Compiling hip/vendor/${source} ${flags}"
+    VERBATIM)
+  set(vendor_object ${vendor_object} "${CMAKE_CURRENT_BINARY_DIR}/${name}.o" PARENT_SCOPE)
+endfunction()
+
+add_vendor_object(vendor vendor.hip "" vendor.h cub.hpp rocprim.hpp)
+add_vendor_object(vendor_random random.hip "" random.h ${kernel_library_headers} ${user_library_headers}
+                  ${random_library_headers})
+foreach(key int32_t uint32_t int64_t uint64_t float double)
+  add_vendor_object(vendor_sort_${key} sort.hip -DWFI_SORT_KEY=${key} sort.h sort_types.hpp cub_sort.hpp rocprim_sort.hpp)
+endforeach()
+add_custom_target(wavefold_vendor DEPENDS ${vendor_object})
