@@ -250,6 +250,6 @@ TEST_P(SegmentsProperty, AnyCallMatchesTheReference) {
   }
 }
 INSTANTIATE_TEST_SUITE_P(Rounds, SegmentsProperty,
-                         testing::Range<uint64_t>(0, setting("WAVEFOLD_TEST_ROUNDS", 48) / 4));
+                         testing::Range<uint64_t>(0, (setting("WAVEFOLD_TEST_ROUNDS", 48) + 3) / 4));
 
 } // namespace

@@ -109,7 +109,7 @@ TEST_P(SelectProperty, AnyCallMatchesTheReference) {
   }
 }
 INSTANTIATE_TEST_SUITE_P(Rounds, SelectProperty,
-                         testing::Range<uint64_t>(0, setting("WAVEFOLD_TEST_ROUNDS", 48) / 4));
+                         testing::Range<uint64_t>(0, (setting("WAVEFOLD_TEST_ROUNDS", 48) + 3) / 4));
 
 TEST_F(Select, UniqueComparesFloatsAsCDoes) {
   const guarded_array values(queue, items_of(WF_F64, {-0.0L, 0, not_a_number, not_a_number, 1, 1}));
