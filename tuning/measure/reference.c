@@ -68,6 +68,7 @@ void reference_release(struct reference *reference) {
   free(reference->pattern);
   free(reference->totals);
   free(reference->is_known);
+  *reference = (struct reference){0};
 }
 
 item reference_input(const struct reference *reference, uint64_t index) {
