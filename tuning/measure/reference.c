@@ -50,14 +50,11 @@ void reference_make(struct reference *reference, const struct problem *problem) 
   reference_release(reference);
   const wf_type type = problem->type;
   const size_t size = wf_type_size(type);
-  *reference = (struct reference){type,
-                                  problem->out_type,
-                                  problem->op,
-                                  problem->offset,
-                                  changes_of(problem),
-                                  .pattern = allocate(PERIOD, size),
-                                  .totals = allocate((size_t)TREE_LEVELS * PERIOD, sizeof(item)),
-                                  .is_known = allocate((size_t)TREE_LEVELS * PERIOD, sizeof(bool))};
+  *reference = (struct reference){
+      type, problem->out_type, problem->op, problem->offset, changes_of(problem), .pattern = NULL};
+  reference->pattern = allocate(PERIOD, size);
+  reference->totals = allocate((size_t)TREE_LEVELS * PERIOD, sizeof(item));
+  reference->is_known = allocate((size_t)TREE_LEVELS * PERIOD, sizeof(bool));
   for (size_t i = 0; i < PERIOD; ++i)
     item_make(type, problem->out_type, problem->op, scramble(i), reference->pattern + i * size);
   if (reference->changes)
