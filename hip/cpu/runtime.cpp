@@ -46,8 +46,11 @@ public:
       seat.emplace(order, team);
     try {
       block_runner runner(grid, failed, seat ? &*seat : nullptr);
-      for (uint64_t turn = 0; !failed && (turn = next++) < grid.blocks;)
-        runner.run(static_cast<uint32_t>((first + turn * stride) % grid.blocks));
+      const uint64_t batch = batch_size(team);
+      for (uint64_t turn = 0; !failed && (turn = next.fetch_add(batch)) < grid.blocks;)
+        for (const uint64_t end = std::min<uint64_t>(turn + batch, grid.blocks); !failed && turn < end;
+             ++turn)
+          runner.run(static_cast<uint32_t>((first + turn * stride) % grid.blocks));
     } catch (const kernel_fault &fault) {
       fail(WF_ERROR_DEVICE, fault.why);
     } catch (const std::bad_alloc &) {
@@ -65,6 +68,13 @@ private:
   uint64_t first = 0, stride = 1;
   wf_status status = WF_OK;
   std::atomic<bool> failed = false;
+
+  // Neighbouring blocks mostly have neighbouring memory, which one core streams faster than two that
+  // alternate.
+  uint64_t batch_size(unsigned team) const {
+    constexpr uint64_t batches_a_thread = 64;
+    return grid.schedule != 0 ? 1 : std::max<uint64_t>(1, grid.blocks / (team * batches_a_thread));
+  }
 
   void fail(wf_status cause, const char *message) {
     if (failed.exchange(true))
