@@ -55,9 +55,9 @@ private:
 
 template <class Parameters> using range_arguments = with_values<wfi_box, Parameters>;
 
-// `arguments` is a copy, so that on the CPU no store of the user's can seem to change it.
+// `arguments` is a copy that no call sees, so that on the CPU no store of the user's can seem to change it.
 template <int Dimensions, range_kind Kind, class Parameters, class Function>
-WF_DEVICE void parallel_for(const range_arguments<Parameters> arguments, Function function) {
+WF_INLINE_CALLS WF_DEVICE void parallel_for(const range_arguments<Parameters> arguments, Function function) {
   box_walker<Dimensions, Kind>::walk(
       arguments, [&](const item &it) { Parameters::call(function, arguments.values, it); });
 }

@@ -1,7 +1,7 @@
 // Everything in which the platforms' device code differs. No other device header tests for a platform.
 //
 // Each platform gives:
-// - WF_DEVICE, WF_SHARED, WF_UNROLL, WF_NO_UNROLL and WF_EXPORTED_DATA;
+// - WF_DEVICE, WF_SHARED, WF_UNROLL, WF_NO_UNROLL, WF_INLINE_CALLS and WF_EXPORTED_DATA;
 // - WF_ENTRY(name, block_size, Arguments, statement): a kernel, whose one parameter is `arguments`;
 // - thread_index, block_index, wave_size, dynamic_shared_memory, block_barrier, report_fault, leave_kernel;
 // - shuffle_word, shuffle_word_xor, ballot and wave_barrier, among a lane_range whose lanes all take part;

@@ -6,6 +6,7 @@
 #define WF_SHARED static thread_local // a thread runs one block at a time
 #define WF_UNROLL                     // a work-item may hold thousands of items
 #define WF_NO_UNROLL
+#define WF_INLINE_CALLS __attribute__((flatten))
 #define WF_EXPORTED_DATA __attribute__((used, visibility("default")))
 #define WF_ENTRY(name, block_size, Arguments, ...) \
   extern "C" __attribute__((visibility("default"))) void name(const wf::detail::cpu_context *context, \

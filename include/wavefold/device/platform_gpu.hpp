@@ -9,6 +9,7 @@
 #define WF_SHARED __shared__
 #define WF_UNROLL _Pragma("unroll")
 #define WF_NO_UNROLL _Pragma("unroll 1")
+#define WF_INLINE_CALLS // WF_DEVICE has seen to it
 #define WF_EXPORTED_DATA __device__ __attribute__((used))
 #define WF_ENTRY(name, block_size, Arguments, ...) \
   extern "C" __global__ void __launch_bounds__(block_size) name(const Arguments arguments) { __VA_ARGS__; }
