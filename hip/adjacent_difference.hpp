@@ -1,6 +1,7 @@
 // out[i] = op(in[i], its left or right neighbour). Neighbours come from the work-item's own run, from
 // the next lane, from the next wave through shared memory, or from beyond the tile's edge.
 #pragma once
+#include "lone_tile.hpp"
 #include "operators.hpp"
 #include "tile_io.hpp"
 
@@ -34,8 +35,37 @@ WF_DEVICE void bridge_shares(const wfi_adjacent_difference_arguments &arguments,
     *first = convert<Out>(Op{}(convert<T>(*first), convert<T>(*last)));
 }
 
+template <class Block, class Source, bool Right>
+WF_DEVICE auto item_past_edge(const wfi_adjacent_difference_arguments &arguments, const Source &source,
+                              u64 index) {
+  return arguments.edges ? static_cast<const typename Source::item *>(arguments.edges)[index]
+                         : item_at(source, edge_position<Block, Right>(index));
+}
+
 template <class Block, class Source, class Out, class Op, bool Right>
-WF_DEVICE void difference_tile(const wfi_adjacent_difference_arguments &arguments, const Source &source) {
+WF_DEVICE void difference_lone_tile(const wfi_adjacent_difference_arguments &arguments, const Source source) {
+  using T = accumulator<Out>;
+  const u64 index = arguments.span.first_tile + block_index();
+  const tile tile = tile_at<Block>(index, arguments.span.n);
+  Out *out = static_cast<Out *>(arguments.span.out) + tile.first;
+  Out items[Block::items + 1];
+  Out *own = items + !Right, *neighbours = items + Right;
+  for (u64 i = 0; i < tile.count; ++i)
+    own[i] = convert<Out>(item_at(source, tile.first + i));
+
+  const u64 outermost = Right ? tile.count - 1 : 0;
+  const bool at_end = !has_edge<Right>(index, arguments.span.tiles);
+  if (at_end)
+    out[outermost] = convert<Out>(item_at(source, tile.first + outermost));
+  else
+    neighbours[outermost] = convert<Out>(item_past_edge<Block, Source, Right>(arguments, source, index));
+  for (u64 i = at_end && !Right, end = tile.count - (at_end && Right); i < end; ++i)
+    out[i] = convert<Out>(Op{}(convert<T>(own[i]), convert<T>(neighbours[i])));
+}
+
+template <class Block, class Source, class Out, class Op, bool Right>
+WF_DEVICE void difference_shared_tile(const wfi_adjacent_difference_arguments &arguments,
+                                      const Source &source) {
   using In = typename Source::item;
   using T = accumulator<Out>;
   using io = tile_io<Block, Source, Out, Op>;
@@ -52,8 +82,7 @@ WF_DEVICE void difference_tile(const wfi_adjacent_difference_arguments &argument
   const tile tile = tile_at<Block>(index, span.n);
   In edge{};
   if (lane == Block::lanes - 1 && wave_index == 0 && has_edge<Right>(index, span.tiles))
-    edge = arguments.edges ? static_cast<const In *>(arguments.edges)[index]
-                           : item_at(source, edge_position<Block, Right>(index));
+    edge = item_past_edge<Block, Source, Right>(arguments, source, index);
   T values[Block::items];
   io::load(source, tile, values, dynamic_shared_memory());
   const auto item = [&](int row, int i) -> T & { return values[away(row * run + i, Block::items)]; };
@@ -91,6 +120,14 @@ WF_DEVICE void difference_tile(const wfi_adjacent_difference_arguments &argument
     });
   }
   io::store(span.out, tile, values, dynamic_shared_memory());
+}
+
+template <class Block, class Source, class Out, class Op, bool Right>
+WF_DEVICE void difference_tile(const wfi_adjacent_difference_arguments &arguments, const Source &source) {
+  if constexpr (is_lone<Block>)
+    difference_lone_tile<Block, Source, Out, Op, Right>(arguments, source);
+  else
+    difference_shared_tile<Block, Source, Out, Op, Right>(arguments, source);
 }
 
 template <class Block, class Source, class Out, class Op>

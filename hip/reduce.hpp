@@ -3,6 +3,7 @@
 #pragma once
 #include "block_reduce.hpp"
 #include "board.hpp"
+#include "lone_tile.hpp"
 #include "operators.hpp"
 #include "tile_io.hpp"
 
@@ -21,8 +22,9 @@ WF_DEVICE void reduce(const wfi_reduce_arguments &arguments, const Source &sourc
   const tile own = tile_at<Block>(index, span.n);
   T values[Block::items];
   T total;
-  // Two ways from the start, so that a whole tile's narrow items stay packed until they are used.
-  if (own.count == Block::tile_items) {
+  if constexpr (is_lone<Block>) {
+    total = lone_total<Block, Out, Op>(source, own);
+  } else if (own.count == Block::tile_items) { // apart, so that narrow items stay packed until they are used
     io::load(source, own, values, dynamic_shared_memory());
     total = wave_total<Block, typename io::held>(values, op);
   } else {

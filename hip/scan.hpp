@@ -2,6 +2,7 @@
 #pragma once
 #include "block_reduce.hpp"
 #include "block_scan.hpp"
+#include "lone_tile.hpp"
 #include "operators.hpp"
 #include "tickets.hpp"
 #include "tile_io.hpp"
@@ -15,6 +16,23 @@ template <class Block, class Source, class Out, class Op> struct scan_parts {
   using totals = tile_totals<Block, T, Op>;
   using prefixes = block_scan<Block, typename io::held, T, Op>;
 
+  static WF_DEVICE void trade_totals(const totals &tree, u64 index, T total,
+                                     typename totals::subtrees &left) {
+    tree.publish_tile(index, total);
+    tree.close_groups(index, total);
+    tree.finish_looking(index, tree.start_looking(index), left);
+    Block::barrier();
+  }
+
+  static WF_DEVICE void report_total(const wfi_scan_arguments &arguments, u64 index, T total,
+                                     typename totals::subtrees &left, int subtrees, T init) {
+    if (arguments.total && index == arguments.span.tiles - 1 && Block::thread() == 0) {
+      for (int i = 0; i < subtrees; ++i)
+        total = Op{}(left[i], total);
+      *static_cast<Out *>(arguments.total) = convert<Out>(Op{}(init, total));
+    }
+  }
+
   // Takes a tile that is scanned within itself to its outputs.
   static WF_DEVICE void complete(const wfi_scan_arguments &arguments, u64 index, prefixes &scanned, T total,
                                  typename totals::subtrees &left, void *buffer) {
@@ -26,18 +44,13 @@ template <class Block, class Source, class Out, class Op> struct scan_parts {
     scanned.prepend(init);
     scanned.finish(arguments.exclusive);
     io::store(span.out, tile_at<Block>(index, span.n), scanned.values, buffer);
-
-    if (arguments.total && index == span.tiles - 1 && Block::thread() == 0) {
-      for (int i = 0; i < subtrees; ++i)
-        total = Op{}(left[i], total);
-      *static_cast<Out *>(arguments.total) = convert<Out>(Op{}(init, total));
-    }
+    report_total(arguments, index, total, left, subtrees, init);
   }
 };
 
 // A block for each tile: the shortest way through a small input.
 template <class Block, class Source, class Out, class Op>
-WF_DEVICE void scan(const wfi_scan_arguments &arguments, const Source &source) {
+WF_INLINE_CALLS WF_DEVICE void scan(const wfi_scan_arguments &arguments, const Source &source) {
   using parts = scan_parts<Block, Source, Out, Op>;
   using io = typename parts::io;
   const wfi_launch_span &span = arguments.span;
@@ -48,18 +61,26 @@ WF_DEVICE void scan(const wfi_scan_arguments &arguments, const Source &source) {
     start_early<Block>(span, 1, source);
   const u64 index = draw_tile<Block>(span, arguments.board);
   const tile tile = tile_at<Block>(index, span.n);
-  typename parts::prefixes scanned;
-  io::load(source, tile, scanned.values, dynamic_shared_memory());
-  io::pad(tile, scanned.values, Op::identity());
-  const auto total = scanned.scan_tile(arguments.exclusive);
-
-  if (span.tiles > 1) {
-    totals.publish_tile(index, total);
-    totals.close_groups(index, total);
-    totals.finish_looking(index, totals.start_looking(index), left);
-    Block::barrier();
+  if constexpr (is_lone<Block>) {
+    lone_scan<Block::items, Out, Op> scanned(static_cast<Out *>(span.out) + tile.first, tile.count);
+    const auto total = with_items<Block, Out, Op>(source, tile, [&](auto item) {
+      return arguments.exclusive ? scanned.template take<true>(item) : scanned.template take<false>(item);
+    });
+    if (span.tiles > 1)
+      parts::trade_totals(totals, index, total, left);
+    const int subtrees = count_bits(index);
+    left[subtrees] = initial_value<Out, Op>(arguments.init);
+    scanned.store(&left[0], subtrees + 1);
+    parts::report_total(arguments, index, total, left, subtrees, left[subtrees]);
+  } else {
+    typename parts::prefixes scanned;
+    io::load(source, tile, scanned.values, dynamic_shared_memory());
+    io::pad(tile, scanned.values, Op::identity());
+    const auto total = scanned.scan_tile(arguments.exclusive);
+    if (span.tiles > 1)
+      parts::trade_totals(totals, index, total, left);
+    parts::complete(arguments, index, scanned, total, left, dynamic_shared_memory());
   }
-  parts::complete(arguments, index, scanned, total, left, dynamic_shared_memory());
 }
 
 // A block that waits for its neighbours' totals moves no data. So here blocks stay, and each has

@@ -11,6 +11,7 @@ struct kernel {
   call row;
   unsigned wave_size = 32;
   size_t most_tiles = 5;
+  bool needs_cpu = false;
 };
 
 std::ostream &operator<<(std::ostream &out, const kernel &it) {
@@ -24,7 +25,9 @@ std::ostream &operator<<(std::ostream &out, const kernel &it) {
 using Kernel = device_rows<kernel>;
 
 TEST_P(Kernel, MatchesTheReference) {
-  auto [row, wave_size, most_tiles] = GetParam();
+  auto [row, wave_size, most_tiles, needs_cpu] = GetParam();
+  if (needs_cpu && !on_cpu())
+    GTEST_SKIP() << "a GPU's work-item cannot hold this many items";
   random_bits random{setting("WAVEFOLD_TEST_SEED", 1)};
   for (const char c : testing::PrintToString(GetParam()))
     random.state += random() + c;
@@ -132,5 +135,17 @@ const kernel power_of_two_shapes[] = {
     {{reduce, WF_F64, WF_SUM, 0, shape(1024, 2)}, 64, 3},
 };
 INSTANTIATE_TEST_SUITE_P(Shapes, Kernel, testing::ValuesIn(power_of_two_shapes), row_name());
+
+// Odd and even powers of two join their subtrees differently, and tile 255 takes its nine totals in three
+// passes.
+const kernel lone_tiles[] = {
+    {{inclusive_scan, WF_F32, WF_SUM, 0, shape(1, 512)}, 32, 300, true},
+    {{inclusive_scan, WF_F64, WF_PRODUCT, 0, shape(1, 1024)}, 32, 20, true},
+    {{inclusive_scan, WF_F16, WF_MIN, 0, shape(1, 512)}, 32, 20, true},
+    {{inclusive_scan, WF_I8, WF_SUM, 0, shape(1, 512)}, 32, 300, true},
+    {{reduce, WF_F32, WF_SUM, 0, shape(1, 512)}, 32, 300, true},
+    {{left_difference, WF_I16, WF_SUBTRACT, 0, shape(1, 257)}, 32, 20, true},
+};
+INSTANTIATE_TEST_SUITE_P(LoneTiles, Kernel, testing::ValuesIn(lone_tiles), row_name());
 
 } // namespace
