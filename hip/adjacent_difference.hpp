@@ -35,13 +35,6 @@ WF_DEVICE void bridge_shares(const wfi_adjacent_difference_arguments &arguments,
     *first = convert<Out>(Op{}(convert<T>(*first), convert<T>(*last)));
 }
 
-template <class Block, class Source, bool Right>
-WF_DEVICE auto item_past_edge(const wfi_adjacent_difference_arguments &arguments, const Source &source,
-                              u64 index) {
-  return arguments.edges ? static_cast<const typename Source::item *>(arguments.edges)[index]
-                         : item_at(source, edge_position<Block, Right>(index));
-}
-
 template <class Block, class Source, class Out, class Op, bool Right>
 WF_DEVICE void difference_lone_tile(const wfi_adjacent_difference_arguments &arguments, const Source source) {
   using T = accumulator<Out>;
@@ -55,10 +48,13 @@ WF_DEVICE void difference_lone_tile(const wfi_adjacent_difference_arguments &arg
 
   const u64 outermost = Right ? tile.count - 1 : 0;
   const bool at_end = !has_edge<Right>(index, arguments.span.tiles);
-  if (at_end)
+  if (at_end) {
     out[outermost] = convert<Out>(item_at(source, tile.first + outermost));
-  else
-    neighbours[outermost] = convert<Out>(item_past_edge<Block, Source, Right>(arguments, source, index));
+  } else {
+    const auto edge = arguments.edges ? static_cast<const typename Source::item *>(arguments.edges)[index]
+                                      : item_at(source, edge_position<Block, Right>(index));
+    neighbours[outermost] = convert<Out>(edge);
+  }
   for (u64 i = at_end && !Right, end = tile.count - (at_end && Right); i < end; ++i)
     out[i] = convert<Out>(Op{}(convert<T>(own[i]), convert<T>(neighbours[i])));
 }
@@ -82,7 +78,8 @@ WF_DEVICE void difference_shared_tile(const wfi_adjacent_difference_arguments &a
   const tile tile = tile_at<Block>(index, span.n);
   In edge{};
   if (lane == Block::lanes - 1 && wave_index == 0 && has_edge<Right>(index, span.tiles))
-    edge = item_past_edge<Block, Source, Right>(arguments, source, index);
+    edge = arguments.edges ? static_cast<const In *>(arguments.edges)[index]
+                           : item_at(source, edge_position<Block, Right>(index));
   T values[Block::items];
   io::load(source, tile, values, dynamic_shared_memory());
   const auto item = [&](int row, int i) -> T & { return values[away(row * run + i, Block::items)]; };

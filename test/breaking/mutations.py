@@ -67,7 +67,7 @@ REWRITES = [
         "+ index_at(origin, level) +",
         "+ (ON && level > 0 ? 0 : index_at(origin, level)) +",
     ),
-    ("a difference ignores its saved edge", "return arguments.edges ?", "return arguments.edges && !ON ?"),
+    ("a difference ignores its saved edge", "edge = arguments.edges ?", "edge = arguments.edges && !ON ?"),
     (
         "a run ignores its saved start",
         "start = starts[run.engine];",
