@@ -2,13 +2,22 @@ import os
 from pathlib import Path
 
 import pytest
-from conftest import BUILD, LIBRARY, cmake_build, need, pkg_config, run
+from conftest import BUILD, LIBRARY, STRICT, cmake_build, need, pkg_config, run
 
 HERE = Path(__file__).parent
+MPI_LIBRARY = BUILD / "lib/libwavefold_mpi.so"
 pytestmark = pytest.mark.skipif(
-    not (BUILD / "lib/libwavefold_mpi.so").exists() and not os.environ.get("CI"),
+    not MPI_LIBRARY.exists() and not os.environ.get("CI"),
     reason="this build has no MPI",
 )
+
+# MPI_Comm differs between MPI libraries, so baseline.abi cannot hold these. Add to them; change none.
+AFTER_COMM = "wf_queue *, wf_type, wf_op, const void *, void *, size_t, const wf_options *"
+RELEASED = {
+    f"wf_mpi_{call}{suffix}": f"{comm}, {AFTER_COMM}"
+    for call in ("inclusive_scan", "exclusive_scan", "reduce", "adjacent_difference")
+    for suffix, comm in (("", "MPI_Comm"), ("_f", "MPI_Fint"))
+}
 
 
 def mpi_flags(prefix: Path) -> list[str]:
@@ -18,6 +27,24 @@ def mpi_flags(prefix: Path) -> list[str]:
 
 def test_the_core_needs_no_mpi() -> None:
     assert "libmpi" not in run("ldd", LIBRARY)
+
+
+def test_soname() -> None:
+    assert "Library soname: [libwavefold_mpi.so.0]" in run("readelf", "--dynamic", MPI_LIBRARY, LC_ALL="C")
+
+
+def test_the_exports_are_the_released_functions() -> None:
+    exports = run("nm", "--dynamic", "--defined-only", "--format=just-symbols", MPI_LIBRARY)
+    assert set(exports.split()) == set(RELEASED)
+
+
+@pytest.mark.parametrize("count", ["size_t", "int"])
+def test_the_released_types_hold_and_no_others(prefix: Path, tmp_path: Path, count: str) -> None:
+    lines = [f"wf_status {name}({types.replace('size_t', count)});\n" for name, types in RELEASED.items()]
+    (tmp_path / "again.c").write_text("#include <wavefold/mpi.h>\n" + "".join(lines))
+    words = ["mpicc", *STRICT, "-fsyntax-only", f"-I{prefix}/include", tmp_path / "again.c"]
+    said = run(*words, fails=count != "size_t", LC_ALL="C")
+    assert ("conflicting types" in said) == (count != "size_t")
 
 
 def test_find_package(prefix: Path, consumer: Path) -> None:
