@@ -93,22 +93,26 @@ inline void prefetch(const void * /*memory*/, u32 /*bytes*/) {}
 inline void wait_for_earlier_kernels() {}
 inline u32 afresh(u32 word) { return word; }
 
+// With masks, since a compiler will not vectorise float arithmetic that it has moved into a branch.
+inline u32 masked_choice(bool first, u32 a, u32 b) { return (a & -u32{first}) | (b & ~-u32{first}); }
+
 // Scaling by 2^112 moves an exponent between the two biases, and handles subnormal halves too.
 inline float half_to_float(u16 bits) {
-  const u32 magnitude = (bits & 0x7fffU) << 13;
-  const float x = magnitude >= 0x7c00U << 13 ? __builtin_bit_cast(float, magnitude | 0x7f800000U)
-                                             : __builtin_bit_cast(float, magnitude) * 0x1p112F;
-  return bits >> 15 ? -x : x;
+  const u32 magnitude = (bits & 0x7fffU) << 13, sign = (bits & 0x8000U) << 16;
+  const u32 finite = __builtin_bit_cast(u32, __builtin_bit_cast(float, magnitude) * 0x1p112F);
+  return __builtin_bit_cast(
+      float, sign | masked_choice(magnitude >= 0x7c00U << 13, magnitude | 0x7f800000U, finite));
 }
 inline u16 float_to_half(float x) {
+  constexpr u32 infinity = 0x7f800000U, overflows = 0x477ff000U /* 65520 */, least_normal = 113U << 23;
   const u32 sign = __builtin_bit_cast(u32, x) >> 16 & 0x8000U;
-  x = __builtin_fabsf(x);
-  if (!(x < 65520.0F))
-    return sign | (__builtin_isnan(x) ? 0x7e00U : 0x7c00U);
-  if (x < 0x1p-14F) // beside 0.5, a float's last place is a subnormal half's
-    return sign | (__builtin_bit_cast(u32, x + 0.5F) & 0x7ffU);
-  const u32 bits = __builtin_bit_cast(u32, x) - (112U << 23);
-  return sign | (bits + 0xfffU + (bits >> 13 & 1)) >> 13;
+  const u32 magnitude = __builtin_bit_cast(u32, x) & 0x7fffffffU, bits = magnitude - (112U << 23);
+  const u32 normal = (bits + 0xfffU + (bits >> 13 & 1)) >> 13;
+  // Beside 0.5, a float's last place is a subnormal half's.
+  const u32 subnormal = __builtin_bit_cast(u32, __builtin_fabsf(x) + 0.5F) & 0x7ffU;
+  const u32 finite = masked_choice(magnitude < least_normal, subnormal, normal);
+  return sign |
+         masked_choice(magnitude < overflows, finite, masked_choice(magnitude > infinity, 0x7e00U, 0x7c00U));
 }
 
 } // namespace wf::detail
