@@ -2,7 +2,7 @@
 #pragma once
 #include "block_reduce.hpp"
 #include "block_scan.hpp"
-#include "lone_tile.hpp"
+#include "lone_scan.hpp"
 #include "operators.hpp"
 #include "tickets.hpp"
 #include "tile_io.hpp"
@@ -62,16 +62,19 @@ WF_INLINE_CALLS WF_DEVICE void scan(const wfi_scan_arguments &arguments, const S
   const u64 index = draw_tile<Block>(span, arguments.board);
   const tile tile = tile_at<Block>(index, span.n);
   if constexpr (is_lone<Block>) {
-    lone_scan<Block::items, Out, Op> scanned(static_cast<Out *>(span.out) + tile.first, tile.count);
-    const auto total = with_items<Block, Out, Op>(source, tile, [&](auto item) {
-      return arguments.exclusive ? scanned.template take<true>(item) : scanned.template take<false>(item);
+    with_wide_vectors([&] {
+      lone_scan<Block::items, Out, Op> scanned(static_cast<Out *>(span.out) + tile.first, tile.count);
+      const auto total = with_items<Block, Out, Op>(source, tile, [&](auto item) {
+        return arguments.exclusive ? scanned.template take<true>(item) : scanned.template take<false>(item);
+      });
+      if (span.tiles > 1)
+        parts::trade_totals(totals, index, total, left);
+      const int subtrees = count_bits(index);
+      left[subtrees] = initial_value<Out, Op>(arguments.init);
+      scanned.prepend(&left[0], subtrees + 1);
+      store_lone_tile<Block, Source>(scanned, span, index);
+      parts::report_total(arguments, index, total, left, subtrees, left[subtrees]);
     });
-    if (span.tiles > 1)
-      parts::trade_totals(totals, index, total, left);
-    const int subtrees = count_bits(index);
-    left[subtrees] = initial_value<Out, Op>(arguments.init);
-    scanned.store(&left[0], subtrees + 1);
-    parts::report_total(arguments, index, total, left, subtrees, left[subtrees]);
   } else {
     typename parts::prefixes scanned;
     io::load(source, tile, scanned.values, dynamic_shared_memory());

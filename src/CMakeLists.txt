@@ -22,7 +22,7 @@ list(TRANSFORM platform_user_headers PREPEND "${device}/")
 set(kernel_library_headers
     ${device}/base.hpp ${platform_headers} ${device}/wave.hpp
     arguments.h types.hpp operators.hpp block.hpp pack.hpp source.hpp shared_tile.hpp tile_io.hpp block_reduce.hpp
-    block_scan.hpp lone_tile.hpp board.hpp tickets.hpp tile_totals.hpp scan.hpp reduce.hpp
+    block_scan.hpp lone_tile.hpp lone_scan.hpp board.hpp tickets.hpp tile_totals.hpp scan.hpp reduce.hpp
     adjacent_difference.hpp select_rules.hpp select.hpp segment_plan.hpp staged_runs.hpp shares.hpp segments.hpp)
 set(user_library_headers
     ${platform_user_headers} ${device}/launch_abi.h ${device}/signature.hpp ${device}/integers.hpp ${device}/item.hpp

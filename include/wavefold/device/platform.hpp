@@ -8,6 +8,7 @@
 // - load_relaxed, store_relaxed and increment_wrapping, at the scope of the device; pause, for a spin;
 // - load_once and store_once, of 1 to 16 aligned bytes that caches need not keep;
 // - prefetch, and wait_for_earlier_kernels where a launch may start early; both may do nothing;
+// - warm_line, a prefetch of 64 bytes, and with_wide_vectors, which calls its argument; both for the CPU;
 // - afresh, which returns its word, and may stop the compiler from reusing what it derived from it;
 // - is_bad_group_size, which fails to compile if it is constantly true;
 // - platform_name and native_entry<Kernel>, for kernels compiled into a user's program;

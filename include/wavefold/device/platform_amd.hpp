@@ -103,6 +103,8 @@ template <class Word> WF_DEVICE Word load_once(const Word *from) { return __buil
 template <class Word> WF_DEVICE void store_once(Word *to, Word word) {
   __builtin_nontemporal_store(word, to);
 }
+WF_DEVICE void warm_line(const void * /*memory*/) {}
+template <class Work> WF_DEVICE void with_wide_vectors(Work work) { work(); }
 WF_DEVICE void prefetch(const void * /*memory*/, u32 /*bytes*/) {}
 WF_DEVICE void wait_for_earlier_kernels() {}
 // Each comparison that is kept for later holds a whole wave's mask in scalar registers.

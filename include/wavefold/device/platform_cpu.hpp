@@ -91,6 +91,18 @@ template <class Word> Word load_once(const Word *from) {
 template <class Word> void store_once(Word *to, Word word) { copy_bytes(to, &word, sizeof word); }
 inline void prefetch(const void * /*memory*/, u32 /*bytes*/) {}
 inline void wait_for_earlier_kernels() {}
+[[gnu::always_inline]] inline void warm_line(const void *memory) { __builtin_prefetch(memory, 0, 2); }
+
+// Chosen as the kernel runs, so that one build and one cache serve every x86 processor.
+#if defined(__x86_64__) && !defined(__AVX2__)
+template <class Work> [[gnu::target("avx2"), gnu::flatten]] void with_avx2(Work work) { work(); }
+template <class Work> void with_wide_vectors(Work work) {
+  __builtin_cpu_supports("avx2") ? with_avx2(work) : work();
+}
+#else
+template <class Work> void with_wide_vectors(Work work) { work(); }
+#endif
+
 inline u32 afresh(u32 word) { return word; }
 
 // With masks, since a compiler will not vectorise float arithmetic that it has moved into a branch.

@@ -51,6 +51,9 @@ using four_words = uint4;
 // No streaming hints: on Hopper they cost up to 2% of a copy's speed.
 template <class Word> WF_DEVICE Word load_once(const Word *from) { return *from; }
 template <class Word> WF_DEVICE void store_once(Word *to, Word word) { *to = word; }
+WF_DEVICE void warm_line(const void * /*memory*/) {}
+template <class Work> WF_DEVICE void with_wide_vectors(Work work) { work(); }
+
 WF_DEVICE void prefetch(const void *memory, u32 bytes) {
 #if __CUDA_ARCH__ >= 900
   const u64 first = (reinterpret_cast<u64>(memory) + 15) / 16 * 16;
