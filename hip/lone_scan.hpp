@@ -21,6 +21,14 @@ WF_DEVICE u64 likely_next_tile(u64 index) {
   return next;
 }
 
+// Wide vectors compile the work a second time, and only floats gain by them.
+template <class Out, class Work> WF_DEVICE void with_lone_vectors(Work work) {
+  if constexpr (is_float<Out>)
+    with_wide_vectors(work);
+  else
+    work();
+}
+
 // Where the order is free: a plain loop into the output, and then one carry.
 template <class Out, class Op> class lone_serial_scan {
   using T = accumulator<Out>;

@@ -62,7 +62,7 @@ WF_INLINE_CALLS WF_DEVICE void scan(const wfi_scan_arguments &arguments, const S
   const u64 index = draw_tile<Block>(span, arguments.board);
   const tile tile = tile_at<Block>(index, span.n);
   if constexpr (is_lone<Block>) {
-    with_wide_vectors([&] {
+    with_lone_vectors<Out>([&] {
       lone_scan<Block::items, Out, Op> scanned(static_cast<Out *>(span.out) + tile.first, tile.count);
       const auto total = with_items<Block, Out, Op>(source, tile, [&](auto item) {
         return arguments.exclusive ? scanned.template take<true>(item) : scanned.template take<false>(item);
