@@ -35,6 +35,29 @@ TEST_F(HipCpu, CallsAndCopiesFollowAProgramsOwnKernels) {
   EXPECT_EQ(hipStreamDestroy(made), hipSuccess);
 }
 
+__global__ void fill_soon(int32_t *out, int32_t value) {
+  std::this_thread::sleep_for(std::chrono::microseconds(200));
+  out[0] = out[1] = value;
+}
+
+TEST_F(HipCpu, TheNullStreamKeepsItsOrderWheneverACallComes) {
+  wf_queue *wrapped = nullptr;
+  require(wf_queue_wrap(0, nullptr, &wrapped));
+  const test_queue borrower(wrapped);
+  const device_memory memory(borrower, std::vector<int32_t>(2));
+  int32_t *const data = memory.data<int32_t>();
+  for (int32_t round = 1; round <= 2000; ++round) {
+    hipLaunchKernelGGL(fill_soon, dim3(1), dim3(1), 0, nullptr, data, round);
+    const auto then = std::chrono::steady_clock::now() + std::chrono::microseconds(round % 100);
+    while (std::chrono::steady_clock::now() < then)
+      continue;
+    const bool scans = round / 100 % 2 == 0;
+    if (scans)
+      require(wf_inclusive_scan(borrower, WF_I32, WF_SUM, data, data, 2, nullptr));
+    ASSERT_EQ(memory.read<int32_t>(), (std::vector<int32_t>{round, scans ? 2 * round : round}));
+  }
+}
+
 TEST_F(HipCpu, ASortFollowsAProgramsOwnKernel) {
   const device_memory keys(queue, std::vector<int32_t>{2, 1});
   const device_memory sorted(queue, std::vector<int32_t>(2));

@@ -223,7 +223,7 @@ wf_status run_grid(const wfi_cpu_grid &grid, hipStream_t stream, char why[WFI_CP
   launch own{grid, why};
   hipLaunchKernelGGL(run_block, dim3(grid.blocks), dim3(grid.block_size),
                      grid.shared_bytes + shared_alignment, stream, &own);
-  if (const hipError_t code = hipStreamSynchronize(stream); code != hipSuccess)
+  if (const hipError_t code = wait_for(stream); code != hipSuccess)
     own.fail(WF_ERROR_DEVICE, "HIP-CPU failed: %s", hipGetErrorString(code));
   return own.status;
 }

@@ -57,13 +57,15 @@ void wfi_stream_destroy(void * /*stream*/) {}
 
 wf_status wfi_stream_wait(void *stream) {
   return with_runtime([stream] {
-    const hipError_t code = hipStreamSynchronize(static_cast<hipStream_t>(stream));
+    const hipError_t code = wf::hip_cpu::wait_for(static_cast<hipStream_t>(stream));
     return code == hipSuccess ? WF_OK
                               : wfi_fail(WF_ERROR_DEVICE, "HIP-CPU failed: %s", hipGetErrorString(code));
   });
 }
 
 wf_status wfi_cpu_launch(void *stream, const wfi_cpu_grid *grid) {
+  if (!stream) // which keeps no order of its own
+    WFI_TRY(wfi_stream_wait(stream));
   return with_runtime([stream, grid] {
     char why[WFI_CPU_FAULT_BYTES];
     const wf_status status = wf::hip_cpu::run_grid(*grid, static_cast<hipStream_t>(stream), why);
