@@ -21,8 +21,14 @@ def output_of(*words: str | Path, folder: Path | None = None) -> str:
     return subprocess.run(words, cwd=folder, stdout=subprocess.PIPE, text=True, check=True).stdout
 
 
+def exports_of(library: Path) -> list[str]:
+    """Leaves out HIP-CPU's runtime, which a hip-cpu build shares with the program."""
+    names = output_of("nm", "--dynamic", "--defined-only", "--format=just-symbols", library).split()
+    return [name for name in names if "N3hip6detail7Runtime" not in name]
+
+
 def describe(library: Path, headers: Path, folder: Path) -> str:
-    exports = output_of("nm", "--dynamic", "--defined-only", "--format=just-symbols", library).split()
+    exports = exports_of(library)
     lines = [f"#include <wavefold/{header.name}>" for header in c_interface.core_headers(headers)]
     lines += [
         f"__typeof__({name}) *type_of_{name};" for name in exports if not name.startswith("wf_private_")

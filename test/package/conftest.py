@@ -6,6 +6,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
+import abi
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -28,6 +29,10 @@ def run(*words: object, fails: bool = False, folder: Path | None = None, **varia
     if (done.returncode != 0) != fails:
         pytest.fail(f"{shlex.join(done.args)} gave {done.returncode}:\n{done.stdout}")
     return done.stdout
+
+
+def exports() -> set[str]:
+    return set(abi.exports_of(LIBRARY))
 
 
 def need(*programs: str) -> None:

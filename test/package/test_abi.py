@@ -5,13 +5,9 @@ from pathlib import Path
 import abi
 import c_interface
 import pytest
-from conftest import BUILD, LIBRARY, ROOT, need, run
+from conftest import BUILD, LIBRARY, ROOT, exports, need, run
 
 CHECK = [sys.executable, ROOT / "scripts/abi.py"]
-
-
-def exports() -> set[str]:
-    return set(run("nm", "--dynamic", "--defined-only", "--format=just-symbols", LIBRARY).split())
 
 
 def test_soname() -> None:

@@ -4,7 +4,7 @@ from pathlib import Path
 import c_interface
 import fortran_module
 import pytest
-from conftest import CMAKE, LIBRARY, STRICT, link_flags, need, run
+from conftest import CMAKE, STRICT, exports, link_flags, need, run
 
 PROGRAMS = Path(__file__).with_name("fortran")
 GFORTRAN = ["gfortran", "-std=f2018", "-O2", *STRICT]
@@ -29,11 +29,10 @@ def test_the_module_keeps_step_with_the_headers() -> None:
 
 
 def test_every_export_is_bound() -> None:
-    exports = run("nm", "--dynamic", "--defined-only", "--format=just-symbols", LIBRARY).split()
     bound = re.findall(
         r"^    (?:function|subroutine) (?:c_)?(wf_\w+)", fortran_module.MODULE.read_text(), re.M
     )
-    assert set(bound) == {name for name in exports if not re.fullmatch(r"wf_private_.*|.*_", name)}
+    assert set(bound) == {name for name in exports() if not re.fullmatch(r"wf_private_.*|.*_", name)}
 
 
 def test_the_two_compilers_agree_on_constants_and_layouts(built: Path, prefix: Path) -> None:

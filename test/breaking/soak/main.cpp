@@ -88,8 +88,9 @@ memory_use measure(const std::deque<worker> &workers) {
 // smallest block in one call of eight still passes the limit for the heap.
 bool is_growth(const memory_use &change) {
   constexpr int64_t mebibyte = 1 << 20;
-  return change.heap > (SOAK_ON_GPU ? 2 * mebibyte : mebibyte / 16) || change.resident > 32 * mebibyte ||
-         change.scratch > 0 || change.driver > 4 * mebibyte;
+  const bool on_host =
+      change.heap > (SOAK_ON_GPU ? 2 * mebibyte : mebibyte / 16) || change.resident > 32 * mebibyte;
+  return (on_host && !SOAK_RUNTIME_LEAKS) || change.scratch > 0 || change.driver > 4 * mebibyte;
 }
 
 struct outcome {
