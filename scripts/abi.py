@@ -22,13 +22,11 @@ def output_of(*words: str | Path, folder: Path | None = None) -> str:
 
 
 def exports_of(library: Path) -> list[str]:
-    """Leaves out HIP-CPU's runtime, which a hip-cpu build shares with the program."""
-    names = output_of("nm", "--dynamic", "--defined-only", "--format=just-symbols", library).split()
-    return [name for name in names if "N3hip6detail7Runtime" not in name]
+    return output_of("nm", "--dynamic", "--defined-only", "--format=just-symbols", library).split()
 
 
 def describe(library: Path, headers: Path, folder: Path) -> str:
-    exports = exports_of(library)
+    exports = [name for name in exports_of(library) if name.startswith("wf_")]
     lines = [f"#include <wavefold/{header.name}>" for header in c_interface.core_headers(headers)]
     lines += [
         f"__typeof__({name}) *type_of_{name};" for name in exports if not name.startswith("wf_private_")

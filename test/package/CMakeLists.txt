@@ -5,6 +5,7 @@ endif()
 find_program(WAVEFOLD_PYTEST NAMES pytest-3 pytest REQUIRED)
 set(environment "BUILD=${PROJECT_BINARY_DIR}" "CMAKE=${CMAKE_COMMAND}" "CPACK=${CMAKE_CPACK_COMMAND}"
                 "WAVEFOLD_LIBRARY=$<TARGET_FILE:wavefold>" "PYTHONPATH=${PROJECT_SOURCE_DIR}/scripts"
+                "BUILD_PLATFORM=${wavefold_platform_name}"
                 WAVEFOLD_CACHE=off WAVEFOLD_TABLES= PYTHONDONTWRITEBYTECODE=1 ${mpirun_environment})
 file(GLOB parts CONFIGURE_DEPENDS test_*.py)
 foreach(part IN LISTS parts)

@@ -32,7 +32,10 @@ def run(*words: object, fails: bool = False, folder: Path | None = None, **varia
 
 
 def exports() -> set[str]:
-    return set(abi.exports_of(LIBRARY))
+    names = set(abi.exports_of(LIBRARY))
+    if os.environ["BUILD_PLATFORM"] == "hip-cpu":  # which shares HIP-CPU's runtime with the program
+        return {name for name in names if "N3hip6detail7Runtime" not in name}
+    return names
 
 
 def need(*programs: str) -> None:

@@ -1,6 +1,7 @@
 import os
 from pathlib import Path
 
+import abi
 import pytest
 from conftest import BUILD, LIBRARY, STRICT, cmake_build, need, pkg_config, run
 
@@ -34,8 +35,7 @@ def test_soname() -> None:
 
 
 def test_the_exports_are_the_released_functions() -> None:
-    exports = run("nm", "--dynamic", "--defined-only", "--format=just-symbols", MPI_LIBRARY)
-    assert set(exports.split()) == set(RELEASED)
+    assert set(abi.exports_of(MPI_LIBRARY)) == set(RELEASED)
 
 
 @pytest.mark.parametrize("count", ["size_t", "int"])

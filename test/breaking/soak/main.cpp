@@ -86,11 +86,12 @@ memory_use measure(const std::deque<worker> &workers) {
 
 // A driver and malloc keep pools, which settle slowly. Over a million calls, a leak of malloc's
 // smallest block in one call of eight still passes the limit for the heap.
-bool is_growth(const memory_use &change) {
+bool is_growth(const memory_use &change, uint64_t calls) {
   constexpr int64_t mebibyte = 1 << 20;
-  const bool on_host =
-      change.heap > (SOAK_ON_GPU ? 2 * mebibyte : mebibyte / 16) || change.resident > 32 * mebibyte;
-  return (on_host && !SOAK_RUNTIME_LEAKS) || change.scratch > 0 || change.driver > 4 * mebibyte;
+  const int64_t excused =
+      SOAK_RUNTIME_LEAKS ? 128 * calls : 0; // 64 for the call's launch, and for its check's
+  return change.heap - excused > (SOAK_ON_GPU ? 2 * mebibyte : mebibyte / 16) ||
+         change.resident - excused > 32 * mebibyte || change.scratch > 0 || change.driver > 4 * mebibyte;
 }
 
 struct outcome {
@@ -134,12 +135,12 @@ outcome soak(const settings &given, neighbour &second_process, tally &counts) {
 }
 
 const char *fault_in(const tally &counts, const outcome &result) {
-  return counts.refused_calls > 0   ? "FAILED (refused calls)"
-         : counts.wrong_words > 0   ? "FAILED (wrong results)"
-         : counts.wraps == 0        ? "FAILED (the counter never wrapped)"
-         : !result.neighbours_calls ? "FAILED (the second process)"
-         : is_growth(result.growth) ? "FAILED (memory grew)"
-                                    : nullptr;
+  return counts.refused_calls > 0                         ? "FAILED (refused calls)"
+         : counts.wrong_words > 0                         ? "FAILED (wrong results)"
+         : counts.wraps == 0                              ? "FAILED (the counter never wrapped)"
+         : !result.neighbours_calls                       ? "FAILED (the second process)"
+         : is_growth(result.growth, counts.checked_calls) ? "FAILED (memory grew)"
+                                                          : nullptr;
 }
 
 void summarise(const char *verdict, const wf_device_info &device, const tally &counts,
