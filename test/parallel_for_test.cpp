@@ -216,16 +216,19 @@ TEST_F(ParallelFor, HasHipsSpecialFunctions) {
   const char *const round_trips = R"([](wf::item, double x, double *out) {
     double sine, cosine;
     sincospi(x, &sine, &cosine);
+    const double sides[] = {x, 2 * x, 2 * x};
+    const float legs[] = {3, 4};
     const double ones[] = {erf(erfinv(x)) / x, erfinv(1e-30 * x) / (0.886226925452758e-30 * x), erfc(erfcinv(1e-200 * x)) / (1e-200 * x),
         normcdf(normcdfinv(x)) / x, erfcx(x) / (exp(x * x) * erfc(x)), erfcx(1e9 * x) * 1.772453850905516e9 * x,
         norm3d(x, 2 * x, 2 * x) / (3 * x), rnorm4d(x, x, x, x) * 2 * x, rhypot(3 * x, 4 * x) * 5 * x, sine * sine + cosine * cosine,
-        cyl_bessel_i0(1.0) / 1.2660658777520084, cyl_bessel_i1(-1.0) / -0.565159103992485};
-    for (int k = 0; k < 12; ++k) out[k] = ones[k];
+        cyl_bessel_i0(1.0) / 1.2660658777520084, cyl_bessel_i1(-1.0) / -0.565159103992485,
+        norm(3, sides) / (3 * x), rnorm(3, sides) * 3 * x, round(normf(2, legs)) / 5, round(100 * rnormf(2, legs)) / 20};
+    for (int k = 0; k < 16; ++k) out[k] = ones[k];
   })";
-  const device_memory out(queue, 12 * sizeof(double));
+  const device_memory out(queue, 16 * sizeof(double));
   for (const double x : {0.001, 0.3, 0.9999}) {
     require(wf_parallel_for(queue, range({1}), function(round_trips, x, out.data()), nullptr));
-    for (size_t k = 0; k < 12; ++k)
+    for (size_t k = 0; k < 16; ++k)
       EXPECT_NEAR(out.read<double>()[k], 1, 1e-11) << "function " << k << " at " << x;
   }
 }

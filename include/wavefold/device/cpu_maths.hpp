@@ -1,4 +1,4 @@
-// What HIP's maths has beyond <math.h>, for users' kernels on the CPU. All are templates, so that a C
+// What HIP's maths has beyond <math.h>, for users' kernels on the CPU. Most are templates, so that a C
 // library which has one too takes precedence.
 #pragma once
 #include "base.hpp"
@@ -30,8 +30,16 @@ inline long double inverse_erf(long double y) {
   return fabsl(y) < 0.5L ? x - (erfl(x) - y) * expl(x * x) * root_pi / 2 : x; // 1 - y lost a small y's digits
 }
 
+template <class T> long double length_of(int count, const T *sides) {
+  long double squares = 0;
+  for (int i = 0; i < count; ++i)
+    squares += static_cast<long double>(sides[i]) * sides[i];
+  return sqrtl(squares);
+}
+
 template <class... T> long double length(T... sides) {
-  return sqrtl((... + (static_cast<long double>(sides) * sides)));
+  const long double all[] = {static_cast<long double>(sides)...};
+  return length_of(sizeof...(T), all);
 }
 
 template <class... T> using maths_result = choose<(... && same<T, float>), float, double>;
@@ -58,6 +66,19 @@ WF_MATHS_(rnorm4d, 1 / wf::detail::length(x...))
 WF_MATHS_(cyl_bessel_i0, std::cyl_bessel_il(0, fabsl(x...)))
 WF_MATHS_(cyl_bessel_i1, copysignl(std::cyl_bessel_il(1, fabsl(x...)), x...))
 #undef WF_MATHS_
+
+// No C library has these, and a template among its overloads would hide a user's kernel that is called
+// `norm`.
+#define WF_NORMS_(T, suffix) \
+  inline T norm##suffix(int count, const T *sides) { \
+    return static_cast<T>(wf::detail::length_of(count, sides)); \
+  } \
+  inline T rnorm##suffix(int count, const T *sides) { \
+    return static_cast<T>(1 / wf::detail::length_of(count, sides)); \
+  }
+WF_NORMS_(double, )
+WF_NORMS_(float, f)
+#undef WF_NORMS_
 
 template <class X, class T> void sincospi(X x, T *sine, T *cosine) {
   *sine = sinpi(static_cast<T>(x));
