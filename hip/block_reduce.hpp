@@ -4,6 +4,18 @@
 
 namespace wf::detail {
 
+// Overwrites `values`.
+template <int N, class T, class Op> WF_DEVICE T reduce_pairwise(T *values, Op op) {
+  if constexpr (N == 1) {
+    return values[0];
+  } else {
+    WF_UNROLL
+    for (int i = 0; i < N / 2; ++i)
+      values[i] = op(values[2 * i], values[2 * i + 1]);
+    return reduce_pairwise<N / 2>(values, op);
+  }
+}
+
 // Overwrites `values`, unless the order is free.
 template <int N, class T, class Op> WF_DEVICE T reduce_run(T *values, Op op) {
   if constexpr (Op::any_order) {
@@ -12,13 +24,8 @@ template <int N, class T, class Op> WF_DEVICE T reduce_run(T *values, Op op) {
     for (int i = 1; i < N; ++i)
       total = op(total, values[i]);
     return total;
-  } else if constexpr (N == 1) {
-    return values[0];
   } else {
-    WF_UNROLL
-    for (int i = 0; i < N / 2; ++i)
-      values[i] = op(values[2 * i], values[2 * i + 1]);
-    return reduce_run<N / 2>(values, op);
+    return reduce_pairwise<N>(values, op);
   }
 }
 

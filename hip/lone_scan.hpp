@@ -21,15 +21,7 @@ WF_DEVICE u64 likely_next_tile(u64 index) {
   return next;
 }
 
-// Wide vectors compile the work a second time, and only floats gain by them.
-template <class Out, class Work> WF_DEVICE void with_lone_vectors(Work work) {
-  if constexpr (is_float<Out>)
-    with_wide_vectors(work);
-  else
-    work();
-}
-
-// Where the order is free: a plain loop into the output, and then one carry.
+// For integers: a plain loop into the output, and then one carry.
 template <class Out, class Op> class lone_serial_scan {
   using T = accumulator<Out>;
   Op op{};
@@ -72,6 +64,7 @@ template <int N, class Out, class Op> class lone_pairwise_scan {
   u64 count;
   const T *left = nullptr;
   int lefts = 0;
+  T carry = Op::identity(); // where the order is free, it takes the place of `left`
   alignas(64) T values[N];
   T totals[N / 4]; // of the subtrees that are scanned so far
 
@@ -126,10 +119,17 @@ public:
   WF_DEVICE void prepend(const T *subtrees, int how_many) {
     left = subtrees;
     lefts = how_many;
+    for (; Op::any_order && lefts > 0; --lefts)
+      carry = op(left[lefts - 1], carry);
   }
 
   WF_DEVICE void store(u64 first, u64 items) {
     T *own = values + first;
+    if constexpr (Op::any_order) {
+      const T before = carry;
+      for (u64 i = 0; i < items; ++i)
+        out[first + i] = convert<Out>(op(before, own[i]));
+    }
     for (int done = 0; done < lefts; done += 4) { // four to a pass, or the cache would set the pace
       const auto at = [&](int i) { return done + i < lefts ? left[done + i] : Op::identity(); };
       const auto taken = [this, own, a = at(0), b = at(1), c = at(2), d = at(3)](u64 i) {
@@ -146,7 +146,7 @@ public:
 };
 
 template <int N, class Out, class Op>
-using lone_scan = choose<Op::any_order, lone_serial_scan<Out, Op>, lone_pairwise_scan<N, Out, Op>>;
+using lone_scan = choose<is_serial<Out, Op>, lone_serial_scan<Out, Op>, lone_pairwise_scan<N, Out, Op>>;
 
 template <class Block, class Source, class Scan>
 WF_DEVICE void store_lone_tile(Scan &scanned, const wfi_launch_span &span, u64 index) {

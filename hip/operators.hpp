@@ -1,6 +1,7 @@
 // The built-in operators, on items of type Out. Besides the operation, each says:
 //   identity()   a value that leaves every other's bits as they are; it pads tiles
 //   commutes     whether its operands may swap
+//   is_cheap     whether a lane had better combine with the identity than skip, which costs a move an item
 //   any_order    whether any order of combination gives the same bits, so that one carry will do
 //   wraps        whether a result's low bits depend on the operands' low bits alone
 #pragma once
@@ -13,7 +14,7 @@ template <class Out, bool Compares = false> struct built_in_op {
   using T = accumulator<Out>;
   using Bits = choose<sizeof(T) == 8, u64, u32>;
   using Wrapping = choose<is_integer<Out>, Bits, T>;
-  static constexpr bool commutes = true;
+  static constexpr bool commutes = true, is_cheap = true;
   static constexpr bool any_order = is_integer<Out> || Compares;
   static constexpr bool wraps = is_integer<Out> && !Compares;
 };
@@ -35,6 +36,18 @@ template <class Out> struct op_product : built_in_op<Out> {
   WF_DEVICE T operator()(Wrapping a, Wrapping b) const { return a * b; }
 };
 
+// A NaN wins, and -0 is below +0. So a minimum is negative if either float is, and a maximum only if both
+// are. With masks, since a branch would keep a GPU's lanes apart and a CPU's loops from vectorising.
+template <bool Least, class T> WF_DEVICE T float_extreme(T a, T b) {
+  using Bits = choose<sizeof(T) == 8, u64, u32>;
+  const Bits sign = ~(~Bits{0} >> 1), first = bit_cast<Bits>(a), second = bit_cast<Bits>(b);
+  const Bits takes_first = -static_cast<Bits>((Least ? a < b : a > b) | (a != a));
+  const Bits taken = (first & takes_first) | (second & ~takes_first);
+  return bit_cast<T>(Least ? taken | (first & sign) : taken & (first | ~sign));
+}
+template <class T> WF_DEVICE T float_minimum(T a, T b) { return float_extreme<true>(a, b); }
+template <class T> WF_DEVICE T float_maximum(T a, T b) { return float_extreme<false>(a, b); }
+
 template <class Out> struct op_min : built_in_op<Out, true> {
   using typename built_in_op<Out, true>::T, typename built_in_op<Out, true>::Bits;
   static WF_DEVICE T identity() {
@@ -44,8 +57,8 @@ template <class Out> struct op_min : built_in_op<Out, true> {
       return static_cast<T>(~Bits{0} >> (8 * (sizeof(T) - sizeof(Out)) + is_signed<Out>));
   }
   WF_DEVICE T operator()(T a, T b) const {
-    if constexpr (is_float<Out>) // of two zeros, OR gives the negative one; with a NaN, it gives a NaN
-      return a < b ? a : b < a ? b : bit_cast<T>(bit_cast<Bits>(a) | bit_cast<Bits>(b));
+    if constexpr (is_float<Out>)
+      return float_minimum(a, b);
     else
       return a < b ? a : b;
   }
@@ -61,7 +74,7 @@ template <class Out> struct op_max : built_in_op<Out, true> {
   }
   WF_DEVICE T operator()(T a, T b) const {
     if constexpr (is_float<Out>)
-      return -op_min<Out>{}(-a, -b);
+      return float_maximum(a, b);
     else
       return a < b ? b : a;
   }

@@ -43,7 +43,7 @@ template <class T> WF_DEVICE f32 round_to_odd(T x) {
   }
 }
 
-WF_DEVICE u16 float_to_bfloat(f32 x) {
+template <class Float> WF_DEVICE u16 float_to_bfloat(Float x) {
   const u32 bits = bit_cast<u32>(x);
   const bool is_nan = (bits & 0x7fffffffU) > 0x7f800000U;
   return is_nan ? 0x7fc0 : (bits + 0x7fffU + (bits >> 16 & 1)) >> 16;

@@ -31,7 +31,7 @@ template <class User> struct taken<opaque<User>> {
 template <class Out, class Code> struct user_op {
   using T = accumulator<Out>;
   using Operand = choose<is_short_float<Out>, T, Out>; // a 16-bit float rounds once, on the way out
-  static constexpr bool commutes = false, any_order = false, wraps = false;
+  static constexpr bool commutes = false, is_cheap = false, any_order = false, wraps = false;
 
   static WF_DEVICE T identity() { return convert<T>(from_bytes<Out>(Code::identity().bytes)); }
   WF_DEVICE T operator()(const T &a, const T &b) const {

@@ -1,5 +1,6 @@
 // Calls whose answers are written out, so that they check the reference as well as the kernels.
 #include "support/call.hpp"
+#include <cmath>
 
 namespace {
 
@@ -18,6 +19,24 @@ TEST_P(Answer, IsGiven) {
   EXPECT_TRUE(same_bits(expected(known.row, in, init), out)) << ", in the reference";
   EXPECT_TRUE(same_bits(run(queue, known.row, in, init), out));
 }
+
+using Extreme = device_rows<wf_type>;
+
+TEST_P(Extreme, IsRightForEveryPairOfSpecialFloats) {
+  const exact tiny = GetParam() == WF_F32 ? 0x1p-149 : 0x1p-1074;
+  const exact specials[] = {-not_a_number, -infinity, -1, -tiny, -0.0, 0.0, tiny, 1, infinity, not_a_number};
+  for (size_t a = 0; a < std::size(specials); ++a)
+    for (size_t b = 0; b < std::size(specials); ++b)
+      for (const wf_op op : {WF_MIN, WF_MAX}) {
+        const bool has_nan = std::isnan(specials[a]) || std::isnan(specials[b]);
+        const exact right = has_nan ? not_a_number : specials[op == WF_MIN ? std::min(a, b) : std::max(a, b)];
+        const items pair = items_of(GetParam(), {specials[a], specials[b]});
+        ASSERT_TRUE(same_bits(run(queue, {reduce, GetParam(), op}, pair, items_of(GetParam(), {})),
+                              items_of(GetParam(), {right})))
+            << ", for the " << wf_op_name(op) << " of " << specials[a] << " and " << specials[b];
+      }
+}
+INSTANTIATE_TEST_SUITE_P(Floats, Extreme, testing::Values(WF_F32, WF_F64), row_name());
 
 call into(wf_type out_type, call row) {
   row.out_type = out_type;

@@ -14,6 +14,7 @@
 // - platform_name and native_entry<Kernel>, for kernels compiled into a user's program;
 // - standard_i64, standard_u64, copy_bytes, count_bits, leading_zeros and multiply_high;
 // - half_to_float and float_to_half.
+// It may also overload the templates float_to_bfloat, float_minimum and float_maximum with an instruction.
 #pragma once
 
 #if defined(__HIP_CPU_RT__) // its __syncthreads and threadIdx would bypass the library's launch

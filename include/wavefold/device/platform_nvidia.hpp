@@ -85,4 +85,20 @@ WF_DEVICE u16 float_to_half(float x) {
   return bits;
 }
 
+#if __CUDA_ARCH__ >= 800
+WF_DEVICE u16 float_to_bfloat(float x) {
+  u16 bits;
+  asm("cvt.rn.bf16.f32 %0, %1;" : "=h"(bits) : "f"(x));
+  return bits;
+}
+WF_DEVICE float float_minimum(float a, float b) {
+  asm("min.NaN.f32 %0, %0, %1;" : "+f"(a) : "f"(b));
+  return a;
+}
+WF_DEVICE float float_maximum(float a, float b) {
+  asm("max.NaN.f32 %0, %0, %1;" : "+f"(a) : "f"(b));
+  return a;
+}
+#endif
+
 } // namespace wf::detail
