@@ -3,6 +3,7 @@
 #pragma once
 #include "lone_tile.hpp"
 #include "operators.hpp"
+#include "tickets.hpp"
 #include "tile_io.hpp"
 
 namespace wf::detail {
@@ -129,6 +130,7 @@ WF_DEVICE void difference_tile(const wfi_adjacent_difference_arguments &argument
 
 template <class Block, class Source, class Out, class Op>
 WF_DEVICE void adjacent_difference(const wfi_adjacent_difference_arguments &arguments, const Source &source) {
+  start_early<Block>(arguments.span, arguments.phase == WFI_DIFFERENCES, source);
   if (arguments.phase == WFI_DIFFERENCES)
     arguments.right ? difference_tile<Block, Source, Out, Op, true>(arguments, source)
                     : difference_tile<Block, Source, Out, Op, false>(arguments, source);

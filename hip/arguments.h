@@ -25,7 +25,7 @@ struct wfi_launch_span {
   const void *in;
   void *out;
   unsigned long long n, tiles, first_tile;
-  unsigned launch_tiles, blocks;
+  unsigned launch_tiles, blocks, prefetch;
 };
 
 /* The scratch through which a call's blocks pass totals to each other. */
@@ -44,7 +44,7 @@ struct wfi_scan_arguments {
   struct wfi_launch_span span;
   struct wfi_board board;
   void *total;
-  unsigned exclusive, pipeline_depth, prefetch;
+  unsigned exclusive, pipeline_depth;
   struct wfi_init init;
 };
 
@@ -73,7 +73,6 @@ struct wfi_select_arguments {
   const unsigned char *flags;
   void *rest;
   unsigned long long *count;
-  unsigned prefetch;
 };
 
 struct wfi_segment_list {
@@ -106,7 +105,7 @@ struct wfi_segmented_arguments {
   struct wfi_cut *cuts; /* one for each tile, and one more */
   const void *outer;    /* for a share: what lies left of each segment */
   struct wfi_join join;
-  unsigned phase, exclusive, prefetch;
+  unsigned phase, exclusive;
   unsigned exports; /* a reduction leaves out init, and keeps the accumulator's type */
   struct wfi_init init;
 };

@@ -37,8 +37,10 @@ public:
     T row_totals[rows];
     WF_UNROLL
     for (int row = 0; row < rows; ++row)
-      row_totals[row] =
-          wave::reduce(start_run(row, exclusive), op, [&](const T &left) { prepend_to_row(row, left); });
+      row_totals[row] = wave::reduce(start_run(row, exclusive), op, [&](const T &sibling, bool is_left) {
+        if (is_left || Op::is_cheap)
+          prepend_to_row(row, is_left ? sibling : Op::identity());
+      });
     return join_waves(join_rows<rows>(row_totals, 0));
   }
 

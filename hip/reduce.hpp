@@ -5,6 +5,7 @@
 #include "board.hpp"
 #include "lone_tile.hpp"
 #include "operators.hpp"
+#include "tickets.hpp"
 #include "tile_io.hpp"
 
 namespace wf::detail {
@@ -18,12 +19,13 @@ WF_DEVICE void reduce(const wfi_reduce_arguments &arguments, const Source &sourc
   const wfi_board &board = arguments.board;
   const Op op{};
 
+  start_early<Block>(span, 0, source); // a tile that is prefetched just before it is loaded arrives later
   u64 index = span.first_tile + block_index();
   const tile own = tile_at<Block>(index, span.n);
   T values[Block::items];
   T total;
   if constexpr (is_lone<Block>) {
-    total = lone_total<Block, Out, Op>(source, own);
+    with_lone_vectors<Out>([&] { total = lone_total<Block, Out, Op>(source, own); });
   } else if (own.count == Block::tile_items) { // apart, so that narrow items stay packed until they are used
     io::load(source, own, values, dynamic_shared_memory());
     total = wave_total<Block, typename io::held>(values, op);

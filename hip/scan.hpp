@@ -57,8 +57,7 @@ WF_INLINE_CALLS WF_DEVICE void scan(const wfi_scan_arguments &arguments, const S
   const typename parts::totals totals(arguments.board, span.tiles);
   WF_SHARED typename parts::totals::subtrees left;
 
-  if (arguments.prefetch)
-    start_early<Block>(span, 1, source);
+  start_early<Block>(span, 1, source);
   const u64 index = draw_tile<Block>(span, arguments.board);
   const tile tile = tile_at<Block>(index, span.n);
   if constexpr (is_lone<Block>) {
@@ -114,8 +113,7 @@ WF_DEVICE void pipelined_scan(const wfi_scan_arguments &arguments, const Source 
     return static_cast<u8 *>(dynamic_shared_memory()) + stage * io::buffer_bytes;
   };
 
-  if (arguments.prefetch)
-    start_early<Block>(span, 2, source);
+  start_early<Block>(span, 2, source);
   typename io::arriving loads;
   if (draws)
     tickets[0] = draw_after(0);
@@ -143,15 +141,12 @@ WF_DEVICE void pipelined_scan(const wfi_scan_arguments &arguments, const Source 
     const bool publishes = fresh < count && span.first_tile + fresh + 1 < span.tiles; // none reads the last
     if (publishes) {
       T values[Block::items];
-      io::unpark(buffer(stage), values);
-      fresh_total = block_reduce<Block>(wave_total<Block, typename io::held>(values, Op{}), Op{});
+      io::template unpark<blocked<Block>>(buffer(stage), values); // which takes the fewest shuffles
+      fresh_total = block_reduce<Block>(wave_total<Block, blocked<Block>>(values, Op{}), Op{});
       totals.publish_tile(span.first_tile + fresh, fresh_total);
     }
-    if (draws) {
+    if (draws)
       tickets[(round + 2) % kept] = drawn;
-      if (arguments.prefetch && drawn < count)
-        source.prefetch(tile_of(drawn));
-    }
 
     stage = stage == lag ? 0 : stage + 1;
     if (ripe < count) {
@@ -160,6 +155,8 @@ WF_DEVICE void pipelined_scan(const wfi_scan_arguments &arguments, const Source 
       io::unpark(buffer(stage), scanned.values);
       io::pad(tile_of(ripe), scanned.values, Op::identity());
       const T total = scanned.scan_tile(arguments.exclusive);
+      if (draws && span.prefetch && drawn < count) // any sooner costs an H100 3%; any later, an H200 1%
+        source.prefetch(tile_of(drawn));
       parts::complete(arguments, span.first_tile + ripe, scanned, total, left, buffer(stage));
     }
     Block::barrier();

@@ -171,8 +171,7 @@ WF_DEVICE void plan_segments(const wfi_segmented_arguments &arguments) {
 template <class Block, class Source, class Out, class Op, bool Reduces>
 WF_DEVICE void segmented(const wfi_segmented_arguments &arguments, const Source &source) {
   const wfi_launch_span &span = arguments.span;
-  if (arguments.prefetch)
-    start_early<Block>(span, arguments.phase == WFI_TILES, source);
+  start_early<Block>(span, arguments.phase == WFI_TILES, source);
   if (arguments.phase == WFI_PLAN)
     return plan_segments<Block, Out, Op, Reduces>(arguments);
   if (Reduces && arguments.phase == WFI_JOIN)

@@ -21,7 +21,10 @@ template <class Block, class Held> WF_DEVICE u32 rank_runs(const marks<Block::it
     for (int i = 0; i < Held::run; ++i)
       in_run += kept[row * Held::run + i];
     ranks[row] = in_wave;
-    in_wave += wave::reduce(in_run, op_sum<u32>{}, [&](u32 left) { ranks[row] += left; });
+    in_wave += wave::reduce(in_run, op_sum<u32>{}, [&](u32 sibling, bool is_left) {
+      if (is_left)
+        ranks[row] += sibling;
+    });
   }
 
   WF_SHARED u32 wave_counts[Block::waves];
@@ -59,8 +62,7 @@ WF_DEVICE void select(const Arguments &arguments, const Source &source) {
   WF_SHARED typename decltype(totals)::subtrees left;
   const Rule rule(arguments);
 
-  if (arguments.prefetch)
-    source.in ? start_early<Block>(span, 1, source, rule) : start_early<Block>(span, 1, rule);
+  source.in ? start_early<Block>(span, 1, source, rule) : start_early<Block>(span, 1, rule);
   const u64 index = draw_tile<Block>(span, arguments.board);
   const tile tile = tile_at<Block>(index, span.n);
   accumulator<Item> values[Block::items];

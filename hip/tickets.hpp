@@ -17,6 +17,8 @@ template <class Block> WF_DEVICE u64 draw_tile(const wfi_launch_span &span, cons
 // comes, a block can only warm the cache: with the tiles of its id, since some block will draw those.
 template <class Block, class... Sources>
 WF_DEVICE void start_early(const wfi_launch_span &span, u32 tiles_a_block, const Sources &...sources) {
+  if (!span.prefetch)
+    return;
   for (u32 turn = 0, ticket = block_index(); turn < tiles_a_block; ++turn, ticket += span.blocks)
     if (Block::thread() == 0 && ticket < span.launch_tiles)
       (sources.prefetch(tile_at<Block>(span.first_tile + ticket, span.n)), ...);

@@ -80,9 +80,9 @@ public:
     shared.template barrier<single_order, held>();
   }
 
-  static WF_DEVICE void unpark(void *buffer, T *values) {
+  template <class Order = held> static WF_DEVICE void unpark(void *buffer, T *values) {
     In raw[items];
-    shared_tile<Block, In>{buffer}.template read<held>(raw);
+    shared_tile<Block, In>{buffer}.template read<Order>(raw);
     widen(raw, values);
   }
 
@@ -144,11 +144,7 @@ public:
     } else {
       using target = accessed<Block::store, 1>;
       shared.template rearrange<held, target>(raw);
-      const int left = static_cast<int>(tile.count - target::start());
-      WF_UNROLL
-      for (int slot = 0; slot < items; ++slot)
-        if (target::offset(slot) < left)
-          pack<Out, 1>::store(to + target::start() + target::offset(slot), raw + slot);
+      store_singly<target::width>(to + target::start(), static_cast<int>(tile.count - target::start()), raw);
     }
   }
 
@@ -174,6 +170,24 @@ private:
           offset < whole ? source.template load<per_load>(start, offset) : in_pack::join(end);
     }
     loads.packed = true;
+  }
+
+  // Item `slot` goes to to[slot * Stride], if that is among the `left`. Stores that straddle cache lines are
+  // slow. So the lanes past an aligned boundary run one slot behind, and each of a wave's stores is aligned.
+  template <int Stride> static WF_DEVICE void store_singly(Out *to, int left, const Out *raw) {
+    const bool behind = Stride == Block::lanes && pack<Out, 1>::is_word &&
+                        reinterpret_cast<u64>(to) / sizeof(Out) % Stride < Block::wave::lane();
+    const int lag = behind ? Stride : 0;
+    if (!behind && 0 < left)
+      pack<Out, 1>::store(to, raw);
+    WF_UNROLL
+    for (int slot = 1; slot <= items; ++slot) {
+      Out item = raw[slot < items ? slot : 0];
+      if (behind) // not a choice of indices, which would put `raw` in memory
+        item = raw[slot - 1];
+      if ((behind || slot < items) && slot * Stride < left + lag)
+        pack<Out, 1>::store(to + (slot * Stride - lag), &item);
+    }
   }
 
   static WF_DEVICE void unpack(const arriving &loads, In *raw) {

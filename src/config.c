@@ -16,7 +16,8 @@ void wfi_config_complete(wf_config *config, wf_primitive primitive) {
     config->store_method = WF_TRANSPOSE;
   if (wfi_primitive(primitive)->has_pipeline && !config->pipeline_depth)
     config->pipeline_depth = 1;
-  if (wfi_primitive(primitive)->has_prefetch && !config->prefetch)
+  /* These two's entries may leave it out, which means off, and are written back as they were read. */
+  if (!config->prefetch && primitive != WF_PRIMITIVE_REDUCE && primitive != WF_PRIMITIVE_ADJACENT_DIFFERENCE)
     config->prefetch = WF_OFF;
 }
 
@@ -95,7 +96,7 @@ wf_status wfi_config_check(const wf_config *config, wf_primitive primitive, wf_t
   if (config->pipeline_depth > deepest)
     return wfi_fail(WF_ERROR_CONFIG, "pipeline_depth is %" PRIu32 "; the limit for %s is %" PRIu32,
                     config->pipeline_depth, facts->name, deepest);
-  if (config->prefetch == WF_ON && !facts->has_prefetch)
+  if (config->prefetch == WF_ON && facts->only_type)
     return wfi_fail(WF_ERROR_CONFIG, "prefetch is on; for %s it must be off", facts->name);
 
   const uint64_t shared = wfi_config_shared_bytes(config, primitive, type) +

@@ -70,6 +70,7 @@ uint64_t wfi_tiles_per_launch(const struct wfi_call *call) {
 wf_status wfi_launch_tiles(struct wfi_call *call, uint64_t count, struct wfi_launch_span *span,
                            size_t argument_bytes) {
   wf_queue *queue = call->queue;
+  const bool prefetches = call->config.prefetch == WF_ON;
   struct wfi_launch launch = {
       .function = &call->kernel->function,
       .block_size = call->config.block_size,
@@ -77,7 +78,7 @@ wf_status wfi_launch_tiles(struct wfi_call *call, uint64_t count, struct wfi_lau
                                                         wfi_tuning_type(call->type, call->out_type)),
       .arguments = span,
       .argument_bytes = argument_bytes,
-      .starts_early = call->config.prefetch == WF_ON && queue->device.can_start_early,
+      .starts_early = prefetches && queue->device.can_start_early,
   };
   call->report.shared_bytes = launch.shared_bytes + launch.function->static_shared_bytes;
   uint32_t most_blocks = MAX_LAUNCH_TILES;
@@ -99,7 +100,8 @@ wf_status wfi_launch_tiles(struct wfi_call *call, uint64_t count, struct wfi_lau
   for (uint64_t first = 0; first < count; first += step) {
     const uint32_t tiles = (uint32_t)least(step, count - first);
     launch.blocks = (uint32_t)least(tiles, most_blocks);
-    *span = (struct wfi_launch_span){call->in, call->out, call->n, call->tiles, first, tiles, launch.blocks};
+    *span = (struct wfi_launch_span){call->in, call->out, call->n,       call->tiles,
+                                     first,    tiles,     launch.blocks, prefetches};
     const wf_status status = wfi_launch(&queue->device, queue->stream, &launch);
     if (status != WF_OK) {
       wfi_scratch_distrust(&queue->scratch);

@@ -9,7 +9,7 @@ struct wfi_primitive {
   bool combines;         /* by a tree: it takes `init`, an associative operator and a power-of-two shape */
   bool stores_tiles;     /* `out` has an item for each of the input's */
   bool has_pipeline;     /* a second kernel, pipelined_<name>, serves depths above 1 */
-  bool has_total, has_prefetch, has_segments;
+  bool has_total, has_segments;
   wf_type only_type; /* it moves no items of its own, so its table entries are all under this type */
 };
 

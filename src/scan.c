@@ -6,7 +6,6 @@ static wf_status launch(struct wfi_call *call) {
       .total = call->options.total,
       .exclusive = call->variant,
       .pipeline_depth = call->config.pipeline_depth,
-      .prefetch = call->config.prefetch == WF_ON,
       .init = wfi_init_of(call),
   };
   WFI_TRY(wfi_lease_board(call, &arguments.board));

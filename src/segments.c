@@ -42,7 +42,6 @@ struct wfi_segmented_arguments wfi_segmented_arguments_of(const struct wfi_call 
       .segments = {segments->offsets, segments->count, segments->count > 0 ? call->n / segments->count : 0,
                    segments->offsets && wf_type_size(segments->offset_type) == sizeof(uint64_t)},
       .exclusive = call->variant,
-      .prefetch = call->config.prefetch == WF_ON,
       .init = wfi_init_of(call),
   };
 }

@@ -49,7 +49,6 @@ static wf_status launch(struct wfi_call *call) {
       .flags = call->selection.flags,
       .rest = call->selection.rest,
       .count = (unsigned long long *)call->selection.count,
-      .prefetch = call->config.prefetch == WF_ON,
   };
   WFI_TRY(wfi_lease_board(call, &arguments.board));
   return wfi_launch_tiles(call, call->tiles, &arguments.span, sizeof arguments);

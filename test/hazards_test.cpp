@@ -1,5 +1,6 @@
 // Faults that users of similar libraries have met: in size, alignment, races and stale scratch.
 #include "support/call.hpp"
+#include "support/user_code.hpp"
 #include <future>
 
 namespace {
@@ -153,6 +154,24 @@ TEST_F(Hazard, CallsFollowEachOtherWithNoWait) {
     require(wf_adjacent_difference(queue, WF_U32, WF_SUBTRACT, memory.data(), memory.data(), n, nullptr));
   }
   EXPECT_TRUE(memory.read() == in.bytes);
+}
+
+// With `prefetch`, a kernel may start before the one that writes its input has ended.
+TEST_F(Hazard, ACallThatStartsEarlySeesTheCallBefore) {
+  const size_t n = capped(on_cpu() ? 1 << 14 : 1 << 22);
+  constexpr size_t rounds = 50;
+  const device_memory ones(queue, std::vector<uint32_t>(n, 1));
+  const device_memory counts(queue, n * sizeof(uint32_t));
+  const device_memory sums(queue, rounds * sizeof(uint32_t));
+  const configured early("prefetch=on");
+  for (size_t round = 0; round < rounds; ++round) {
+    uint8_t *const sum = sums.data() + round * sizeof(uint32_t);
+    require(wf_inclusive_scan(queue, WF_U32, WF_SUM, ones.data(), counts.data(), n, early));
+    require(wf_adjacent_difference(queue, WF_U32, WF_SUBTRACT, counts.data(), ones.data(), n, early));
+    require(wf_exclusive_scan(queue, WF_U32, WF_SUM, ones.data(), counts.data(), n, early));
+    require(wf_reduce(queue, WF_U32, WF_SUM, counts.data(), sum, n, early));
+  }
+  EXPECT_EQ(sums.read<uint32_t>(), std::vector<uint32_t>(rounds, n * (n - 1) / 2));
 }
 
 } // namespace

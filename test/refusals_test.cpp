@@ -99,7 +99,6 @@ const refusal bad_configs[] = {
   {{"deep pipeline"}, [](arguments &it) { it.config.pipeline_depth = 7; }, "pipeline_depth is 7"},
   {{"any pipeline"}, [](arguments &it) { it.config.pipeline_depth = 2; }, "pipeline_depth is 2", not_scans},
   {{"unknown prefetch"}, [](arguments &it) { it.config.prefetch = static_cast<wf_switch>(3); }, "prefetch is 3"},
-  {{"any prefetch"}, [](arguments &it) { it.config.prefetch = WF_ON; }, "prefetch is on", not_scans},
 };
 // clang-format on
 

@@ -52,6 +52,7 @@ TEST_F(UserRefusals, Ranges) {
 
 TEST_F(UserRefusals, OptionsAndConfigs) {
   EXPECT_TRUE(refuses(range({4}), "block_size is 4096", configured("block_size=4096"), WF_ERROR_CONFIG));
+  EXPECT_TRUE(refuses(range({4}), "prefetch is on", configured("prefetch=on"), WF_ERROR_CONFIG));
   EXPECT_TRUE(refuses(range({4}, {}, {4}), "only size_limit", configured("block_size=2"), WF_ERROR_CONFIG));
   configured options;
   options.out_type = WF_F32;

@@ -122,10 +122,9 @@ call varied(call row, size_t tile, random_bits &random) {
   wf_config config = parsed(row.config);
   if (random.below(3) == 0)
     config.size_limit = 1 + row.n / 16 + random.below(row.n / 2 + tile);
-  if (config.pipeline_depth > 1) {
+  if (config.pipeline_depth > 1)
     config.pipeline_depth = 2 + random.below(config.pipeline_depth - 1);
-    config.prefetch = random.pick({WF_OFF, WF_ON});
-  }
+  config.prefetch = random.pick({WF_OFF, WF_ON});
   row.config = formatted(config);
   return row;
 }

@@ -40,7 +40,7 @@ items expected(const call &row, const items &in, const items &init);
 testing::AssertionResult matches_reference(wf_queue *queue, const call &row);
 
 // Redraws all that needs no other kernel, but for n: variant, offsets, place, init, total, size limit,
-// a pipeline's depth and prefetch. `tile` is the config's, in items.
+// a pipeline's depth, and prefetch. `tile` is the config's, in items.
 call varied(call row, size_t tile, random_bits &random);
 // The items in a tile of this row's config, or of the table's for it.
 size_t tile_of(wf_queue *queue, const call &row);

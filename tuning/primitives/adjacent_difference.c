@@ -37,6 +37,7 @@ const struct primitive adjacent_difference_primitive = {
              .thread_bytes = {8, 16, 20, 32, 48, 64, 128},
              .load_method = {WF_VECTORIZE, WF_STRIPED, WF_WARP_TRANSPOSE},
              .store_method = {WF_VECTORIZE, WF_STRIPED, WF_WARP_TRANSPOSE},
+             .pipeline_depth = {1},
              .size_limit = {1 << 27},
              .most_items = 64},
     .seeds = {{256, 16, .method = WF_VECTORIZE},

@@ -36,6 +36,7 @@ const struct primitive reduce_primitive = {
     .axes = {.block_size = {64, 128, 256, 512, 1024},
              .thread_bytes = {16, 32, 64, 128, 256, 512},
              .load_method = {WF_VECTORIZE, WF_STRIPED, WF_DIRECT, WF_WARP_TRANSPOSE},
+             .pipeline_depth = {1},
              .size_limit = {1 << 27},
              .most_items = 256},
     .seeds = {{256, 128, .method = WF_VECTORIZE},

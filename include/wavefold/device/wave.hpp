@@ -72,23 +72,22 @@ template <int Lanes> struct wave {
       return value;
   }
 
-  // Gives every lane the pairwise total of its `Width` lanes. On the way, `on_left` sees the whole
-  // subtrees left of this lane, the smallest first.
-  template <int Width = Lanes, class T, class Op, class OnLeft>
-  static WF_DEVICE T reduce(T value, Op op, OnLeft on_left) {
+  // Gives every lane the pairwise total of its `Width` lanes. On the way, `on_sibling` sees the subtree
+  // beside this lane's at each level, the smallest first, and whether it is on the left.
+  template <int Width = Lanes, class T, class Op, class OnSibling>
+  static WF_DEVICE T reduce(T value, Op op, OnSibling on_sibling) {
     WF_UNROLL
     for (u32 span = 1; span < Width; span *= 2) {
       const T sibling = shuffle_xor(lanes(), value, span);
       const bool sibling_is_left = lane() & span;
-      if (sibling_is_left)
-        on_left(sibling);
+      on_sibling(sibling, sibling_is_left);
       value = join_siblings(value, sibling, sibling_is_left, op);
     }
     return value;
   }
 
   template <int Width = Lanes, class T, class Op> static WF_DEVICE T reduce(T value, Op op) {
-    return reduce<Width>(value, op, [](const T &) {});
+    return reduce<Width>(value, op, [](const T &, bool) {});
   }
 };
 
