@@ -33,7 +33,9 @@ def test_with_no_arguments_it_makes_the_standard_comparison(wavefold):
     rows = wavefold.rows()
     for primitive in ("scan", "reduce", "adjacent_difference"):
         assert {row["type"] for row in rows if row["primitive"] == primitive} >= {"i8", "f16", "f32", "i64"}
-    assert any(row["in_place"] for row in rows)
+    assert {row["primitive"] for row in rows if row["in_place"]} == {"scan", "adjacent_difference"}
+    wide = [row for row in rows if row["primitive"] == "scan" and row["type"] in ("i32", "f32", "i64", "f64")]
+    assert len({(row["type"], row["op"], row["variant"]) for row in wide}) == 4 * 3 * 2
     assert min(row["n"] for row in rows) == 1024
 
 

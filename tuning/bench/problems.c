@@ -22,14 +22,18 @@ static void add_standard_comparison(struct problem_list *list, uint64_t bytes) {
     for (size_t i = 0; i < COUNT(types); ++i)
       add(list, (struct problem){primitive, types[i], .n = bytes / wf_type_size(types[i])});
 
+  for (const wf_type *type = types; wf_type_size(*type) >= sizeof(float); ++type)
+    for (wf_op op = WF_SUM; op <= WF_MAX; ++op)
+      for (int exclusive = op == WF_SUM; exclusive <= 1; ++exclusive)
+        add(list, (struct problem){WF_PRIMITIVE_SCAN, *type, .op = op, .n = bytes / wf_type_size(*type),
+                                   .variant = exclusive});
+
   const uint64_t n = bytes / sizeof(float);
-  add(list, (struct problem){WF_PRIMITIVE_SCAN, WF_F32, .n = n, .variant = true});
-  add(list, (struct problem){WF_PRIMITIVE_SCAN, WF_F32, .op = WF_MIN, .n = n});
-  add(list, (struct problem){WF_PRIMITIVE_SCAN, WF_I32, .op = WF_MAX, .n = n});
   add(list, (struct problem){WF_PRIMITIVE_SCAN, WF_I32, WF_I64, .n = n});
   add(list, (struct problem){WF_PRIMITIVE_SCAN, WF_F32, .n = n, .in_place = true});
   add(list, (struct problem){WF_PRIMITIVE_SCAN, WF_F32, .n = n, .offset = 1});
   add(list, (struct problem){WF_PRIMITIVE_SCAN, WF_F32, .n = n - 1});
+  add(list, (struct problem){WF_PRIMITIVE_ADJACENT_DIFFERENCE, WF_F32, .n = n, .in_place = true});
 
   static const int powers[] = {10, 15, 20, 24};
   for (wf_primitive primitive = WF_PRIMITIVE_SCAN; primitive <= WF_PRIMITIVE_REDUCE; ++primitive)
