@@ -16,7 +16,7 @@ void wfi_config_complete(wf_config *config, wf_primitive primitive) {
     config->store_method = WF_TRANSPOSE;
   if (wfi_primitive(primitive)->has_pipeline && !config->pipeline_depth)
     config->pipeline_depth = 1;
-  /* These two's entries may leave it out, which means off, and are written back as they were read. */
+  /* Unset acts as off. Stored entries for these two may lack it, and must be written back unchanged. */
   if (!config->prefetch && primitive != WF_PRIMITIVE_REDUCE && primitive != WF_PRIMITIVE_ADJACENT_DIFFERENCE)
     config->prefetch = WF_OFF;
 }
