@@ -8,10 +8,8 @@ find_package(Boost 1.71 CONFIG REQUIRED COMPONENTS context)
 
 # For kernels, whether built in or compiled at run time. They move items as wider words.
 set(cpu_kernel_flags -std=c++17 -O2 -ftree-vectorize -ffp-contract=off -fno-fast-math -fno-strict-aliasing)
-if(WAVEFOLD_SANITIZE STREQUAL "thread") # its one test is small, so compiling is most of the time
+if(WAVEFOLD_SANITIZE) # optimising would take longer than it saves the tests
   list(APPEND cpu_kernel_flags -O0 ${sanitizer_flags})
-elseif(WAVEFOLD_SANITIZE)
-  list(APPEND cpu_kernel_flags -O1 ${sanitizer_flags})
 endif()
 list(JOIN cpu_kernel_flags "\",\"" quoted_flags)
 

@@ -20,8 +20,9 @@ if(NOT wavefold_platform STREQUAL "cpu")
   target_compile_definitions(wavefold_tests PRIVATE ${platform_definitions})
   target_link_libraries(wavefold_tests PRIVATE ${platform_libraries})
 endif()
-if(WAVEFOLD_SANITIZE) # 2^32 items would take minutes
-  set(size_cap ENVIRONMENT WAVEFOLD_TEST_MAX_ITEMS=1048576)
+if(WAVEFOLD_SANITIZE)
+  set(size_cap ENVIRONMENT WAVEFOLD_TEST_MAX_ITEMS=1048576) # 2^32 items would take minutes
+  set_source_files_properties(logical_group_test.cpp PROPERTIES COMPILE_DEFINITIONS SANITIZED)
 endif()
 gtest_discover_tests(wavefold_tests WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}" NO_PRETTY_VALUES
                      DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 300 ${size_cap})
