@@ -45,6 +45,11 @@ def test_a_selection_counts_its_flags_and_only_the_items_that_it_keeps(wavefold)
     assert few["bytes"] == pytest.approx(504000, abs=600)
 
 
+def test_a_rows_text_names_prefetch_without_a_pipeline_too(wavefold):
+    text = wavefold.run("bench", "reduce", "--type=f32", "--size=9", "--config=prefetch=on").stdout
+    assert text.endswith(" prefetch\n")
+
+
 def test_a_row_holds_what_was_run(wavefold):
     (row,) = wavefold.rows("reduce", "--type=f32", "--size=4096", "--config=size_limit=1")
     items = int(dict(field.split("=") for field in row["config"].split(","))["items_per_thread"])

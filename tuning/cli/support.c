@@ -92,8 +92,9 @@ struct text config_label(const wf_config *config) {
   if (config->block_size > 1 && config->store_method != config->load_method)
     label = text_of("%s/%s", label.chars, method_name(config->store_method).chars);
   if (config->pipeline_depth > 1)
-    label = text_of("%s depth %" PRIu32 "%s", label.chars, config->pipeline_depth,
-                    config->prefetch == WF_ON ? " prefetch" : "");
+    label = text_of("%s depth %" PRIu32, label.chars, config->pipeline_depth);
+  if (config->prefetch == WF_ON)
+    label = text_of("%s prefetch", label.chars);
   if (config->size_limit)
     label = text_of("%s limit %s", label.chars, count_text(config->size_limit).chars);
   return label;
