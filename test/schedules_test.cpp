@@ -59,14 +59,18 @@ TEST_F(Schedule, UniqueInPlace) {
   });
 }
 
-// Two segments are long enough for a second level of totals, and the short ones share tiles.
+// Two segments are long enough for a second level of totals, and the short ones share tiles. With fewer
+// items a work-item, a whole chunk and the short ones would use separate shared memory.
 TEST_F(Schedule, Segments) {
-  constexpr size_t tile = 128;
+  constexpr size_t tile = 256;
   under_each([&](random_bits &random) {
     const bool reduces = random.below(2);
     std::vector<uint32_t> offsets{0};
     for (const size_t longest : {33 * tile, tile / 8, tile, tile / 2, 33 * tile, 3 * tile})
       offsets.push_back(offsets.back() + capped(longest - random.below(std::min(longest, tile))));
+    for (int i = 0; i < 4; ++i) // a whole chunk that shares its tile, and ends its segment
+      for (const size_t length : {tile / 8, tile})
+        offsets.push_back(offsets.back() + capped(length));
     const items in = random_items(WF_F32, WF_SUM, offsets.back(), random());
     items right(WF_F32, 0);
     for (size_t i = 1; i < offsets.size(); ++i) {
@@ -80,7 +84,7 @@ TEST_F(Schedule, Segments) {
     const device_memory source(queue, in.bytes), list(queue, offsets), out(queue, right.bytes.size());
     const wf_segments segments{sizeof segments, offsets.size() - 1, list.data(), WF_U32, 0};
     require((reduces ? wf_segmented_reduce : wf_segmented_inclusive_scan)(
-        queue, WF_F32, WF_SUM, source.data(), out.data(), in.size(), &segments, configured(shape(64, 2))));
+        queue, WF_F32, WF_SUM, source.data(), out.data(), in.size(), &segments, configured(shape(64, 4))));
     items got(WF_F32, 0);
     got.bytes = out.read();
     return same_bits(got, right);
