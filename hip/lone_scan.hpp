@@ -117,10 +117,13 @@ public:
   }
 
   WF_DEVICE void prepend(const T *subtrees, int how_many) {
-    left = subtrees;
-    lefts = how_many;
-    for (; Op::any_order && lefts > 0; --lefts)
-      carry = op(left[lefts - 1], carry);
+    if constexpr (Op::any_order) {
+      for (int i = 0; i < how_many; ++i)
+        carry = op(subtrees[i], carry);
+    } else {
+      left = subtrees;
+      lefts = how_many;
+    }
   }
 
   WF_DEVICE void store(u64 first, u64 items) {
@@ -129,6 +132,7 @@ public:
       const T before = carry;
       for (u64 i = 0; i < items; ++i)
         out[first + i] = convert<Out>(op(before, own[i]));
+      return;
     }
     for (int done = 0; done < lefts; done += 4) { // four to a pass, or the cache would set the pace
       const auto at = [&](int i) { return done + i < lefts ? left[done + i] : Op::identity(); };
