@@ -62,7 +62,7 @@ def _enumerators(body: str) -> dict[str, int]:
 
 def _declarations(header: Path) -> list[str]:
     text = re.sub(r"/\*.*?\*/", " ", header.read_text(), flags=re.DOTALL).replace("\\\n", " ")
-    text = re.sub(r"^#ifdef __cplusplus$.*?^#(endif|elif).*?$", "", text, flags=re.DOTALL | re.MULTILINE)
+    text = re.sub(r"^#ifdef __cplusplus$.*?^#(endif|elif|else).*?$", "", text, flags=re.DOTALL | re.MULTILINE)
     text = " ".join(re.sub(r"^#.*", "", text, flags=re.MULTILINE).split())
     return [each.strip() for each in re.findall(r"((?:[^;{]|\{[^}]*\})+);", text)]
 

@@ -3,8 +3,8 @@
 #ifndef WAVEFOLD_FUNCTIONS_H
 #define WAVEFOLD_FUNCTIONS_H
 
+#include <wavefold/c_types.h>
 #include <wavefold/error.h>
-#include <wavefold/types.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -18,7 +18,9 @@ wf_status wf_type_create(const char *name, const char *source, size_t bytes, wf_
  * and last as long as the process. */
 wf_status wf_op_create(wf_type type, const char *lambda, const void *identity, wf_op *op);
 
-/* A host value for device code, copied during the call. Number and sizes are checked. */
+/* A host value for device code, copied during the call. The number and sizes of the values are checked. In
+ * C11 and C++, WF_ARG also records the type of a number, or of a pointer to one, in the top bits of `bytes`,
+ * and that is checked too. */
 typedef struct wf_arg {
   const void *value;
   size_t bytes;
@@ -32,7 +34,9 @@ typedef struct wf_function {
 } wf_function;
 
 /* clang-format off */
-#define WF_ARG(variable) {&(variable), sizeof(variable)} /* NOLINT(bugprone-sizeof-expression) */
+#define WF_ARG_CODE_SHIFT_ 48
+#define WF_ARG(variable) /* NOLINTNEXTLINE(bugprone-sizeof-expression) */ \
+  {&(variable), sizeof(variable) | WF_SIZE_OF_(WF_CODE_OF_(variable)) << WF_ARG_CODE_SHIFT_}
 
 /* In C: WF_FUNCTION("[](double x, uint64_t i, const double *y) { return x * y[i]; }", WF_ARG(y)) */
 #define WF_FUNCTION(lambda, ...) \

@@ -16,15 +16,44 @@ extern "C" {
 typedef struct wf_options {
   size_t struct_size;
   const wf_config *config; /* NULL: the table's */
-  const void *init;        /* one host value of the output type; NULL: the identity, +0 for a sum */
+  const void *init;        /* one host value, best set by WF_INIT; NULL: the identity, +0 for a sum */
   void *total;             /* scans: device memory for what wf_reduce gives, init included; may be out + n */
   const wf_function *map;  /* (T x, uint64_t i, ...) gives the item that is used; with `in` NULL, x is 0 */
   wf_type out_type;        /* items convert to it before `op`; not float to integer; 0: `type` */
   uint32_t prepare_only;   /* 1: compile, load and reserve what this call needs, but run nothing */
+  size_t capacity;         /* selections: the items that each output holds; 0: n */
+  wf_type init_type; /* of *init, which converts to the output type; a value that this would change, other
+                        than by rounding a float, is refused; 0: it has the output type */
+  uint32_t reserved; /* 0 */
 } wf_options;
 
-/* In C, options in place: wf_reduce(..., WF_OPTIONS(.out_type = WF_I64)). */
+/* Options in place, as a call's argument: wf_reduce(..., WF_OPTIONS(.out_type = WF_I64, WF_INIT(1))).
+ * WF_INIT sets `init` and `init_type` from a value, in C11 and C++. A struct is checked by its size. */
+#define WF_INIT_TYPE_(...) \
+  (WF_CODE_OF_(__VA_ARGS__) ? WF_CODE_OF_(__VA_ARGS__) : -WF_INT_OF_(sizeof(__VA_ARGS__)))
+/* clang-format off */
+#ifdef __cplusplus
+/* Assignments, since C++ takes designators only in the order of the fields. */
+#define WF_ASSIGN_(to, a, b, c, d, e, f, g, h, i, j, k, l, ...) \
+  wf_ignore_(to a, to b, to c, to d, to e, to f, to g, to h, to i, to j, to k, to l)
+#define WF_ASSIGN_ALL_(to, ...) \
+  WF_ASSIGN_(to, __VA_ARGS__, .map, .map, .map, .map, .map, .map, .map, .map, .map, .map, .map, .map)
+#define WF_OPTIONS(...) \
+  wf_address_([&] { \
+    wf_options made_ = {}; \
+    WF_ASSIGN_ALL_(made_, .struct_size = sizeof made_, __VA_ARGS__); \
+    return made_; \
+  }())
+#define WF_INIT(...) \
+  .init = [](auto given_) { thread_local auto kept_ = given_; return &(kept_ = given_); }(__VA_ARGS__), \
+  .init_type = WF_INIT_TYPE_(__VA_ARGS__)
+#else
 #define WF_OPTIONS(...) (&(const wf_options){.struct_size = sizeof(wf_options), __VA_ARGS__})
+#if defined(__STDC_VERSION__) && __STDC_VERSION__ >= 201112L
+#define WF_INIT(...) .init = (__typeof__(__VA_ARGS__)[]){__VA_ARGS__}, .init_type = WF_INIT_TYPE_(__VA_ARGS__)
+#endif
+#endif
+/* clang-format on */
 
 /* Every output is op(init, the pairwise combination of its prefix): split at the largest power of two
  * below the length, and again in each part. So its bits depend on the data alone, and a float sum of

@@ -5,23 +5,7 @@
 #ifndef WAVEFOLD_TYPED_SCANS_H
 #define WAVEFOLD_TYPED_SCANS_H
 
-#include <limits.h>
 #include <wavefold/primitives.h>
-
-#define WF_ITEM_TYPES_(X) \
-  X(char, CHAR_MIN < 0 ? WF_I8 : WF_U8) \
-  X(signed char, WF_I8) \
-  X(unsigned char, WF_U8) \
-  X(short, WF_I16) \
-  X(unsigned short, WF_U16) \
-  X(int, WF_I32) \
-  X(unsigned, WF_U32) \
-  X(long, sizeof(long) == 8 ? WF_I64 : WF_I32) \
-  X(unsigned long, sizeof(long) == 8 ? WF_U64 : WF_U32) \
-  X(long long, WF_I64) \
-  X(unsigned long long, WF_U64) \
-  X(float, WF_F32) \
-  X(double, WF_F64)
 
 #ifdef __cplusplus
 extern "C++" {
@@ -46,7 +30,6 @@ WF_TYPED_SCAN_(wf_inclusive_max, wf_inclusive_scan, WF_MAX)
 }
 #elif defined(__STDC_VERSION__) && __STDC_VERSION__ >= 201112L
 
-#define WF_TYPE_CASE_(item, type) , item : (type) /* NOLINT(bugprone-macro-parentheses): a type name */
 #define WF_TYPE_OF_(pointer) _Generic(*(pointer)WF_ITEM_TYPES_(WF_TYPE_CASE_))
 #define WF_TYPED_SCAN_(scan, op, queue, in, out, n) \
   scan(queue, WF_TYPE_OF_(in), op, in, out, n, WF_OPTIONS(.out_type = WF_TYPE_OF_(out)))

@@ -77,13 +77,16 @@ module wavefold
   end type
 
   type, bind(c), public :: wf_options
-    integer(c_size_t) :: struct_size = 48
+    integer(c_size_t) :: struct_size = 64
     type(c_ptr) :: config = c_null_ptr
     type(c_ptr) :: init = c_null_ptr
     type(c_ptr) :: total = c_null_ptr
     type(c_ptr) :: map = c_null_ptr
     integer(c_int32_t) :: out_type = 0
     integer(c_int32_t) :: prepare_only = 0
+    integer(c_size_t) :: capacity = 0
+    integer(c_int32_t) :: init_type = 0
+    integer(c_int32_t) :: reserved = 0
   end type
 
   type, bind(c), public :: wf_device_info

@@ -20,9 +20,11 @@ bool wfi_find_parameters(const void *image, size_t bytes, const char *kernel,
   return parameters->count <= WFI_MAX_VALUES && total <= WFI_MAX_VALUE_BYTES;
 }
 
+static size_t bytes_of(wf_arg arg) { return arg.bytes & (((size_t)1 << WF_ARG_CODE_SHIFT_) - 1); }
+
 static wf_status check_accessor(wf_engine_kind wanted, wf_arg arg, size_t index) {
   wf_engine_accessor accessor = {0};
-  if (arg.bytes == sizeof accessor)
+  if (bytes_of(arg) == sizeof accessor)
     memcpy(&accessor, arg.value, sizeof accessor);
   if (accessor.kind == wanted)
     return WF_OK;
@@ -42,10 +44,10 @@ wf_status wfi_check_values(const struct wfi_parameters *parameters, const wf_arg
   if (count > 0 && !args)
     return wfi_fail(WF_ERROR_ARGUMENT, "`args` is NULL, and `arg_count` is %zu", count);
   for (size_t i = 0; i < count; ++i) {
-    if (args[i].bytes != parameters->bytes[i])
+    if (bytes_of(args[i]) != parameters->bytes[i])
       return wfi_fail(WF_ERROR_ARGUMENT,
                       "argument args[%zu] has a size of %zu bytes, and its parameter has %d", i,
-                      args[i].bytes, parameters->bytes[i]);
+                      bytes_of(args[i]), parameters->bytes[i]);
     if (!args[i].value)
       return wfi_fail(WF_ERROR_ARGUMENT,
                       "argument args[%zu] is NULL; it must point to the value, as WF_ARG makes it", i);
@@ -59,9 +61,9 @@ size_t wfi_pack_values(struct wfi_argument_buffer *buffer, size_t own_bytes, con
                        size_t count) {
   size_t used = own_bytes;
   for (size_t i = 0; i < count; ++i) {
-    const size_t padded = (args[i].bytes + 7) / 8 * 8;
+    const size_t padded = (bytes_of(args[i]) + 7) / 8 * 8;
     memset(buffer->bytes + used + padded - 8, 0, 8);
-    memcpy(buffer->bytes + used, args[i].value, args[i].bytes);
+    memcpy(buffer->bytes + used, args[i].value, bytes_of(args[i]));
     used += padded;
   }
   if (count > 0)
