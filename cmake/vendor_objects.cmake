@@ -6,7 +6,8 @@ function(add_vendor_object name source flags)
   list(TRANSFORM ARGN PREPEND "${folder}/" REGEX "^[^/]")
   add_custom_command(
     OUTPUT ${name}.o
-    COMMAND ${vendor_compiler} ${flags} "-I${PROJECT_SOURCE_DIR}/include" -c "${folder}/${source}" -o ${name}.o
+    COMMAND ${vendor_compiler} ${flags} "-I${PROJECT_SOURCE_DIR}/include" "-I${PROJECT_SOURCE_DIR}/hip"
+            -c "${folder}/${source}" -o ${name}.o
     DEPENDS "${folder}/${source}" ${ARGN}
     COMMENT "Compiling hip/vendor/${source} ${flags}"
     VERBATIM)

@@ -21,15 +21,18 @@ list(TRANSFORM platform_headers PREPEND "${device}/")
 list(TRANSFORM platform_user_headers PREPEND "${device}/")
 set(kernel_library_headers
     ${device}/base.hpp ${platform_headers} ${device}/wave.hpp
-    arguments.h types.hpp operators.hpp block.hpp pack.hpp source.hpp shared_tile.hpp tile_io.hpp block_reduce.hpp
-    block_scan.hpp lone_tile.hpp lone_scan.hpp board.hpp tickets.hpp tile_totals.hpp scan.hpp reduce.hpp
-    adjacent_difference.hpp select_rules.hpp select.hpp segment_plan.hpp staged_runs.hpp shares.hpp segments.hpp)
+    core/arguments.h core/types.hpp core/operators.hpp tile/block.hpp core/pack.hpp tile/source.hpp tile/shared_tile.hpp
+    tile/tile_io.hpp tile/block_reduce.hpp
+    tile/block_scan.hpp tile/serial_tile.hpp tile/serial_scan.hpp grid/tagged_slots.hpp grid/tickets.hpp
+    grid/tile_totals.hpp primitives/scan.hpp primitives/reduce.hpp
+    primitives/adjacent_difference.hpp primitives/select_rules.hpp primitives/select.hpp primitives/segment_plan.hpp
+    primitives/short_segments.hpp primitives/distributed.hpp primitives/segments.hpp)
 set(user_library_headers
     ${platform_user_headers} ${device}/launch_abi.h ${device}/signature.hpp ${device}/integers.hpp ${device}/item.hpp
     ${device}/logical_group.hpp ${device}/box_walker.hpp ${device}/platform_maths.hpp ${device}/philox.hpp
     ${device}/congruential.hpp ${device}/engines.hpp ${device}/poisson.hpp ${device}/distributions.hpp
-    ${device}.hpp user_code.hpp user_constants.hpp)
-set(random_library_headers random_arguments.h random_set_up.hpp random_draw.hpp random_generate.hpp)
+    ${device}.hpp user/user_code.hpp user/user_constants.hpp)
+set(random_library_headers random/arguments.h random/set_up.hpp random/draw.hpp random/generate.hpp)
 foreach(library kernel_library user_library random_library)
   list(TRANSFORM ${library}_headers PREPEND "${PROJECT_SOURCE_DIR}/hip/" REGEX "^[^/]")
   string(JOIN "," header_list ${${library}_headers})
@@ -46,8 +49,10 @@ endforeach()
 
 add_library(
   wavefold_core OBJECT
-  architectures.c config.c config_text.c definitions.c error.c files.c primitives.c structs.c text.c types.c
-  kernel/cache.c kernel/key.c kernel/library.c random/key.c random/kinds.c table/read.c table/table.c table/write.c
+  config/architectures.c config/config.c config/config_text.c user/registry.c base/error.c base/files.c
+  primitives/list.c base/structs.c base/text.c user/types.c
+  kernel/cache.c kernel/key.c kernel/library.c random/key.c random/kinds.c config/table_read.c config/table.c
+  config/table_write.c
   ${platform_compiler_sources})
 target_link_libraries(wavefold_core PRIVATE wavefold_internal)
 
@@ -88,11 +93,13 @@ add_custom_command(
 
 add_library(
   wavefold_calls OBJECT
-  arrays.c call.c check.c launch.c memory.c queue.c range.c report.c scratch.c timer.c table/stack.c
-  kernel/declarations.c kernel/image.c kernel/named.c kernel/registry.c kernel/signature.c kernel/user_source.c
-  adjacent_difference.c parallel_for.c reduce.c scan.c segments.c select.c sort.c ../hip/vendor/sort_by_type.cpp
+  call/arrays.c call/call.c call/check.c call/launch.c runtime/memory.c runtime/queue.c primitives/range.c call/report.c
+  runtime/scratch.c runtime/timer.c config/table_stack.c
+  user/declarations.c kernel/image.c primitives/named_kernel.c kernel/registry.c kernel/signature.c user/source.c
+  primitives/adjacent_difference.c primitives/parallel_for.c primitives/reduce.c primitives/scan.c primitives/segments.c
+  primitives/select.c primitives/sort.c ../hip/vendor/sort_by_type.cpp
   random/checkpoint.c random/distribution.c random/engines.c random/generate.c
-  share/agreed.c share/combining.c share/difference.c share/steps.c
+  distributed/agreed.c distributed/combining.c distributed/difference.c distributed/steps.c
   ${platform_sources} ${built_in_sources})
 target_link_libraries(wavefold_calls PRIVATE wavefold_internal)
 

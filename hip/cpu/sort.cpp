@@ -1,5 +1,5 @@
 // The standard library's stable sort, in the order of the GPUs' radix sorts.
-#include "../vendor/sort_types.hpp"
+#include "vendor/sort_types.hpp"
 #include <algorithm>
 #include <cstring>
 #include <type_traits>

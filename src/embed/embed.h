@@ -1,8 +1,8 @@
 #pragma once
-#include "config_text.h"
-#include "files.h"
+#include "base/files.h"
+#include "config/config_text.h"
+#include "config/table.h"
 #include "kernel/key.h"
-#include "table/table.h"
 #include <stdio.h>
 
 struct embed_tables {

@@ -1,8 +1,8 @@
 /* Which kernels are built in: the everyday calls, under every entry that can answer for a target. */
+#include "primitives/list.h"
 #include "embed.h"
-#include "primitives.h"
 #include "random/key.h"
-#include "types.h"
+#include "user/types.h"
 #include <string.h>
 
 struct listing {

@@ -1,12 +1,12 @@
 /* For scripts/inspect_amd, the built-in kernels stay source, and listing.jsonl says what each one's code must
  * show. Those that start with the same headers share a file, which saves most of the compiler's time. */
+#include "base/text.h"
 #include "embed.h"
-#include "kernel/user_source.h"
 #include "platform/platform.h"
-#include "primitives.h"
-#include "text.h"
-#include "types.h"
-#include <arguments.h>
+#include "primitives/list.h"
+#include "user/source.h"
+#include "user/types.h"
+#include <core/arguments.h>
 #include <stdlib.h>
 #include <string.h>
 #include <wavefold/random.h>

@@ -2,8 +2,8 @@
  *
  *   wavefold_embed FOLDER TARGET,TARGET... TABLE... */
 #include "embed.h"
-#include "primitives.h"
-#include "types.h"
+#include "primitives/list.h"
+#include "user/types.h"
 #include <inttypes.h>
 #include <limits.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "cache.h"
 
-#include "error.h"
+#include "base/error.h"
 #include "platform/platform.h"
 #include <limits.h>
 #include <stdio.h>
@@ -11,7 +11,7 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-#include "text.h"
+#include "base/text.h"
 
 enum { MAX_IMAGE_BYTES = 256 << 20 };
 

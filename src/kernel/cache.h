@@ -1,6 +1,6 @@
 /* The compiler, behind a disk cache. The cache is optional: no fault of its own ever reaches a caller. */
 #pragma once
-#include "files.h"
+#include "base/files.h"
 #include <stdbool.h>
 
 wf_status wfi_compile_cached(const char *target, const char *source, const char *const *flags,

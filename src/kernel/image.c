@@ -1,10 +1,10 @@
 #include "image.h"
 
+#include "base/error.h"
+#include "base/text.h"
 #include "cache.h"
-#include "error.h"
 #include "registry.h"
-#include "text.h"
-#include "user_source.h"
+#include "user/source.h"
 #include <stdlib.h>
 #include <string.h>
 #include <wavefold/kernels.h>

@@ -1,6 +1,6 @@
 /* Named kernels as code objects, and the image file that carries one. */
 #pragma once
-#include "files.h"
+#include "base/files.h"
 
 /* `function`, if not NULL, is the one kernel to export. */
 wf_status wfi_compile_named(const char *target, const char *file_name, const char *text, const char *function,

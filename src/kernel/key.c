@@ -1,11 +1,11 @@
 #include "key.h"
 
-#include "config_text.h"
-#include "definitions.h"
-#include "primitives.h"
+#include "config/config_text.h"
+#include "primitives/list.h"
 #include "random/key.h"
-#include "types.h"
-#include "user_source.h"
+#include "user/registry.h"
+#include "user/source.h"
+#include "user/types.h"
 #include <string.h>
 
 struct wfi_key wfi_make_key(wf_primitive primitive, wf_type in, wf_type out, wf_op op, int32_t map,

@@ -1,8 +1,8 @@
 #include "registry.h"
 
+#include "base/error.h"
 #include "cache.h"
-#include "error.h"
-#include "user_source.h"
+#include "user/source.h"
 #include <pthread.h>
 #include <search.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "signature.h"
 
-#include "error.h"
+#include "base/error.h"
 #include "random/kinds.h"
 #include <stdio.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* The parameters of a kernel with users' code, and the values that a call gives for them. */
 #pragma once
-#include "files.h"
+#include "base/files.h"
 #include <wavefold/device/launch_abi.h>
 #include <wavefold/functions.h>
 

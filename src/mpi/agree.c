@@ -1,5 +1,5 @@
-#include "error.h"
-#include "mpi/collective.h"
+#include "base/error.h"
+#include "collective.h"
 #include <stdio.h>
 
 enum { MESSAGE_BYTES = 4096 };

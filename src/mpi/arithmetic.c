@@ -1,5 +1,5 @@
 /* The built-in operators of hip/operators.hpp, on the host. */
-#include "mpi/exchange.h"
+#include "exchange.h"
 #include <math.h>
 #include <string.h>
 

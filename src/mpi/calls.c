@@ -1,4 +1,4 @@
-#include "mpi/collective.h"
+#include "collective.h"
 #include <wavefold/mpi.h>
 
 wf_status wf_mpi_inclusive_scan(MPI_Comm comm, wf_queue *queue, wf_type type, wf_op op, const void *in,

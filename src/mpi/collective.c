@@ -1,7 +1,7 @@
-#include "mpi/collective.h"
+#include "collective.h"
 
-#include "error.h"
-#include "mpi/exchange.h"
+#include "base/error.h"
+#include "exchange.h"
 
 bool wfi_mpi_is_running(void) {
   int started = 0;

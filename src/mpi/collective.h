@@ -1,7 +1,7 @@
 /* A call over all ranks. Each step that can fail on one rank ends in an agreement, so that all stop together,
  * and no rank writes before all have read. */
 #pragma once
-#include "share/steps.h"
+#include "distributed/steps.h"
 #include <mpi.h>
 
 struct wfi_ranks {

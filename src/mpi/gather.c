@@ -1,6 +1,6 @@
 /* Only the device can apply a user's operator, so every rank gets every subtree. */
-#include "error.h"
-#include "mpi/exchange.h"
+#include "base/error.h"
+#include "exchange.h"
 #include <limits.h>
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 /* Exchanges by MPI's scan and reduction, with operations that keep the ranks' order. Merging two ranges gives
  * the same subtrees however MPI groups the ranks, so the bits do not depend on its algorithm. */
-#include "error.h"
-#include "mpi/exchange.h"
+#include "base/error.h"
+#include "exchange.h"
 #include <fenv.h>
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "error.h"
+#include "base/error.h"
 #include "gpu.h"
 #include <stdio.h>
 #include <stdlib.h>

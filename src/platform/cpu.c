@@ -2,8 +2,8 @@
  * own work can still be in a stream. */
 #include "cpu.h"
 
-#include "error.h"
-#include "text.h"
+#include "base/error.h"
+#include "base/text.h"
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>

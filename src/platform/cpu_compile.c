@@ -1,5 +1,5 @@
 /* Kernels for the CPU are shared libraries that the host's C++ compiler makes. */
-#include "error.h"
+#include "base/error.h"
 #include "platform.h"
 #include <dlfcn.h>
 #include <errno.h>

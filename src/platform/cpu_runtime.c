@@ -1,7 +1,7 @@
 /* The cpu platform: our own runtime, in hip/cpu, with its settings. It has no streams. */
+#include "base/error.h"
+#include "base/text.h"
 #include "cpu.h"
-#include "error.h"
-#include "text.h"
 #include <stdio.h>
 #include <stdlib.h>
 

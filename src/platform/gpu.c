@@ -1,6 +1,6 @@
 #include "gpu.h"
 
-#include "error.h"
+#include "base/error.h"
 #include <stdatomic.h>
 #include <stdlib.h>
 

@@ -1,5 +1,5 @@
 /* hipRTC and NVRTC, which also name most things alike. */
-#include "error.h"
+#include "base/error.h"
 #include "platform.h"
 #include <pthread.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 /* All that the library asks of HIP, CUDA or the CPU. A build has one implementation. */
 #pragma once
-#include "architectures.h"
-#include "files.h"
+#include "base/files.h"
+#include "config/architectures.h"
 #include <stdbool.h>
 #include <wavefold/queue.h>
 

@@ -1,6 +1,6 @@
 /* Export and import. Users store these bytes, so a change to them or to a state needs a new format. */
+#include "base/error.h"
 #include "engines.h"
-#include "error.h"
 #include <inttypes.h>
 #include <string.h>
 #define XXH_INLINE_ALL

@@ -1,7 +1,7 @@
 #include "distribution.h"
 
-#include "error.h"
-#include "types.h"
+#include "base/error.h"
+#include "user/types.h"
 #include <math.h>
 
 #define LARGEST_BOUND 0x1p53 /* up to here a double holds every integer */

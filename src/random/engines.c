@@ -1,10 +1,10 @@
 /* Descriptors: making their states, and handing them to kernels. */
 #include "engines.h"
 
-#include "error.h"
-#include "text.h"
+#include "base/error.h"
+#include "base/text.h"
 #include <inttypes.h>
-#include <random_arguments.h>
+#include <random/arguments.h>
 #include <stdlib.h>
 #include <string.h>
 #include <wavefold/kernels.h>

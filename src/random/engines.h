@@ -1,6 +1,6 @@
 /* A descriptor, and the steps that its calls share. */
 #pragma once
-#include "call.h"
+#include "call/call.h"
 #include <vendor/random.h>
 
 struct wf_engines {

@@ -1,10 +1,10 @@
 /* wf_generate: each engine's values are cut into runs, one a work-item. */
+#include "base/error.h"
+#include "base/structs.h"
 #include "distribution.h"
 #include "engines.h"
-#include "error.h"
-#include "structs.h"
-#include "types.h"
-#include <random_arguments.h>
+#include "user/types.h"
+#include <random/arguments.h>
 
 enum { PACK_BYTES = 16, BUSY_ITEMS_PER_UNIT = 256, FEWEST_ENGINES_PER_BLOCK = 4 };
 

@@ -1,6 +1,6 @@
 #include "key.h"
 
-#include "types.h"
+#include "user/types.h"
 
 /* The length of a run is an argument, so items_per_thread is no part of the key. */
 struct wfi_key wfi_random_key(struct wfi_random_kernel kernel, const wf_config *config, uint32_t wave_size) {

@@ -80,7 +80,7 @@ SHUFFLES_SUFFICE = "here a shuffle orders a wave's memory too, which a GPU does 
 UNSEEN_BARRIERS = {
     ("block_reduce.hpp", "if constexpr (Block::waves == 1) {"): SHUFFLES_SUFFICE,
     ("block_scan.hpp", "if constexpr (Block::waves == 1) {"): SHUFFLES_SUFFICE,
-    ("random_generate.hpp", "}"): SHUFFLES_SUFFICE,
+    ("generate.hpp", "}"): SHUFFLES_SUFFICE,
     ("select.hpp", "if (has_successor && in_place) {"): "it waits for loads, which here never lag",
 }
 

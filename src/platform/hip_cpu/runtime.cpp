@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <pthread.h>
 extern "C" {
-#include "error.h"
+#include "base/error.h"
 #include "platform/cpu.h"
 }
 

@@ -1,5 +1,5 @@
 /* The cpu platform, made to fail wherever a GPU's runtime can. Here kernels run, so results are checked. */
-#include "error.h"
+#include "base/error.h"
 #include "platform/platform.h"
 #include "wrap.h"
 #include <stdlib.h>

@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 extern "C" {
-#include "error.h"
+#include "base/error.h"
 }
 
 namespace fs = std::filesystem;

@@ -1,6 +1,6 @@
 #include "insides.h"
 
-#include "queue.h"
+#include "runtime/queue.h"
 
 uint32_t *call_counter(wf_queue *queue) { return &queue->scratch.tag; }
 

@@ -1,0 +1,28 @@
+// Which tile a block takes, in a kernel whose tiles wait for earlier ones. They are numbered by tickets:
+// with its own id for a number, a block could wait for one that has not started.
+#pragma once
+#include "tagged_slots.hpp"
+#include "tile/block.hpp"
+
+namespace wf::detail {
+
+template <class Block> WF_DEVICE u64 draw_tile(const wfi_launch_span &span, const wfi_board &board) {
+  u64 index = span.first_tile;
+  if (span.launch_tiles > 1)
+    index += Block::once([&] { return draw_ticket(board.counters, span.launch_tiles); });
+  return index;
+}
+
+// With `prefetch`, a launch may start while the kernel before it ends. Until then, and until its ticket
+// comes, a block can only warm the cache: with the tiles of its id, since some block will draw those.
+template <class Block, class... Sources>
+WF_DEVICE void start_early(const wfi_launch_span &span, u32 tiles_a_block, const Sources &...sources) {
+  if (!span.prefetch)
+    return;
+  for (u32 turn = 0, ticket = block_index(); turn < tiles_a_block; ++turn, ticket += span.blocks)
+    if (Block::thread() == 0 && ticket < span.launch_tiles)
+      (sources.prefetch(tile_at<Block>(span.first_tile + ticket, span.n)), ...);
+  wait_for_earlier_kernels();
+}
+
+} // namespace wf::detail

@@ -1,0 +1,144 @@
+// out[i] = op(in[i], its left or right neighbour). Neighbours come from the work-item's own run, from
+// the next lane, from the next wave through shared memory, or from beyond the tile's edge.
+#pragma once
+#include "core/operators.hpp"
+#include "grid/tickets.hpp"
+#include "tile/serial_tile.hpp"
+#include "tile/tile_io.hpp"
+
+namespace wf::detail {
+
+template <bool Right> WF_DEVICE bool has_edge(u64 index, u64 tiles) {
+  return Right ? index + 1 < tiles : index > 0;
+}
+
+template <class Block, bool Right> WF_DEVICE u64 edge_position(u64 index) {
+  return Right ? (index + 1) * Block::tile_items : index * Block::tile_items - 1;
+}
+
+template <class Block, class Source, bool Right>
+WF_DEVICE void save_edges(const wfi_adjacent_difference_arguments &arguments, const Source &source) {
+  const wfi_launch_span &span = arguments.span;
+  const u64 index = (span.first_tile + block_index()) * Block::size + Block::thread();
+  if (index < span.tiles && has_edge<Right>(index, span.tiles))
+    static_cast<typename Source::item *>(arguments.edges)[index] =
+        item_at(source, edge_position<Block, Right>(index));
+}
+
+template <class Source, class Out, class Op>
+WF_DEVICE void bridge_shares(const wfi_adjacent_difference_arguments &arguments, const Source &source) {
+  using T = accumulator<Out>;
+  Out *last = static_cast<Out *>(arguments.edges);
+  Out *first = static_cast<Out *>(arguments.span.out);
+  if (arguments.phase == WFI_SAVE_LAST_ITEM)
+    *last = convert<Out>(item_at(source, arguments.span.n - 1));
+  else
+    *first = convert<Out>(Op{}(convert<T>(*first), convert<T>(*last)));
+}
+
+template <class Block, class Source, class Out, class Op, bool Right>
+WF_DEVICE void difference_lone_tile(const wfi_adjacent_difference_arguments &arguments, const Source source) {
+  using T = accumulator<Out>;
+  const u64 index = arguments.span.first_tile + block_index();
+  const tile tile = tile_at<Block>(index, arguments.span.n);
+  Out *out = static_cast<Out *>(arguments.span.out) + tile.first;
+  Out items[Block::items + 1];
+  Out *own = items + !Right, *neighbours = items + Right;
+  for (u64 i = 0; i < tile.count; ++i)
+    own[i] = convert<Out>(item_at(source, tile.first + i));
+
+  const u64 outermost = Right ? tile.count - 1 : 0;
+  const bool at_end = !has_edge<Right>(index, arguments.span.tiles);
+  if (at_end) {
+    out[outermost] = convert<Out>(item_at(source, tile.first + outermost));
+  } else {
+    const auto edge = arguments.edges ? static_cast<const typename Source::item *>(arguments.edges)[index]
+                                      : item_at(source, edge_position<Block, Right>(index));
+    neighbours[outermost] = convert<Out>(edge);
+  }
+  for (u64 i = at_end && !Right, end = tile.count - (at_end && Right); i < end; ++i)
+    out[i] = convert<Out>(Op{}(convert<T>(own[i]), convert<T>(neighbours[i])));
+}
+
+template <class Block, class Source, class Out, class Op, bool Right>
+WF_DEVICE void difference_shared_tile(const wfi_adjacent_difference_arguments &arguments,
+                                      const Source &source) {
+  using In = typename Source::item;
+  using T = accumulator<Out>;
+  using io = tile_io<Block, Source, Out, Op>;
+  using wave = typename Block::wave;
+  constexpr int run = io::held::run;
+  constexpr int rows = io::held::rows;
+  // Counted away from the side that neighbours are on, so that one body serves both directions.
+  const auto away = [](u32 i, u32 count) { return Right ? count - 1 - i : i; };
+  const u32 lane = away(wave::lane(), Block::lanes);
+  const u32 wave_index = away(Block::wave_index(), Block::waves);
+
+  const wfi_launch_span &span = arguments.span;
+  const u64 index = span.first_tile + block_index();
+  const tile tile = tile_at<Block>(index, span.n);
+  In edge{};
+  if (lane == Block::lanes - 1 && wave_index == 0 && has_edge<Right>(index, span.tiles))
+    edge = arguments.edges ? static_cast<const In *>(arguments.edges)[index]
+                           : item_at(source, edge_position<Block, Right>(index));
+  T values[Block::items];
+  io::load(source, tile, values, dynamic_shared_memory());
+  const auto item = [&](int row, int i) -> T & { return values[away(row * run + i, Block::items)]; };
+
+  WF_SHARED shared_array<T, Block::waves> wave_ends;
+  if (lane == Block::lanes - 1)
+    wave_ends[wave_index] = item(rows - 1, run - 1);
+  Block::barrier();
+  const T before_wave = wave_index == 0 ? convert<T>(convert<Out>(edge)) : wave_ends[wave_index - 1];
+
+  // The item at the array's end is copied, and the operator never sees what lies past the last tile.
+  const bool at_end = !has_edge<Right>(index, span.tiles);
+  const bool all_paired = !at_end && tile.count == Block::tile_items;
+  const auto pair_up = [&](auto is_paired) {
+    WF_UNROLL
+    for (int row = rows - 1; row >= 0; --row) {
+      // The last lane serves the first, from the row before.
+      const T offered = lane != Block::lanes - 1 ? item(row, run - 1)
+                        : row > 0                ? item(row - 1, run - 1)
+                                                 : before_wave;
+      const T before_run =
+          wave::select(offered, away((lane + Block::lanes - 1) % Block::lanes, Block::lanes));
+      WF_UNROLL
+      for (int i = run - 1; i >= 0; --i)
+        if (is_paired(away(row * run + i, Block::items)))
+          item(row, i) = Op{}(item(row, i), i > 0 ? item(row, i - 1) : before_run);
+    }
+  };
+  if (all_paired) {
+    pair_up([](int) { return true; });
+  } else {
+    pair_up([&](int slot) {
+      const u32 position = io::held::start() + io::held::offset(slot);
+      return position < tile.count && !(at_end && position == (Right ? tile.count - 1 : 0));
+    });
+  }
+  io::store(span.out, tile, values, dynamic_shared_memory());
+}
+
+template <class Block, class Source, class Out, class Op, bool Right>
+WF_DEVICE void difference_tile(const wfi_adjacent_difference_arguments &arguments, const Source &source) {
+  if constexpr (is_lone<Block>)
+    difference_lone_tile<Block, Source, Out, Op, Right>(arguments, source);
+  else
+    difference_shared_tile<Block, Source, Out, Op, Right>(arguments, source);
+}
+
+template <class Block, class Source, class Out, class Op>
+WF_DEVICE void adjacent_difference(const wfi_adjacent_difference_arguments &arguments, const Source &source) {
+  start_early<Block>(arguments.span, arguments.phase == WFI_DIFFERENCES, source);
+  if (arguments.phase == WFI_DIFFERENCES)
+    arguments.right ? difference_tile<Block, Source, Out, Op, true>(arguments, source)
+                    : difference_tile<Block, Source, Out, Op, false>(arguments, source);
+  else if (arguments.phase == WFI_SAVE_EDGES)
+    arguments.right ? save_edges<Block, Source, true>(arguments, source)
+                    : save_edges<Block, Source, false>(arguments, source);
+  else if (Block::thread() == 0)
+    bridge_shares<Source, Out, Op>(arguments, source);
+}
+
+} // namespace wf::detail

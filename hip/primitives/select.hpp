@@ -1,0 +1,119 @@
+// Selection in one pass. A tile packs its kept items in shared memory, learns from a scan's tree of totals
+// how many were kept before it, and stores them side by side.
+#pragma once
+#include "core/operators.hpp"
+#include "grid/tickets.hpp"
+#include "grid/tile_totals.hpp"
+#include "select_rules.hpp"
+#include "tile/tile_io.hpp"
+
+namespace wf::detail {
+
+// Finds how many of the tile's items are kept before each of this work-item's runs, with one block barrier.
+// Returns how many are kept in all. Unlike block_scan, it takes any shape.
+template <class Block, class Held> WF_DEVICE u32 rank_runs(const marks<Block::items> &kept, u32 *ranks) {
+  using wave = typename Block::wave;
+  u32 in_wave = 0;
+  WF_UNROLL
+  for (int row = 0; row < Held::rows; ++row) {
+    u32 in_run = 0;
+    WF_UNROLL
+    for (int i = 0; i < Held::run; ++i)
+      in_run += kept[row * Held::run + i];
+    ranks[row] = in_wave;
+    in_wave += wave::reduce(in_run, op_sum<u32>{}, [&](u32 sibling, bool is_left) {
+      if (is_left)
+        ranks[row] += sibling;
+    });
+  }
+
+  WF_SHARED u32 wave_counts[Block::waves];
+  if (wave::lane() == 0)
+    wave_counts[Block::wave_index()] = in_wave;
+  Block::barrier();
+  u32 before_wave = 0;
+  u32 in_tile = 0;
+  for (u32 other = 0; other < Block::waves; ++other) {
+    if (other == Block::wave_index())
+      before_wave = in_tile;
+    in_tile += wave_counts[other];
+  }
+  WF_UNROLL
+  for (int row = 0; row < Held::rows; ++row)
+    ranks[row] += before_wave;
+  return in_tile;
+}
+
+// Starts from the 128-byte line that holds `to`, so that each wave stores whole lines.
+template <class Block, class Item> WF_DEVICE void store_packed(Item *to, const Item *packed, int count) {
+  const int skew = Block::size > 1 ? reinterpret_cast<u64>(to) % 128 / sizeof(Item) : 0;
+  for (int i = static_cast<int>(Block::thread()) - skew; i < count; i += Block::size)
+    if (i >= 0)
+      pack<Item, 1>::store(to + i, packed + i);
+}
+
+template <class Block, class Source, class Shown, class Rule, class Arguments>
+WF_DEVICE void select(const Arguments &arguments, const Source &source) {
+  using Item = typename Source::item;
+  using io = tile_io<Block, Source, Item, no_op>;
+  using held = typename io::held;
+  const wfi_launch_span &span = arguments.span;
+  const tile_totals<Block, u64, op_sum<u64>> totals(arguments.board, span.tiles);
+  WF_SHARED typename decltype(totals)::subtrees left;
+  const Rule rule(arguments);
+
+  source.in ? start_early<Block>(span, 1, source, rule) : start_early<Block>(span, 1, rule);
+  const u64 index = draw_tile<Block>(span, arguments.board);
+  const tile tile = tile_at<Block>(index, span.n);
+  accumulator<Item> values[Block::items];
+  if (source.in) {
+    io::load(source, tile, values, dynamic_shared_memory());
+  } else {
+    WF_UNROLL
+    for (int slot = 0; slot < Block::items; ++slot)
+      if constexpr (is_integer<Item>)
+        values[slot] = static_cast<Item>(tile.first + held::start() + held::offset(slot));
+      else
+        values[slot] = {};
+  }
+  const marks<Block::items> kept = rule.template mark<Block, held>(tile, source.in, values);
+  u32 ranks[held::rows];
+  const u32 kept_here = rank_runs<Block, held>(kept, ranks);
+
+  // In place, the count lets later tiles overwrite this one, so first its items must have arrived.
+  const bool in_place = span.in == span.out;
+  const bool has_successor = index + 1 < span.tiles;
+  if (has_successor && !in_place)
+    totals.publish_tile(index, kept_here);
+  Item *packed = static_cast<Item *>(dynamic_shared_memory());
+  WF_UNROLL
+  for (int slot = 0; slot < Block::items; ++slot) {
+    u32 &rank = ranks[slot / held::run];
+    const u32 position = held::start() + held::offset(slot);
+    if (kept[slot] || arguments.rest)
+      packed[kept[slot] ? rank : kept_here + position - rank] = convert<Item>(values[slot]);
+    rank += kept[slot];
+  }
+  if (has_successor && in_place) {
+    Block::barrier();
+    totals.publish_tile(index, kept_here);
+  }
+  if (has_successor)
+    totals.close_groups(index, kept_here);
+  totals.finish_looking(index, totals.start_looking(index), left);
+  Block::barrier();
+
+  u64 kept_before = 0;
+  for (int i = 0; i < count_bits(index); ++i)
+    kept_before += left[i];
+  const bool stays = in_place && kept_before + kept_here == tile.first + tile.count;
+  if (!stays)
+    store_packed<Block>(static_cast<Item *>(span.out) + kept_before, packed, kept_here);
+  if (arguments.rest)
+    store_packed<Block>(static_cast<Item *>(arguments.rest) + (tile.first - kept_before), packed + kept_here,
+                        tile.count - kept_here);
+  if (!has_successor && Block::thread() == 0)
+    *arguments.count = kept_before + kept_here;
+}
+
+} // namespace wf::detail

@@ -1,0 +1,26 @@
+/* The arguments of the random-number kernels. The C host code includes this too. */
+#pragma once
+#include "core/arguments.h"
+
+enum { WFI_SEED_WORDS = 6, WFI_OFFSET_WORDS = 3 };
+
+/* `span.out` is the states, and `span.n` their number. */
+struct wfi_set_up_arguments {
+  struct wfi_launch_span span;
+  unsigned long long first, seed[WFI_SEED_WORDS], offset[WFI_OFFSET_WORDS];
+  unsigned kind, engines_per_thread;
+};
+
+/* A work-item makes one run: consecutive values of one engine. `span.n` is the values of an engine. */
+struct wfi_generate_arguments {
+  struct wfi_launch_span span;
+  void *states;
+  void *starts; /* the states as the call found them: `states` itself, or a copy */
+  unsigned long long engines, runs_per_engine;
+  unsigned run_values; /* a multiple of 4, and of 16 bytes */
+  unsigned runs_per_tile;
+  unsigned saving_starts; /* this launch only fills `starts`, and its span counts blocks of engines */
+  unsigned packed;        /* every run starts at a multiple of 16 bytes */
+  double a, b;
+  int distribution, type; /* for a kernel that serves them all */
+};

@@ -1,0 +1,120 @@
+// Users' types, operators and maps, fitted to the kernels.
+#pragma once
+#include "core/operators.hpp"
+#include "primitives/select_rules.hpp"
+#include "tile/source.hpp"
+#include <wavefold/device/signature.hpp>
+
+namespace wf::detail {
+
+// A user's type as the kernels hold it: its bytes, with none of its constructors.
+template <class User> struct opaque {
+  static constexpr int unit = alignof(User) < 8 ? alignof(User) : 8;
+  alignas(User) choose<unit == 8, u64, word_type<unit>> units[sizeof(User) / unit];
+};
+
+// What users' code sees of an item: its own type, and a float for a 16-bit one.
+template <class T> WF_DEVICE auto shown(const T &x) { return convert<choose<is_short_float<T>, f32, T>>(x); }
+template <class User> WF_DEVICE User shown(const opaque<User> &x) { return bit_cast<User>(x); }
+
+template <class T> struct taken {
+  template <class Result> static WF_DEVICE T from(const Result &result) {
+    using Known = choose<same<Result, long>, i64, Result>; // convert would not know that a long has a sign
+    return convert<T, Known>(result);
+  }
+};
+template <class User> struct taken<opaque<User>> {
+  static WF_DEVICE opaque<User> from(const User &result) { return bit_cast<opaque<User>>(result); }
+};
+
+// Code::function() gives the user's lambda, and Code::identity() its identity's bytes.
+template <class Out, class Code> struct user_op {
+  using T = accumulator<Out>;
+  using Operand = choose<is_short_float<Out>, T, Out>; // a 16-bit float rounds once, on the way out
+  static constexpr bool commutes = false, is_cheap = false, any_order = false, wraps = false;
+
+  static WF_DEVICE T identity() { return convert<T>(from_bytes<Out>(Code::identity().bytes)); }
+  WF_DEVICE T operator()(const T &a, const T &b) const {
+    auto left = shown(convert<Operand>(a)); // named, so that any kind of reference can take them
+    auto right = shown(convert<Operand>(b));
+    return convert<T>(taken<Operand>::from(Code::function()(left, right)));
+  }
+};
+
+template <class In, class Code>
+using map_parameters = extra_parameters<decltype(Code::function()), decltype(shown(In{})), 2>;
+
+// Items are mapped as they are loaded: once each, and with neighbouring indices in neighbouring lanes.
+template <class In, class Out, class Code> struct mapped_source {
+  using item = Out;
+  using parameters = map_parameters<In, Code>;
+  static constexpr int stored_bytes = sizeof(In);
+  array_source<In> array; // its pointer may be null
+  const u64 *values;
+
+  template <class Arguments>
+  WF_DEVICE explicit mapped_source(const Arguments &arguments) : array(arguments), values(arguments.values) {}
+
+  template <int N> WF_DEVICE bool fits(u64 index) const { return !array.in || array.template fits<N>(index); }
+
+  template <int N> WF_DEVICE auto load(u64 index, int offset) const {
+    In stored[N] = {};
+    if (array.in)
+      pack<In, N>::split(array.template load<N>(index, offset), stored);
+    Out mapped[N];
+    WF_UNROLL
+    for (int i = 0; i < N; ++i)
+      mapped[i] = to_item(parameters::call(Code::function(), values, shown(stored[i]), index + offset + i));
+    return pack<Out, N>::join(mapped);
+  }
+
+  WF_DEVICE void prefetch(tile tile) const {
+    if (array.in)
+      array.prefetch(tile);
+  }
+
+private:
+  // Out of range, each platform would give another integer. The host looks for this message in the log.
+  template <class Result> static WF_DEVICE Out to_item(const Result &result) {
+    static_assert(
+        !(is_float<Result> && is_integer<Out>),
+        "wavefold refuses: "
+        "options.map gives a float, which does not convert to an integer; cast it, or use a float out_type");
+    return taken<Out>::from(result);
+  }
+};
+
+template <class Shown, class Code> struct keep_chosen {
+  using parameters = map_parameters<Shown, Code>;
+  const u64 *arguments;
+
+  template <class Arguments> WF_DEVICE explicit keep_chosen(const Arguments &all) : arguments(all.values) {}
+  WF_DEVICE void prefetch(tile /*tile*/) const {}
+
+  template <class Block, class Held, class Item, class T>
+  WF_DEVICE marks<Block::items> mark(tile tile, const Item * /*in*/, const T *values) const {
+    return mark_each<Block, Held>(tile, [&](int slot, u32 position) {
+      const auto x = shown(bit_cast<Shown>(convert<Item>(values[slot])));
+      return static_cast<bool>(parameters::call(Code::function(), arguments, x, tile.first + position));
+    });
+  }
+};
+
+template <class User> struct equality<opaque<User>> {
+  static WF_DEVICE bool holds(const opaque<User> &a, const opaque<User> &b) {
+    auto left = shown(a);
+    auto right = shown(b);
+    return compare(left, right, 0);
+  }
+
+private:
+  template <class U> static WF_DEVICE auto compare(U &a, U &b, int) -> decltype(static_cast<bool>(a == b)) {
+    return static_cast<bool>(a == b);
+  }
+  template <class U> static WF_DEVICE bool compare(U & /*a*/, U & /*b*/, long) {
+    static_assert(sizeof(U) == 0, "wavefold refuses: the type's source defines no __device__ operator==");
+    return false;
+  }
+};
+
+} // namespace wf::detail

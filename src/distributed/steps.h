@@ -1,0 +1,65 @@
+/* What libwavefold_mpi gets from the core: the steps of a call on one device's share of a spread array.
+ * It is private, so the two libraries must be of one revision. */
+#pragma once
+#include <core/arguments.h>
+#include <stdbool.h>
+#include <wavefold/primitives.h>
+
+enum { WFI_SHARE_REVISION = 1 };
+enum { WFI_MAX_SUBTREES = 2 * WFI_MAX_SPREAD_BITS }; /* the most that any range of items needs */
+
+struct wfi_share_request {
+  const char *name;
+  wf_queue *queue;
+  wf_primitive primitive;
+  bool exclusive;
+  wf_type type;
+  wf_op op;
+  const void *in;
+  void *out;
+  size_t n;
+  const wf_options *options;
+};
+
+enum wfi_agreed {
+  WFI_AGREED_CALL,
+  WFI_AGREED_TYPE,
+  WFI_AGREED_OUT_TYPE,
+  WFI_AGREED_OP,
+  WFI_AGREED_INIT,
+  WFI_AGREED_MAP,
+  WFI_AGREED_PREPARE_ONLY,
+  WFI_AGREED_COUNT
+};
+
+struct wfi_share_facts {
+  uint64_t agreed[WFI_AGREED_COUNT]; /* equal in every process that was given the same */
+  wf_type value_type;                /* of totals; 0 where only the device can combine them */
+  size_t value_bytes;
+  bool wants_whole, prepares;
+};
+
+/* Neighbouring subtrees of the pairwise order, from left to right. Each has 2^level items. In an adjacent
+ * difference there is one at most: a last item. */
+struct wfi_subtrees {
+  size_t count;
+  const uint8_t *levels;
+  const void *totals;
+};
+
+struct wfi_share;
+
+struct wfi_share_steps {
+  int revision;
+  void (*set_error)(const char *format, ...) __attribute__((format(printf, 1, 2)));
+  /* Checks as the local call does, and finds the kernels and the scratch. */
+  wf_status (*open)(const struct wfi_share_request *request, struct wfi_share **share,
+                    struct wfi_share_facts *facts);
+  /* Reads the share, which starts at item `origin`, and writes none of the caller's memory. */
+  wf_status (*summarize)(struct wfi_share *share, uint64_t origin, struct wfi_subtrees *own);
+  /* `before` covers the earlier shares, and `whole` all of them. It waits for the results. */
+  wf_status (*finish)(struct wfi_share *share, struct wfi_subtrees before, struct wfi_subtrees whole);
+  void (*close)(struct wfi_share *share); /* NULL does nothing */
+};
+
+const struct wfi_share_steps *wf_private_share_steps(void);

@@ -1,0 +1,67 @@
+/* wf_kernel: a user's named kernel, from source or from an image. */
+#include "base/error.h"
+#include "kernel/image.h"
+#include "kernel/registry.h"
+#include "runtime/queue.h"
+#include "user/registry.h"
+#include "user/source.h"
+#include <stdlib.h>
+
+static wf_status load(wf_queue *queue, const char *name, const void *code, size_t bytes,
+                      wf_kernel_origin origin, wf_kernel **kernel) {
+  char entry[WFI_KERNEL_NAME_BYTES];
+  snprintf(entry, sizeof entry, WFI_USER_KERNEL "_%s", name);
+  struct wfi_parameters parameters;
+  if (!wfi_find_parameters(code, bytes, entry, &parameters))
+    return wfi_fail(WF_ERROR_ARGUMENT, "the image has no kernel named %s; add WF_KERNEL(%s) to its source",
+                    name, name);
+  struct wfi_kernel *loaded = NULL;
+  WFI_TRY(wfi_load_kernel(&queue->device, code, bytes, entry, &loaded));
+  wf_kernel *made = malloc(sizeof *made);
+  if (!made)
+    return wfi_out_of_memory();
+  *made = (wf_kernel){loaded, queue->device.index, origin};
+  *kernel = made;
+  return WF_OK;
+}
+
+static wf_status compile_and_load(wf_queue *queue, const char *name, const char *source, const char *flags,
+                                  wf_kernel **kernel) {
+  WFI_TRY(wfi_check_name(name));
+  struct wfi_bytes code;
+  bool was_cached = false;
+  WFI_TRY(wfi_compile_named(queue->device.target, name, source, name, flags, &code, &was_cached));
+  const wf_status status =
+      load(queue, name, code.data, code.size, was_cached ? WF_KERNEL_CACHED : WF_KERNEL_COMPILED, kernel);
+  free(code.data);
+  return status;
+}
+
+wf_status wf_kernel_compile(wf_queue *queue, const char *name, const char *source, const char *flags,
+                            wf_kernel **kernel) {
+  WFI_REQUIRE(queue);
+  WFI_REQUIRE(name);
+  WFI_REQUIRE(source);
+  WFI_REQUIRE(kernel);
+  WFI_RETURN_ON_DEVICE(queue, __func__, compile_and_load(queue, name, source, flags, kernel));
+}
+
+static wf_status open_and_load(wf_queue *queue, const char *name, const void *image, size_t bytes,
+                               wf_kernel **kernel) {
+  WFI_TRY(wfi_check_name(name));
+  const void *code = NULL;
+  size_t code_bytes = 0;
+  WFI_TRY(wfi_open_image(image, bytes, queue->device.target, &code, &code_bytes));
+  return load(queue, name, code, code_bytes, WF_KERNEL_PRECOMPILED, kernel);
+}
+
+wf_status wf_kernel_load(wf_queue *queue, const char *name, const void *image, size_t bytes,
+                         wf_kernel **kernel) {
+  WFI_REQUIRE(queue);
+  WFI_REQUIRE(name);
+  WFI_REQUIRE(image);
+  WFI_REQUIRE(kernel);
+  WFI_RETURN_ON_DEVICE(queue, __func__, open_and_load(queue, name, image, bytes, kernel));
+}
+
+void wf_kernel_destroy(wf_kernel *kernel) { free(kernel); }

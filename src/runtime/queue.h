@@ -1,0 +1,39 @@
+#pragma once
+#include "config/table_stack.h"
+#include "kernel/cache.h"
+#include "platform/platform.h"
+#include "scratch.h"
+
+struct wfi_vendor_size {
+  int32_t kind[6];
+  size_t n, bytes;
+};
+
+struct wf_queue {
+  struct wfi_device device;
+  void *stream;
+  bool owns_stream, logs;
+  struct wfi_table_stack tables;
+  struct wfi_scratch scratch;
+  struct wfi_vendor_size vendor_size; /* of the last such call */
+  unsigned *fault;                    /* where users' kernels say why they stopped; NULL until the first */
+  wf_call_report last_report;
+  wf_config last_config;
+  char compiler[WFI_COMPILER_TEXT_BYTES], kernel_source[WFI_HASH_TEXT_BYTES]; /* for wf_build_describe */
+};
+
+/* For public functions: evaluates `work` with the queue's device current, and returns its status. */
+#define WFI_RETURN_ON_DEVICE(queue, name, work) \
+  do { \
+    int previous_device = 0; \
+    WFI_TRY(wfi_blame(name, wfi_device_enter(&(queue)->device, &previous_device))); \
+    const wf_status outcome = (work); \
+    wfi_device_leave(&(queue)->device, previous_device); \
+    return wfi_blame(name, outcome); \
+  } while (0)
+
+/* Writes a line to standard error under WAVEFOLD_LOG. */
+void wfi_log(const wf_queue *queue, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* After a wait: reports, once, a kernel that stopped itself. */
+wf_status wfi_take_fault(wf_queue *queue);

@@ -1,0 +1,40 @@
+#include "types.h"
+
+#include "base/error.h"
+#include "registry.h"
+
+/* The names are also those of the kernels' types and operators. */
+static const struct {
+  const char *name;
+  size_t size;
+} types[] = {{NULL, 0},  {"i8", 1},  {"u8", 1},  {"i16", 2}, {"u16", 2}, {"i32", 4}, {"u32", 4},
+             {"i64", 8}, {"u64", 8}, {"f32", 4}, {"f64", 8}, {"f16", 2}, {"bf16", 2}};
+
+static const char *const ops[] = {"sum", "min", "max", "product", "and", "or", "xor", "subtract"};
+
+const char *wf_type_name(wf_type type) {
+  if (type > 0 && type <= WFI_LAST_TYPE)
+    return types[type].name;
+  return wfi_definition(WFI_TYPE, type) ? wfi_definition(WFI_TYPE, type)->name : NULL;
+}
+
+size_t wf_type_size(wf_type type) {
+  if (type > 0 && type <= WFI_LAST_TYPE)
+    return types[type].size;
+  return wfi_definition(WFI_TYPE, type) ? (size_t)wfi_definition(WFI_TYPE, type)->facts.bytes : 0;
+}
+
+const char *wf_op_name(wf_op op) {
+  if (op >= WF_SUM && op <= WF_SUBTRACT)
+    return ops[op - WF_SUM];
+  return wfi_definition(WFI_OP, op) ? wfi_definition(WFI_OP, op)->name : NULL;
+}
+
+wf_status wfi_check_type(const char *parameter, wf_type type) {
+  if (!wf_type_name(type))
+    return wfi_fail(
+        WF_ERROR_ARGUMENT,
+        "%s %d is unknown; the types run from WF_I8 (%d) to WF_BF16 (%d), or come from wf_type_create",
+        parameter, (int)type, WF_I8, WF_BF16);
+  return WF_OK;
+}
