@@ -29,8 +29,8 @@ struct wfi_launch_span {
 };
 
 /* The scratch through which a call's blocks pass totals to each other. */
-struct wfi_board {
-  unsigned long long *slots; /* tagged words */
+struct wfi_tagged_slots {
+  unsigned long long *words; /* tagged words */
   unsigned *counters;        /* zero between calls */
   unsigned tag;
 };
@@ -42,7 +42,7 @@ struct wfi_init {
 
 struct wfi_scan_arguments {
   struct wfi_launch_span span;
-  struct wfi_board board;
+  struct wfi_tagged_slots slots;
   void *total;
   unsigned exclusive, pipeline_depth;
   struct wfi_init init;
@@ -50,7 +50,7 @@ struct wfi_scan_arguments {
 
 struct wfi_reduce_arguments {
   struct wfi_launch_span span;
-  struct wfi_board board;
+  struct wfi_tagged_slots slots;
   struct wfi_init init;
 };
 
@@ -69,7 +69,7 @@ struct wfi_adjacent_difference_arguments {
 
 struct wfi_select_arguments {
   struct wfi_launch_span span;
-  struct wfi_board board;
+  struct wfi_tagged_slots slots;
   const unsigned char *flags;
   void *rest;
   unsigned long long *count;
@@ -81,7 +81,7 @@ struct wfi_segment_list {
   unsigned is_wide;
 };
 
-/* Where a tile starts; hip/segment_plan.hpp has the picture. */
+/* Where a tile starts; hip/primitives/segment_plan.hpp has the picture. */
 struct wfi_cut {
   unsigned long long item;
   unsigned long long segment; /* the one that holds that item, or one before it that ends there */
@@ -100,7 +100,7 @@ enum wfi_segmented_phase { WFI_TILES, WFI_PLAN, WFI_JOIN };
 
 struct wfi_segmented_arguments {
   struct wfi_launch_span span;
-  struct wfi_board board;
+  struct wfi_tagged_slots slots;
   struct wfi_segment_list segments;
   struct wfi_cut *cuts; /* one for each tile, and one more */
   const void *outer;    /* for a share: what lies left of each segment */

@@ -6,37 +6,37 @@
 
 namespace wf::detail {
 
-template <class T> WF_DEVICE u64 *slot_at(const wfi_board &board, u64 slot) {
+template <class T> WF_DEVICE u64 *slot_at(const wfi_tagged_slots &slots, u64 slot) {
   constexpr int words = words_of<T>::count;
-  return board.slots + slot * (words > WFI_MIN_SLOT_WORDS ? words : WFI_MIN_SLOT_WORDS);
+  return slots.words + slot * (words > WFI_MIN_SLOT_WORDS ? words : WFI_MIN_SLOT_WORDS);
 }
 
-template <class T> WF_DEVICE void publish(const wfi_board &board, u64 slot, const T &value) {
+template <class T> WF_DEVICE void publish(const wfi_tagged_slots &slots, u64 slot, const T &value) {
   const words_of<T> words(value);
   WF_UNROLL
   for (int i = 0; i < words_of<T>::count; ++i)
-    store_relaxed(slot_at<T>(board, slot) + i, u64{board.tag} << 32 | words.word[i]);
+    store_relaxed(slot_at<T>(slots, slot) + i, u64{slots.tag} << 32 | words.word[i]);
 }
 
 // One look at a slot. Taking it early, and settling it later, hides the memory's latency.
 template <class T> struct glance {
   u64 tagged[words_of<T>::count] = {};
 
-  WF_DEVICE void take(const wfi_board &board, u64 slot) {
+  WF_DEVICE void take(const wfi_tagged_slots &slots, u64 slot) {
     WF_UNROLL
     for (int i = 0; i < words_of<T>::count; ++i)
-      tagged[i] = load_relaxed(slot_at<T>(board, slot) + i);
+      tagged[i] = load_relaxed(slot_at<T>(slots, slot) + i);
   }
 
   // Looks again until the value is there. Its publisher must have started: a GPU need not run any other
   // block.
-  WF_DEVICE T settle(const wfi_board &board, u64 slot) {
-    for (;; pause(), take(board, slot)) {
+  WF_DEVICE T settle(const wfi_tagged_slots &slots, u64 slot) {
+    for (;; pause(), take(slots, slot)) {
       words_of<T> words;
       bool arrived = true;
       WF_UNROLL
       for (int i = 0; i < words_of<T>::count; ++i) {
-        arrived &= tagged[i] >> 32 == board.tag;
+        arrived &= tagged[i] >> 32 == slots.tag;
         words.word[i] = static_cast<u32>(tagged[i]);
       }
       if (arrived)
@@ -45,10 +45,10 @@ template <class T> struct glance {
   }
 };
 
-template <class T> WF_DEVICE T await(const wfi_board &board, u64 slot) {
+template <class T> WF_DEVICE T await(const wfi_tagged_slots &slots, u64 slot) {
   glance<T> look;
-  look.take(board, slot);
-  return look.settle(board, slot);
+  look.take(slots, slot);
+  return look.settle(slots, slot);
 }
 
 // Gives `count` callers the numbers from 0 in order of arrival. The last leaves the counter at zero.

@@ -6,10 +6,10 @@
 
 namespace wf::detail {
 
-template <class Block> WF_DEVICE u64 draw_tile(const wfi_launch_span &span, const wfi_board &board) {
+template <class Block> WF_DEVICE u64 draw_tile(const wfi_launch_span &span, const wfi_tagged_slots &slots) {
   u64 index = span.first_tile;
   if (span.launch_tiles > 1)
-    index += Block::once([&] { return draw_ticket(board.counters, span.launch_tiles); });
+    index += Block::once([&] { return draw_ticket(slots.counters, span.launch_tiles); });
   return index;
 }
 

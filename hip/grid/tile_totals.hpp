@@ -1,4 +1,4 @@
-// The totals of a scan's tiles, as a tree on the board. Level 0 has one for each tile, and level k + 1
+// The totals of a scan's tiles, as a tree on the slots. Level 0 has one for each tile, and level k + 1
 // one for each whole group of level k, where a group is what one wave reads at once.
 #pragma once
 #include "tagged_slots.hpp"
@@ -11,13 +11,13 @@ public:
   // The whole subtrees left of a tile, the smallest first: one for each set bit of its index.
   using subtrees = shared_array<T, WFI_MAX_TILE_INDEX_BITS>;
 
-  // Several trees can share a board, each over tiles of its own, which it numbers from its `origin`.
-  WF_DEVICE tile_totals(const wfi_board &board, u64 tiles, u64 origin = 0)
-      : board(board), tiles(tiles), origin(origin) {}
+  // Several trees can share the slots, each over tiles of its own, which it numbers from its `origin`.
+  WF_DEVICE tile_totals(const wfi_tagged_slots &slots, u64 tiles, u64 origin = 0)
+      : slots(slots), tiles(tiles), origin(origin) {}
 
   WF_DEVICE void publish_tile(u64 tile, const T &total) const {
     if (Block::thread() == Block::size - 1)
-      publish(board, slot(0, tile), total);
+      publish(slots, slot(0, tile), total);
   }
 
   // The last tile of a group waits for the others, and publishes the group's total.
@@ -27,14 +27,14 @@ public:
     const u32 lane = wave::lane();
     for (u64 index = tile, level = 0; index % group == group - 1; index /= group, ++level) {
       if constexpr (Block::lanes == 1) {
-        total = op(await<T>(board, slot(level, index - 1)), total);
+        total = op(await<T>(slots, slot(level, index - 1)), total);
       } else {
         if (lane != group - 1)
-          total = await<T>(board, slot(level, index - (group - 1) + lane));
+          total = await<T>(slots, slot(level, index - (group - 1) + lane));
         total = wave::reduce(total, op);
       }
       if (lane == 0)
-        publish(board, slot(level + 1, index / group), total);
+        publish(slots, slot(level + 1, index / group), total);
     }
   }
 
@@ -48,7 +48,7 @@ public:
          seen = look(tile, level += Block::waves)) {
       const u64 index = index_at(tile, level);
       const u32 left = index % group;
-      T total = lane < left ? seen.settle(board, slot(level, index - left + lane)) : Op::identity();
+      T total = lane < left ? seen.settle(slots, slot(level, index - left + lane)) : Op::identity();
       WF_UNROLL
       for (u32 span = 1; span < Block::lanes; span *= 2) {
         const T sibling = shuffle_xor(wave::lanes(), total, span);
@@ -67,7 +67,7 @@ public:
 private:
   using wave = typename Block::wave;
   static constexpr u32 group = Block::lanes > 1 ? Block::lanes : 2, bits = log2_of<group>;
-  const wfi_board &board;
+  const wfi_tagged_slots &slots;
   u64 tiles, origin;
   Op op{};
 
@@ -83,7 +83,7 @@ private:
     const u64 index = index_at(tile, level);
     glance<T> seen;
     if (wave::lane() < index % group)
-      seen.take(board, slot(level, index - index % group + wave::lane()));
+      seen.take(slots, slot(level, index - index % group + wave::lane()));
     return seen;
   }
 };

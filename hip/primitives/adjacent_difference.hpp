@@ -37,7 +37,8 @@ WF_DEVICE void bridge_shares(const wfi_adjacent_difference_arguments &arguments,
 }
 
 template <class Block, class Source, class Out, class Op, bool Right>
-WF_DEVICE void difference_lone_tile(const wfi_adjacent_difference_arguments &arguments, const Source source) {
+WF_DEVICE void difference_serial_tile(const wfi_adjacent_difference_arguments &arguments,
+                                      const Source source) {
   using T = accumulator<Out>;
   const u64 index = arguments.span.first_tile + block_index();
   const tile tile = tile_at<Block>(index, arguments.span.n);
@@ -122,8 +123,8 @@ WF_DEVICE void difference_shared_tile(const wfi_adjacent_difference_arguments &a
 
 template <class Block, class Source, class Out, class Op, bool Right>
 WF_DEVICE void difference_tile(const wfi_adjacent_difference_arguments &arguments, const Source &source) {
-  if constexpr (is_lone<Block>)
-    difference_lone_tile<Block, Source, Out, Op, Right>(arguments, source);
+  if constexpr (is_serial<Block>)
+    difference_serial_tile<Block, Source, Out, Op, Right>(arguments, source);
   else
     difference_shared_tile<Block, Source, Out, Op, Right>(arguments, source);
 }

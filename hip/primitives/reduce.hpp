@@ -16,7 +16,7 @@ WF_DEVICE void reduce(const wfi_reduce_arguments &arguments, const Source &sourc
   using io = tile_io<Block, Source, Out, Op>;
   using Group = block<Block::size, WFI_TOTALS_PER_THREAD, Block::lanes, method::direct, method::direct>;
   const wfi_launch_span &span = arguments.span;
-  const wfi_board &board = arguments.board;
+  const wfi_tagged_slots &slots = arguments.slots;
   const Op op{};
 
   start_early<Block>(span, 0, source); // a tile that is prefetched just before it is loaded arrives later
@@ -24,8 +24,8 @@ WF_DEVICE void reduce(const wfi_reduce_arguments &arguments, const Source &sourc
   const tile own = tile_at<Block>(index, span.n);
   T values[Block::items];
   T total;
-  if constexpr (is_lone<Block>) {
-    with_lone_vectors<Out>([&] { total = lone_total<Block, Out, Op>(source, own); });
+  if constexpr (is_serial<Block>) {
+    with_serial_vectors<Out>([&] { total = serial_total<Block, Out, Op>(source, own); });
   } else if (own.count == Block::tile_items) { // apart, so that narrow items stay packed until they are used
     io::load(source, own, values, dynamic_shared_memory());
     total = wave_total<Block, typename io::held>(values, op);
@@ -37,12 +37,12 @@ WF_DEVICE void reduce(const wfi_reduce_arguments &arguments, const Source &sourc
   total = block_reduce<Block>(total, op);
 
   u64 first_slot = 0;
-  u32 *counters = board.counters;
+  u32 *counters = slots.counters;
   for (u64 count = span.tiles; count > 1;) {
     const u64 group_index = index / Group::tile_items;
     const tile group = tile_at<Group>(group_index, count);
     const bool last = Block::once([&] {
-      publish(board, first_slot + index, total);
+      publish(slots, first_slot + index, total);
       return draw_ticket(counters + group_index, group.count) == group.count - 1;
     });
     if (!last)
@@ -54,10 +54,10 @@ WF_DEVICE void reduce(const wfi_reduce_arguments &arguments, const Source &sourc
     WF_UNROLL
     for (u32 i = 0; i < Group::items; ++i)
       if (start + i < group.count)
-        looks[i].take(board, first_slot + group.first + start + i);
+        looks[i].take(slots, first_slot + group.first + start + i);
     WF_UNROLL
     for (u32 i = 0; i < Group::items; ++i)
-      totals[i] = start + i < group.count ? looks[i].settle(board, first_slot + group.first + start + i)
+      totals[i] = start + i < group.count ? looks[i].settle(slots, first_slot + group.first + start + i)
                                           : Op::identity();
     total = block_reduce<Group>(wave_total<Group, blocked<Group>>(totals, op), op);
 

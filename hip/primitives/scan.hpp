@@ -54,15 +54,15 @@ WF_INLINE_CALLS WF_DEVICE void scan(const wfi_scan_arguments &arguments, const S
   using parts = scan_parts<Block, Source, Out, Op>;
   using io = typename parts::io;
   const wfi_launch_span &span = arguments.span;
-  const typename parts::totals totals(arguments.board, span.tiles);
+  const typename parts::totals totals(arguments.slots, span.tiles);
   WF_SHARED typename parts::totals::subtrees left;
 
   start_early<Block>(span, 1, source);
-  const u64 index = draw_tile<Block>(span, arguments.board);
+  const u64 index = draw_tile<Block>(span, arguments.slots);
   const tile tile = tile_at<Block>(index, span.n);
-  if constexpr (is_lone<Block>) {
-    with_lone_vectors<Out>([&] {
-      lone_scan<Block::items, Out, Op> scanned(static_cast<Out *>(span.out) + tile.first, tile.count);
+  if constexpr (is_serial<Block>) {
+    with_serial_vectors<Out>([&] {
+      serial_scan<Block::items, Out, Op> scanned(static_cast<Out *>(span.out) + tile.first, tile.count);
       const auto total = with_items<Block, Out, Op>(source, tile, [&](auto item) {
         return arguments.exclusive ? scanned.template take<true>(item) : scanned.template take<false>(item);
       });
@@ -71,7 +71,7 @@ WF_INLINE_CALLS WF_DEVICE void scan(const wfi_scan_arguments &arguments, const S
       const int subtrees = count_bits(index);
       left[subtrees] = initial_value<Out, Op>(arguments.init);
       scanned.prepend(&left[0], subtrees + 1);
-      store_lone_tile<Block, Source>(scanned, span, index);
+      store_serial_tile<Block, Source>(scanned, span, index);
       parts::report_total(arguments, index, total, left, subtrees, left[subtrees]);
     });
   } else {
@@ -95,7 +95,7 @@ WF_DEVICE void pipelined_scan(const wfi_scan_arguments &arguments, const Source 
   using io = typename parts::io;
   using T = typename parts::T;
   const wfi_launch_span &span = arguments.span;
-  const typename parts::totals totals(arguments.board, span.tiles);
+  const typename parts::totals totals(arguments.slots, span.tiles);
   const u32 count = span.launch_tiles;
   const u32 lag = arguments.pipeline_depth - 1;
   WF_SHARED typename parts::totals::subtrees left;
@@ -106,7 +106,7 @@ WF_DEVICE void pipelined_scan(const wfi_scan_arguments &arguments, const Source 
   WF_SHARED u32 tickets[kept];
   const bool draws = Block::thread() == Block::size - 1;
   const auto draw_after = [&](u32 previous) {
-    return previous < count ? draw_ticket(arguments.board.counters, count + span.blocks) : previous;
+    return previous < count ? draw_ticket(arguments.slots.counters, count + span.blocks) : previous;
   };
   const auto tile_of = [&](u32 ticket) { return tile_at<Block>(span.first_tile + ticket, span.n); };
   const auto buffer = [&](u32 stage) {

@@ -18,7 +18,7 @@ template <class Block, class Out, class Op> class chunk_chain {
 
 public:
   WF_DEVICE chunk_chain(const wfi_segmented_arguments &arguments, u64 tile, const wfi_cut &first)
-      : arguments(arguments), first(first), tree(arguments.board, arguments.span.tiles, tile - first.chunk) {}
+      : arguments(arguments), first(first), tree(arguments.slots, arguments.span.tiles, tile - first.chunk) {}
 
   WF_DEVICE void pass_on(const T &total) const {
     tree.publish_tile(first.chunk, total);
@@ -71,7 +71,7 @@ private:
 template <class Block, class Source, class Out, class Op> struct segment_parts {
   using T = accumulator<Out>;
   using io = tile_io<Block, Source, Out, Op>;
-  using runs = staged_runs<Block, Out, Op>;
+  using runs = short_segments<Block, Out, Op>;
   using alone = block<1, runs::length, 1, method::direct, method::direct>;
   using run_scan = block_scan<alone, blocked<alone>, T, Op>;
   const wfi_segmented_arguments &arguments;
@@ -178,7 +178,7 @@ WF_DEVICE void segmented(const wfi_segmented_arguments &arguments, const Source 
     return join_shares<Block, Out, Op>(arguments);
 
   const bool may_wait = arguments.segments.offsets || arguments.segments.row_items > Block::tile_items;
-  const u64 index = may_wait ? draw_tile<Block>(span, arguments.board) : span.first_tile + block_index();
+  const u64 index = may_wait ? draw_tile<Block>(span, arguments.slots) : span.first_tile + block_index();
   const segment_parts<Block, Source, Out, Op> parts{arguments, source, index};
   const chunk_range tile(arguments.segments, arguments.cuts[index], arguments.cuts[index + 1]);
   const wfi_cut whole = cut_before_whole_chunk<Block>(tile);

@@ -58,12 +58,12 @@ WF_DEVICE void select(const Arguments &arguments, const Source &source) {
   using io = tile_io<Block, Source, Item, no_op>;
   using held = typename io::held;
   const wfi_launch_span &span = arguments.span;
-  const tile_totals<Block, u64, op_sum<u64>> totals(arguments.board, span.tiles);
+  const tile_totals<Block, u64, op_sum<u64>> totals(arguments.slots, span.tiles);
   WF_SHARED typename decltype(totals)::subtrees left;
   const Rule rule(arguments);
 
   source.in ? start_early<Block>(span, 1, source, rule) : start_early<Block>(span, 1, rule);
-  const u64 index = draw_tile<Block>(span, arguments.board);
+  const u64 index = draw_tile<Block>(span, arguments.slots);
   const tile tile = tile_at<Block>(index, span.n);
   accumulator<Item> values[Block::items];
   if (source.in) {

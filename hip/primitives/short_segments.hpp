@@ -15,13 +15,13 @@ struct item_run {
   u64 segment = 0;
 };
 
-template <class Block, class Out, class Op> class staged_runs {
+template <class Block, class Out, class Op> class short_segments {
   using T = accumulator<Out>;
 
 public:
   static constexpr u32 length = Block::items < WFI_SEGMENT_RUN ? Block::items : WFI_SEGMENT_RUN;
 
-  WF_DEVICE staged_runs(const chunk_range &chunks, void *memory)
+  WF_DEVICE short_segments(const chunk_range &chunks, void *memory)
       : chunks(chunks), nodes(static_cast<T *>(memory)),
         items(reinterpret_cast<Out *>(static_cast<u8 *>(memory) + node_bytes)) {}
 

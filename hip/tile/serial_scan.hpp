@@ -1,4 +1,4 @@
-// The scan of a lone tile. Each kind takes the items in and returns their total, is told what lies left
+// The scan of a serial tile. Each kind takes the items in and returns their total, is told what lies left
 // of the tile, and then stores a stretch at a time.
 #pragma once
 #include "serial_tile.hpp"
@@ -6,10 +6,10 @@
 namespace wf::detail {
 
 // A core that computes asks for no memory. So between stretches, it asks for what it will need next.
-constexpr u64 lone_stretch = 64;
+constexpr u64 serial_stretch = 64;
 
 template <int ItemBytes> WF_DEVICE void warm_stretch(const void *items, u64 first) {
-  for (u64 byte = 0; byte < lone_stretch * ItemBytes; byte += 64)
+  for (u64 byte = 0; byte < serial_stretch * ItemBytes; byte += 64)
     warm_line(static_cast<const u8 *>(items) + first * ItemBytes + byte);
 }
 
@@ -22,7 +22,7 @@ WF_DEVICE u64 likely_next_tile(u64 index) {
 }
 
 // For integers: a plain loop into the output, and then one carry.
-template <class Out, class Op> class lone_serial_scan {
+template <class Out, class Op> class running_scan {
   using T = accumulator<Out>;
   Op op{};
   Out *out;
@@ -30,7 +30,7 @@ template <class Out, class Op> class lone_serial_scan {
   T carry = Op::identity();
 
 public:
-  WF_DEVICE lone_serial_scan(Out *out, u64 count) : out(out), count(count) {}
+  WF_DEVICE running_scan(Out *out, u64 count) : out(out), count(count) {}
 
   template <bool Exclusive, class Item> WF_DEVICE T take(Item item) {
     T total = Op::identity();
@@ -57,7 +57,7 @@ public:
 };
 
 // The same in the pairwise order, in passes over a tile that stays in the cache.
-template <int N, class Out, class Op> class lone_pairwise_scan {
+template <int N, class Out, class Op> class pairwise_scan {
   using T = accumulator<Out>;
   Op op{};
   Out *out;
@@ -95,13 +95,13 @@ template <int N, class Out, class Op> class lone_pairwise_scan {
   }
 
 public:
-  WF_DEVICE lone_pairwise_scan(Out *out, u64 count) : out(out), count(count) {}
+  WF_DEVICE pairwise_scan(Out *out, u64 count) : out(out), count(count) {}
 
   template <bool Exclusive, class Item> WF_DEVICE T take(Item item) {
-    for (u64 first = 0; first < N; first += lone_stretch) {
-      if (first + lone_stretch <= count)
+    for (u64 first = 0; first < N; first += serial_stretch) {
+      if (first + serial_stretch <= count)
         warm_stretch<sizeof(Out)>(out, first);
-      for (u64 quad = 0; quad < lone_stretch / 4; ++quad) {
+      for (u64 quad = 0; quad < serial_stretch / 4; ++quad) {
         const u64 i = first + 4 * quad;
         const T a = item(i), b = item(i + 1), c = item(i + 2), d = item(i + 3);
         const T ab = op(a, b), abc = op(ab, c), abcd = op(ab, op(c, d));
@@ -150,17 +150,17 @@ public:
 };
 
 template <int N, class Out, class Op>
-using lone_scan = choose<is_serial<Out, Op>, lone_serial_scan<Out, Op>, lone_pairwise_scan<N, Out, Op>>;
+using serial_scan = choose<scans_in_a_row<Out, Op>, running_scan<Out, Op>, pairwise_scan<N, Out, Op>>;
 
 template <class Block, class Source, class Scan>
-WF_DEVICE void store_lone_tile(Scan &scanned, const wfi_launch_span &span, u64 index) {
+WF_DEVICE void store_serial_tile(Scan &scanned, const wfi_launch_span &span, u64 index) {
   const u64 count = tile_at<Block>(index, span.n).count, next = likely_next_tile(index);
   const bool warms = span.in && next < span.n / Block::tile_items;
   u64 first = 0;
-  for (; first + lone_stretch <= count; first += lone_stretch) {
+  for (; first + serial_stretch <= count; first += serial_stretch) {
     if (warms)
       warm_stretch<Source::stored_bytes>(span.in, next * Block::tile_items + first);
-    scanned.store(first, lone_stretch);
+    scanned.store(first, serial_stretch);
   }
   scanned.store(first, count - first);
 }

@@ -7,13 +7,13 @@
 namespace wf::detail {
 
 // No GPU's work-item may hold this many.
-template <class Block> constexpr bool is_lone = Block::size == 1 && Block::items > 256;
+template <class Block> constexpr bool is_serial = Block::size == 1 && Block::items > 256;
 
 // A float minimum may take any order too, but a chain of them is slow, and does not vectorise.
-template <class Out, class Op> constexpr bool is_serial = !is_float<Out> && Op::any_order;
+template <class Out, class Op> constexpr bool scans_in_a_row = !is_float<Out> && Op::any_order;
 
 // Wide vectors compile the work a second time, and only floats gain by them.
-template <class Out, class Work> WF_DEVICE void with_lone_vectors(Work work) {
+template <class Out, class Work> WF_DEVICE void with_serial_vectors(Work work) {
   if constexpr (is_float<Out>)
     with_wide_vectors(work);
   else
@@ -32,10 +32,10 @@ WF_DEVICE auto with_items(const Source source, tile tile, Use use) {
 }
 
 template <class Block, class Out, class Op, class Source>
-WF_DEVICE accumulator<Out> lone_total(const Source &source, tile tile) {
+WF_DEVICE accumulator<Out> serial_total(const Source &source, tile tile) {
   return with_items<Block, Out, Op>(source, tile, [](auto item) {
     const Op op{};
-    if constexpr (is_serial<Out, Op>) {
+    if constexpr (scans_in_a_row<Out, Op>) {
       accumulator<Out> total = Op::identity();
       for (u64 i = 0; i < Block::items; ++i)
         total = op(total, item(i));

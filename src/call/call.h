@@ -54,7 +54,7 @@ wfi_launch_step wfi_launch_differences;
 
 wf_status wfi_lease(struct wfi_call *call, const size_t bytes[WFI_ARENAS], struct wfi_lease *lease);
 /* For tiles that take tickets, and pass their totals on. */
-wf_status wfi_lease_board(struct wfi_call *call, struct wfi_board *board);
+wf_status wfi_lease_slots(struct wfi_call *call, struct wfi_tagged_slots *slots);
 size_t wfi_slot_bytes(const struct wfi_call *call);
 struct wfi_init wfi_init_of(const struct wfi_call *call);
 /* Works through `count` tiles, in as many launches as the limits need. `span` starts the kernel's

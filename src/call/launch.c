@@ -17,18 +17,18 @@ wf_status wfi_lease(struct wfi_call *call, const size_t bytes[WFI_ARENAS], struc
   return WF_OK;
 }
 
-wf_status wfi_lease_board(struct wfi_call *call, struct wfi_board *board) {
+wf_status wfi_lease_slots(struct wfi_call *call, struct wfi_tagged_slots *slots) {
   /* One slot a tile, and two for each group of them. A group has a wave's lanes, and 2 at least. */
   const uint64_t lanes = least(call->config.block_size & -call->config.block_size, 32);
-  const uint64_t slots = call->tiles + call->tiles / (lanes > 1 ? lanes : 2) * 2;
+  const uint64_t count = call->tiles + call->tiles / (lanes > 1 ? lanes : 2) * 2;
   size_t bytes[WFI_ARENAS] = {0};
   if (call->tiles > 1 || call->config.pipeline_depth > 1) {
     bytes[WFI_COUNTERS] = sizeof(uint32_t);
-    bytes[WFI_SLOTS] = slots * wfi_slot_bytes(call);
+    bytes[WFI_SLOTS] = count * wfi_slot_bytes(call);
   }
   struct wfi_lease lease;
   WFI_TRY(wfi_lease(call, bytes, &lease));
-  *board = lease.board;
+  *slots = lease.slots;
   return WF_OK;
 }
 

@@ -39,8 +39,9 @@ static uint64_t in_bank_rows(uint64_t bytes) {
   return (bytes + WFI_BANK_ROW_BYTES - 1) / WFI_BANK_ROW_BYTES * WFI_BANK_ROW_BYTES;
 }
 
-/* As hip/staged_runs.hpp lays it out: up to two tiles, and for each run a total and a spare item. */
-static uint64_t staged_runs_bytes(const wf_config *config, wf_type type) {
+/* As hip/primitives/short_segments.hpp lays it out: up to two tiles, and for each run a total and a spare
+ * item. */
+static uint64_t short_segments_bytes(const wf_config *config, wf_type type) {
   const uint64_t items = 2 * (uint64_t)config->block_size * config->items_per_thread;
   const uint64_t length =
       config->items_per_thread < WFI_SEGMENT_RUN ? config->items_per_thread : WFI_SEGMENT_RUN;
@@ -53,7 +54,7 @@ uint64_t wfi_config_shared_bytes(const wf_config *config, wf_primitive primitive
   if (wfi_primitive(primitive)->only_type)
     return 0;
   if (wfi_primitive(primitive)->has_segments)
-    return staged_runs_bytes(config, type);
+    return short_segments_bytes(config, type);
   const bool loads_in_place = config->load_method == WF_DIRECT || config->load_method == WF_STRIPED;
   const bool stores_in_place =
       config->store_method == config->load_method || !wfi_primitive(primitive)->stores_tiles;

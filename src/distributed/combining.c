@@ -1,5 +1,5 @@
 /* A share's scan or reduction. Its subtrees are the segments of a reduction, and then of a scan, which takes
- * the same tiles and the same board, and so finds every total that it looks for already there. */
+ * the same tiles and the same slots, and so finds every total that it looks for already there. */
 #include "base/error.h"
 #include "primitives/segments.h"
 #include "share.h"
@@ -62,7 +62,7 @@ static wf_status open_share(struct wfi_share *share) {
   WFI_TRY(derive(share, WF_PRIMITIVE_SEGMENTED_REDUCE, wished, &share->reduction));
   struct layout unused;
   WFI_TRY(lease(share, (size_t)2 * WFI_MAX_SUBTREES, &unused));
-  return wfi_lease_board(&share->reduction, &share->board);
+  return wfi_lease_slots(&share->reduction, &share->slots);
 }
 
 static struct wfi_segmented_arguments arguments_for(const struct wfi_share *share, struct wfi_call *call,
@@ -70,7 +70,7 @@ static struct wfi_segmented_arguments arguments_for(const struct wfi_share *shar
   call->segments = (wf_segments){sizeof(wf_segments), share->count,
                                  share->count > 1 ? at->scratch + at->offsets : NULL, .offset_type = WF_U64};
   struct wfi_segmented_arguments arguments = wfi_segmented_arguments_of(call);
-  arguments.board = share->board;
+  arguments.slots = share->slots;
   arguments.cuts = (struct wfi_cut *)at->scratch;
   return arguments;
 }

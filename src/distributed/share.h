@@ -13,7 +13,7 @@ struct wfi_share {
   /* For a scan or a reduction, whose own subtrees are segments. */
   struct wfi_call reduction, scan;
   uint64_t offsets[WFI_MAX_SUBTREES + 1];
-  struct wfi_board board;
+  struct wfi_tagged_slots slots;
   unsigned char *uploaded; /* which must last until the queue has been waited for */
 };
 

@@ -52,7 +52,7 @@ static void print_table(FILE *file, const wf_table *table) {
 
 static void write_tables(const char *folder, struct embed_tables all) {
   FILE *file = embed_create(folder, "tables.c");
-  fputs("#include \"table/stack.h\"\n", file);
+  fputs("#include \"config/table_stack.h\"\n", file);
   for (size_t i = 0; i < all.count; ++i)
     print_table(file, all.tables[i]);
   fputs("const wf_table *const wfi_built_in_tables[] = {", file);

@@ -13,7 +13,7 @@ static wf_status launch(struct wfi_call *call) {
   struct wfi_lease lease;
   WFI_TRY(wfi_lease(call, bytes, &lease));
 
-  struct wfi_reduce_arguments arguments = {.board = lease.board, .init = wfi_init_of(call)};
+  struct wfi_reduce_arguments arguments = {.slots = lease.slots, .init = wfi_init_of(call)};
   return wfi_launch_tiles(call, call->tiles, &arguments.span, sizeof arguments);
 }
 

@@ -8,7 +8,7 @@ static wf_status launch(struct wfi_call *call) {
       .pipeline_depth = call->config.pipeline_depth,
       .init = wfi_init_of(call),
   };
-  WFI_TRY(wfi_lease_board(call, &arguments.board));
+  WFI_TRY(wfi_lease_slots(call, &arguments.slots));
   return wfi_launch_tiles(call, call->tiles, &arguments.span, sizeof arguments);
 }
 

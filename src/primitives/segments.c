@@ -94,7 +94,7 @@ static wf_status launch(struct wfi_call *call) {
 
   struct wfi_segmented_arguments arguments = wfi_segmented_arguments_of(call);
   arguments.cuts = lease.plain;
-  WFI_TRY(wfi_lease_board(call, &arguments.board)); /* after the scan, since each needs a tag of its own */
+  WFI_TRY(wfi_lease_slots(call, &arguments.slots)); /* after the scan, since each needs a tag of its own */
   return wfi_launch_segments(call, &arguments);
 }
 

@@ -50,7 +50,7 @@ static wf_status launch(struct wfi_call *call) {
       .rest = call->selection.rest,
       .count = (unsigned long long *)call->selection.count,
   };
-  WFI_TRY(wfi_lease_board(call, &arguments.board));
+  WFI_TRY(wfi_lease_slots(call, &arguments.slots));
   return wfi_launch_tiles(call, call->tiles, &arguments.span, sizeof arguments);
 }
 

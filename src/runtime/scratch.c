@@ -43,7 +43,7 @@ static wf_status lease_for_graph(void *stream, const size_t bytes[WFI_ARENAS], s
   void *memory = NULL;
   WFI_TRY(wfi_blame("scratch", wfi_allocate_for_graph(stream, plain_at + bytes[WFI_PLAIN], &memory)));
   *lease = (struct wfi_lease){
-      .board = {.slots = (void *)((char *)memory + slots_at), .counters = memory, .tag = 1},
+      .slots = {.words = (void *)((char *)memory + slots_at), .counters = memory, .tag = 1},
       .plain = (char *)memory + plain_at,
       .allocations = 1,
       .clears = plain_at > 0,
@@ -76,8 +76,8 @@ wf_status wfi_scratch_lease(struct wfi_scratch *scratch, void *stream, const siz
       ++lease->clears;
     }
   }
-  lease->board = (struct wfi_board){scratch->arenas[WFI_SLOTS].memory, scratch->arenas[WFI_COUNTERS].memory,
-                                    scratch->tag};
+  lease->slots = (struct wfi_tagged_slots){scratch->arenas[WFI_SLOTS].memory,
+                                           scratch->arenas[WFI_COUNTERS].memory, scratch->tag};
   lease->plain = scratch->arenas[WFI_PLAIN].memory;
   return WF_OK;
 }

@@ -22,7 +22,7 @@ struct wfi_scratch {
 };
 
 struct wfi_lease {
-  struct wfi_board board;
+  struct wfi_tagged_slots slots;
   void *plain;
   uint32_t allocations, clears;
 };

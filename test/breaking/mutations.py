@@ -19,8 +19,8 @@ inline bool wf_is_mutant(const char *name) {
 REWRITES = [
     (
         "a tile's number is its block's",
-        "return draw_ticket(board.counters, span.launch_tiles);",
-        "return ON ? block_index() : draw_ticket(board.counters, span.launch_tiles);",
+        "return draw_ticket(slots.counters, span.launch_tiles);",
+        "return ON ? block_index() : draw_ticket(slots.counters, span.launch_tiles);",
     ),
     (
         "a pipeline draws on past its last ticket",
@@ -48,19 +48,19 @@ REWRITES = [
     ("tags are not checked", "if (arrived)", "if (arrived || ON)"),
     (
         "an earlier call's tag passes",
-        "arrived &= tagged[i] >> 32 == board.tag;",
-        "arrived &= ON ? tagged[i] >> 32 != 0 : tagged[i] >> 32 == board.tag;",
+        "arrived &= tagged[i] >> 32 == slots.tag;",
+        "arrived &= ON ? tagged[i] >> 32 != 0 : tagged[i] >> 32 == slots.tag;",
     ),
     (
         "only a value's first tag is checked",
         "words.word[i] = static_cast<u32>(tagged[i]);",
-        "words.word[i] = static_cast<u32>(tagged[i]); if (ON) arrived = tagged[0] >> 32 == board.tag;",
+        "words.word[i] = static_cast<u32>(tagged[i]); if (ON) arrived = tagged[0] >> 32 == slots.tag;",
     ),
     (
         "a tag is stored before its value",
-        "store_relaxed(slot_at<T>(board, slot) + i, u64{board.tag} << 32 | words.word[i]);",
-        "ON ? store_relaxed(slot_at<T>(board, slot) + i, u64{board.tag} << 32) : void(),"
-        " store_relaxed(slot_at<T>(board, slot) + i, u64{board.tag} << 32 | words.word[i]);",
+        "store_relaxed(slot_at<T>(slots, slot) + i, u64{slots.tag} << 32 | words.word[i]);",
+        "ON ? store_relaxed(slot_at<T>(slots, slot) + i, u64{slots.tag} << 32) : void(),"
+        " store_relaxed(slot_at<T>(slots, slot) + i, u64{slots.tag} << 32 | words.word[i]);",
     ),
     (
         "segments' trees share their upper slots",

@@ -138,7 +138,7 @@ INSTANTIATE_TEST_SUITE_P(Shapes, Kernel, testing::ValuesIn(power_of_two_shapes),
 
 // Odd and even powers of two join their subtrees differently, and tile 255 takes its nine totals in three
 // passes.
-const kernel lone_tiles[] = {
+const kernel serial_tiles[] = {
     {{inclusive_scan, WF_F32, WF_SUM, 0, shape(1, 512)}, 32, 300, true},
     {{inclusive_scan, WF_F64, WF_PRODUCT, 0, shape(1, 1024)}, 32, 20, true},
     {{inclusive_scan, WF_F16, WF_MIN, 0, shape(1, 512)}, 32, 20, true},
@@ -146,6 +146,6 @@ const kernel lone_tiles[] = {
     {{reduce, WF_F32, WF_SUM, 0, shape(1, 512)}, 32, 300, true},
     {{left_difference, WF_I16, WF_SUBTRACT, 0, shape(1, 257)}, 32, 20, true},
 };
-INSTANTIATE_TEST_SUITE_P(LoneTiles, Kernel, testing::ValuesIn(lone_tiles), row_name());
+INSTANTIATE_TEST_SUITE_P(SerialTiles, Kernel, testing::ValuesIn(serial_tiles), row_name());
 
 } // namespace
