@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 HEADERS = Path(__file__).resolve().parent.parent / "include" / "wavefold"
+# The parameters, by type and name, that point to numbers on the device. C's types do not say.
+ON_DEVICE = {("uint8_t", "flags"), ("uint64_t", "count")}
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,7 @@ class Variable:
     is_const: bool
     stars: int
     length: int | None
+    callback: "Function | None" = None  # what a pointer to a function calls
 
 
 @dataclass(frozen=True)
@@ -35,14 +38,26 @@ class Interface:
     handles: set[str] = field(default_factory=set)
     functions: dict[str, Function] = field(default_factory=dict)
 
+    def is_opaque(self, pointer: Variable) -> bool:
+        """Whether a caller in another language can only pass it on."""
+        return pointer.type in {"void", *self.handles} or (pointer.type, pointer.name) in ON_DEVICE
+
 
 def _variables(text: str) -> list[Variable]:
-    """From `const char *arch, *basis`."""
+    """From `const char *arch, *basis`, or `void (*release)(void *memory)`."""
+    if match := re.fullmatch(r"([^(]+)\(\*(\w+)\)(\(.*\))", text.strip()):
+        return [Variable(match[2], "void", False, 1, None, _function("".join(match.groups())))]
     const, type_name, declarators = _parts(r"(const )?(\w+) (.+)", text)
     found = [_parts(r"(\**)(\w+)(?:\[(\d+)\])?", each) for each in declarators.split(",")]
     return [
         Variable(name, type_name, bool(const), len(stars), int(n) if n else None) for stars, name, n in found
     ]
+
+
+def _function(text: str) -> Function:
+    head, listed = _parts(r"([^(]+)\((.*)\)", text)
+    (result,) = _variables(head)
+    return Function(result, [] if listed == "void" else [_variables(each)[0] for each in listed.split(",")])
 
 
 def _parts(pattern: str, text: str) -> tuple[str, ...]:
@@ -79,10 +94,8 @@ def _add(interface: Interface, text: str) -> None:
     elif match := re.fullmatch(r"typedef (\w+) (\w+)", text):
         interface.aliases[match[2]] = match[1]
     elif not re.search(r"\b(wf_\w+_|wf_private_\w+)\(", text):
-        head, listed = _parts(r"([^(]+)\((.*)\)", text)
-        (result,) = _variables(head)
-        parameters = [] if listed == "void" else [_variables(each)[0] for each in listed.split(",")]
-        interface.functions[result.name] = Function(result, parameters)
+        function = _function(text)
+        interface.functions[function.result.name] = function
 
 
 def core_headers(folder: Path = HEADERS) -> list[Path]:

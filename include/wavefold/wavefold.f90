@@ -1,7 +1,7 @@
 ! Wavefold's C interface for Fortran 2018, on 64-bit systems. The C headers beside this file are the reference.
 ! Handles and device memory are type(c_ptr), text is a Fortran string, and each `struct_size` is set already.
 !
-! Generated from the headers by scripts/fortran_module.py; do not edit wavefold.f90.
+! Generated from the headers by scripts/bindings.py; do not edit wavefold.f90.
 module wavefold
   use, intrinsic :: iso_c_binding
   implicit none

@@ -6,7 +6,8 @@ import threading
 from collections.abc import Sequence
 from typing import Any, Literal, NoReturn, TypeAlias
 
-from ._library import Distribution, library, when_collected, whole_number
+from ._declarations import Distribution
+from ._library import library, when_collected, whole_number
 from ._operands import Output, output_type
 from ._places import Array, NumPy, Shape, locate
 from ._types import TYPES, ItemType

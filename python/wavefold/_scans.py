@@ -1,8 +1,10 @@
 """Scans, reductions and adjacent differences."""
 
+import ctypes
 from typing import Literal, TypeAlias
 
-from ._library import Options, library
+from . import _declarations as c
+from ._library import library
 from ._operands import Input, Output, output_type
 from ._places import Array, locate
 from ._segments import Pieces
@@ -10,7 +12,16 @@ from ._types import ItemType
 
 Op: TypeAlias = Literal["sum", "min", "max", "product", "and", "or", "xor"]
 
-OPS = {"sum": 256, "min": 257, "max": 258, "product": 259, "and": 260, "or": 261, "xor": 262, "subtract": 263}
+OPS = {
+    "sum": c.WF_SUM,
+    "min": c.WF_MIN,
+    "max": c.WF_MAX,
+    "product": c.WF_PRODUCT,
+    "and": c.WF_AND,
+    "or": c.WF_OR,
+    "xor": c.WF_XOR,
+    "subtract": c.WF_SUBTRACT,
+}
 # As in NumPy. Each keeps a byte 0 or 1.
 BOOL_OPS = {"sum": "or", "max": "or", "product": "and", "min": "and", "subtract": "xor"}
 
@@ -46,7 +57,10 @@ def _combine(
     op = _op_for(op, source.item, item)
     if initial is None and item.kind == "bool":
         initial = op == "and"
-    options = Options(out_type=item.code, init=None if initial is None else item.pack("initial", initial))
+    options = c.Options(out_type=item.code)
+    if initial is not None:
+        init = ctypes.create_string_buffer(item.pack("initial", initial))
+        options.init = ctypes.addressof(init)
     if call == "reduce":
         result = Output(place, pieces.reduced, item, out, apart_from=[source, pieces.offsets])
     else:
@@ -144,6 +158,6 @@ def adjacent_difference(
             source.address,
             result.address,
             source.count,
-            Options(out_type=item.code),
+            c.Options(out_type=item.code),
         )
     return result.finish()

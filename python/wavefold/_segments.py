@@ -4,7 +4,7 @@ import math
 import operator
 from typing import Any
 
-from ._library import Segments
+from ._declarations import Segments
 from ._operands import Input, companion
 from ._places import Array, Place, Shape
 

@@ -8,6 +8,8 @@ from typing import Any, Literal
 
 import numpy as np
 
+from . import _declarations as c
+
 
 @dataclass(frozen=True)
 class ItemType:
@@ -44,19 +46,19 @@ class ItemType:
 TYPES = {
     item.name: item
     for item in (
-        ItemType("bool", 2, "bool", 1),
-        ItemType("int8", 1, "signed", 1),
-        ItemType("uint8", 2, "unsigned", 1),
-        ItemType("int16", 3, "signed", 2),
-        ItemType("uint16", 4, "unsigned", 2),
-        ItemType("int32", 5, "signed", 4),
-        ItemType("uint32", 6, "unsigned", 4),
-        ItemType("int64", 7, "signed", 8),
-        ItemType("uint64", 8, "unsigned", 8),
-        ItemType("float32", 9, "float", 4),
-        ItemType("float64", 10, "float", 8),
-        ItemType("float16", 11, "float", 2),
-        ItemType("bfloat16", 12, "float", 2),
+        ItemType("bool", c.WF_U8, "bool", 1),
+        ItemType("int8", c.WF_I8, "signed", 1),
+        ItemType("uint8", c.WF_U8, "unsigned", 1),
+        ItemType("int16", c.WF_I16, "signed", 2),
+        ItemType("uint16", c.WF_U16, "unsigned", 2),
+        ItemType("int32", c.WF_I32, "signed", 4),
+        ItemType("uint32", c.WF_U32, "unsigned", 4),
+        ItemType("int64", c.WF_I64, "signed", 8),
+        ItemType("uint64", c.WF_U64, "unsigned", 8),
+        ItemType("float32", c.WF_F32, "float", 4),
+        ItemType("float64", c.WF_F64, "float", 8),
+        ItemType("float16", c.WF_F16, "float", 2),
+        ItemType("bfloat16", c.WF_BF16, "float", 2),
     )
 }
 _known: dict[object, ItemType] = {"bfloat16": TYPES["bfloat16"]}  # NumPy takes microseconds to name a dtype

@@ -2,7 +2,7 @@ import re
 from pathlib import Path
 
 import c_interface
-import fortran_module
+import fortran_writer
 import pytest
 from conftest import CMAKE, STRICT, exports, link_flags, need, run
 
@@ -23,14 +23,9 @@ def output_of(source: Path, built: Path, prefix: Path) -> str:
     return run(built / "a.out", folder=built)
 
 
-def test_the_module_keeps_step_with_the_headers() -> None:
-    is_current = fortran_module.MODULE.read_text() == fortran_module.module_text(c_interface.read())
-    assert is_current, "run python3 scripts/fortran_module.py"
-
-
 def test_every_export_is_bound() -> None:
     bound = re.findall(
-        r"^    (?:function|subroutine) (?:c_)?(wf_\w+)", fortran_module.MODULE.read_text(), re.M
+        r"^    (?:function|subroutine) (?:c_)?(wf_\w+)", fortran_writer.MODULE.read_text(), re.M
     )
     assert set(bound) == {name for name in exports() if not re.fullmatch(r"wf_private_.*|.*_", name)}
 
@@ -74,7 +69,7 @@ def test_program(built: Path, prefix: Path, name: str) -> None:
 def test_the_module_suits_wide_default_kinds(tmp_path: Path) -> None:
     need("gfortran")
     flags = ["-fdefault-integer-8", "-fdefault-real-8", "-fsyntax-only"]
-    assert run(*GFORTRAN, *flags, fortran_module.MODULE, folder=tmp_path) == ""
+    assert run(*GFORTRAN, *flags, fortran_writer.MODULE, folder=tmp_path) == ""
 
 
 def test_the_component_asks_for_the_language(prefix: Path, tmp_path: Path) -> None:

@@ -1,4 +1,4 @@
-"""Writes include/wavefold/wavefold.f90 from the C headers and fortran_module.f90.in."""
+"""The C interface as a Fortran module, on the template fortran_writer.f90.in."""
 
 import ctypes
 import string
@@ -10,7 +10,7 @@ import c_interface
 from c_interface import Function, Interface, Variable
 
 MODULE = c_interface.HEADERS / "wavefold.f90"
-TEMPLATE = Path(__file__).with_name("fortran_module.f90.in")
+TEMPLATE = Path(__file__).with_name("fortran_writer.f90.in")
 WIDTH = 110
 
 NUMBERS: dict[str, tuple[str, Any]] = {
@@ -26,7 +26,6 @@ NUMBERS: dict[str, tuple[str, Any]] = {
 OPTIONAL = {"options", "wf_kernel_compile.flags", "wf_image_compile.flags", "wf_image_compile.arch"}
 OPTIONAL |= {"wf_queue_last_call.config"}
 ARRAYS = {"args", "seed", "offset"}
-ON_DEVICE = {("uint8_t", "flags"), ("uint64_t", "count")}
 
 TYPED_SCAN = """
 integer(c_int) function wf_{side}_{op}(queue, in, out) result(status)
@@ -82,6 +81,9 @@ class Writer:
     def derived_type(self, name: str, fields: list[Variable]) -> list[str]:
         lines = []
         for field in fields:
+            if field.callback:
+                lines.append(f"type(c_funptr) :: {field.name} = c_null_funptr")
+                continue
             zero = "c_null_ptr" if field.stars else "c_null_char" if field.type == "char" else "0"
             default = self.size_of(fields) if field.name == "struct_size" else zero
             shape = f"({field.length})" if field.length else ""
@@ -89,11 +91,7 @@ class Writer:
         return [f"type, bind(c), public :: {name}", *indented(lines), "end type", ""]
 
     def declaration(self, function: Function, parameter: Variable) -> str:
-        is_opaque = (
-            parameter.type in {"void", *self.interface.handles}
-            or (parameter.type, parameter.name) in ON_DEVICE
-        )
-        if parameter.stars == 0 or (parameter.stars == 1 and is_opaque):
+        if parameter.stars == 0 or (parameter.stars == 1 and self.interface.is_opaque(parameter)):
             return f"{self.value_type(parameter.type, parameter.stars)}, value :: {parameter.name}"
         # Not intent(out): a refused call leaves the old value.
         intent = "in" if parameter.is_const and parameter.stars == 1 else "inout"
@@ -177,7 +175,3 @@ def module_text(interface: Interface) -> str:
         bindings=fitted(indented(bindings)),
         wrappers=fitted(wrappers),
     )
-
-
-if __name__ == "__main__":
-    MODULE.write_text(module_text(c_interface.read()))

@@ -1,0 +1,21 @@
+"""Writes Fortran's and Python's declarations from the public C headers."""
+
+from pathlib import Path
+
+import c_interface
+import fortran_writer
+import python_writer
+
+
+def files() -> dict[Path, str]:
+    """Each generated file, and the text that it should have."""
+    interface = c_interface.read()
+    return {
+        fortran_writer.MODULE: fortran_writer.module_text(interface),
+        python_writer.MODULE: python_writer.module_text(interface),
+    }
+
+
+if __name__ == "__main__":
+    for path, text in files().items():
+        path.write_text(text)
