@@ -7,7 +7,7 @@ runs on that library's current stream, and only selection waits.
 from ._library import Error, Info, info
 from ._random import Generator
 from ._scans import adjacent_difference, cumsum, reduce, scan, sum
-from ._select import partition, select, unique
+from ._select import partition, select, unique, unique_consecutive
 from ._sort import sort, sort_pairs
 
 __all__ = [
@@ -25,4 +25,5 @@ __all__ = [
     "sort_pairs",
     "sum",
     "unique",
+    "unique_consecutive",
 ]

@@ -1,10 +1,16 @@
 """Users' arrays as the plain memory that C takes. Only one that is not plain is copied."""
 
 import math
+import operator
 from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
 
 from ._places import Array, Place, Shape, locate, place_of
 from ._types import ItemType, item_type
+
+AxisError = getattr(np, "exceptions", np).AxisError  # it moved in NumPy 1.25
 
 
 class Input:
@@ -22,6 +28,15 @@ class Input:
     def require_one_dimension(self) -> None:
         if len(self.shape) != 1:
             raise ValueError(f"`{self.name}` has the shape {self.shape}; it must have one dimension")
+
+    def require_last_axis(self, axis: Any) -> None:
+        if isinstance(axis, bool | np.bool_) or not hasattr(axis, "__index__"):
+            raise TypeError(f"axis is {axis!r}; it must be an integer or None")
+        number, dimensions = operator.index(axis), len(self.shape)
+        if not -dimensions <= number < dimensions:
+            raise AxisError(number, dimensions, f"`{self.name}` has the shape {self.shape}")
+        if number not in (-1, dimensions - 1):
+            raise ValueError(f"axis is {number}; it must be the last, so pass x.swapaxes({number}, -1)")
 
     def is_spoilt_by(self, address: int, count: int, item: ItemType, works_in_place: bool) -> bool:
         if works_in_place and address == self.address and item.size == self.item.size:
@@ -53,8 +68,22 @@ def output_type(place: Place, dtype: object, out: Array | None, default: ItemTyp
     return item
 
 
+def claim(place: Place, out: Array, shape: Shape) -> None:
+    """Before `out` is written."""
+    if tuple(out.shape) != shape:
+        raise ValueError(f"`out` has the shape {tuple(out.shape)}, and the result has {shape}")
+    place.will_write(out)
+
+
+def copy_of(place: Place, items: Array, item: ItemType, out: Array | None) -> Array:
+    """In a new array, or at the start of `out`."""
+    result = place.empty((len(items),), item) if out is None else out[: len(items)]
+    place.assign(result, items)
+    return result
+
+
 class Output:
-    """Memory for a result: the user's `out` if C can write it, and else a new array.
+    """Memory for a result: the user's `out` if C can write it as `item`, and else a new array.
 
     C may write over `in_place_of` item for item, and over no part of `apart_from`.
     """
@@ -72,13 +101,15 @@ class Output:
         self._place, self._item, self._out = place, item, out
         is_direct = False
         if out is not None:
-            if tuple(out.shape) != shape:
-                raise ValueError(f"`out` has the shape {tuple(out.shape)}, and the result has {shape}")
-            place.will_write(out)
+            claim(place, out, shape)
             inputs = [(in_place_of, True), *((each, False) for each in apart_from)]
-            is_direct = place.is_plain(out) and not any(
-                each and each.is_spoilt_by(place.address(out), math.prod(shape), item, works_in_place)
-                for each, works_in_place in inputs
+            is_direct = (
+                item_type(out.dtype) is item
+                and place.is_plain(out)
+                and not any(
+                    each and each.is_spoilt_by(place.address(out), math.prod(shape), item, works_in_place)
+                    for each, works_in_place in inputs
+                )
             )
         self._array: Array = out if is_direct else place.empty(shape, item)
         self.address = place.address(self._array)
@@ -101,7 +132,4 @@ class Output:
         written = self._array[:count]
         if self._array is self._out or (self._out is None and 2 * count >= len(self._array)):
             return written
-        # A view of a few items would keep all the memory.
-        result = self._place.empty((count,), self._item) if self._out is None else self._out[:count]
-        self._place.assign(result, written)
-        return result
+        return copy_of(self._place, written, self._item, self._out)  # a view would keep all the memory

@@ -3,6 +3,7 @@
 import importlib
 import sys
 from abc import ABC, abstractmethod
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -10,6 +11,7 @@ import numpy as np
 
 from ._library import info
 from ._queues import PER_THREAD_STREAM, Queue, Stream, host_queue, queue_on
+from ._tensors import address_of, refuse_tracing, require_ordinary
 from ._types import TYPES, ItemType
 
 # A NumPy, CuPy or PyTorch array. Neither of the last two need be installed, so their types cannot be named.
@@ -58,6 +60,22 @@ class Place(ABC):
     def will_write(self, array: Array) -> None:  # noqa: B027 (only some have anything to do)
         """Called on an array of the user's before it is overwritten."""
 
+    def selected(self) -> AbstractContextManager[object]:
+        """Within it, the library's own operators run on this device."""
+        return nullcontext()
+
+    def dtype(self, item: ItemType) -> object:
+        return item.name
+
+    def truths(self, bools: Array) -> Array:
+        """A copy whose bytes are 0 or 1. Any byte but 0 is true, and masks from images hold 255."""
+        with self.selected():
+            return bools.view(self.dtype(TYPES["uint8"])) != 0
+
+    def count_nans(self, array: Array) -> int:
+        with self.selected():
+            return int((array != array).sum())
+
     @abstractmethod
     def empty(self, shape: Shape, item: ItemType) -> Array: ...
 
@@ -72,7 +90,8 @@ class Place(ABC):
         """Whether C can take its memory as it is."""
 
     @abstractmethod
-    def assign(self, array: Array, values: Array) -> None: ...
+    def assign(self, array: Array, values: Array) -> None:
+        """Converts them too."""
 
 
 class NumPy(Place):
@@ -106,10 +125,13 @@ class CuPy(Place):
         is_owned = isinstance(stream, cuda.Stream) and stream.ptr > PER_THREAD_STREAM
         return Stream(device, stream.ptr, stream if is_owned else None)
 
+    def selected(self) -> AbstractContextManager[object]:
+        device: AbstractContextManager[object] = sys.modules["cupy"].cuda.Device(self.device)
+        return device
+
     def empty(self, shape: Shape, item: ItemType) -> Array:
-        cupy = sys.modules["cupy"]
-        with cupy.cuda.Device(self.device):
-            return cupy.empty(shape, item.name)
+        with self.selected():
+            return sys.modules["cupy"].empty(shape, item.name)
 
     def address(self, array: Array) -> int:
         return int(array.data.ptr)
@@ -118,15 +140,19 @@ class CuPy(Place):
         return bool(array.flags.c_contiguous and array.data.ptr % array.itemsize == 0)
 
     def clear(self, array: Array) -> None:
-        with array.device:
+        with self.selected():
             array.fill(0)
 
     def assign(self, array: Array, values: Array) -> None:
-        with array.device:
-            sys.modules["cupy"].copyto(array, values)
+        with self.selected():
+            sys.modules["cupy"].copyto(array, values, casting="unsafe")
 
 
 class PyTorch(Place):
+    def queue(self) -> Queue:
+        refuse_tracing()
+        return super().queue()
+
     def current_stream(self, device: int) -> Stream:
         return Stream(device, sys.modules["torch"].cuda.current_stream(device).cuda_stream)
 
@@ -138,16 +164,18 @@ class PyTorch(Place):
         if not array.is_inference():
             sys.modules["torch"].autograd.graph.increment_version(array)
 
+    def dtype(self, item: ItemType) -> object:
+        return getattr(sys.modules["torch"], item.name)
+
     def empty(self, shape: Shape, item: ItemType) -> Array:
-        torch = sys.modules["torch"]
         device = "cpu" if self.device is None else f"cuda:{self.device}"
-        return torch.empty(shape, dtype=getattr(torch, item.name), device=device)
+        return sys.modules["torch"].empty(shape, dtype=self.dtype(item), device=device)
 
     def address(self, array: Array) -> int:
-        return int(array.data_ptr())
+        return address_of(array)
 
     def is_plain(self, array: Array) -> bool:
-        is_aligned = array.data_ptr() % array.element_size() == 0
+        is_aligned = address_of(array) % array.element_size() == 0
         return bool(is_aligned and array.is_contiguous() and not array.is_neg())
 
     def clear(self, array: Array) -> None:
@@ -155,17 +183,6 @@ class PyTorch(Place):
 
     def assign(self, array: Array, values: Array) -> None:
         array.copy_(values)
-
-
-def _place_of_tensor(name: str, tensor: Array) -> Place:
-    torch = sys.modules["torch"]
-    if tensor.requires_grad and torch.is_grad_enabled():
-        raise ValueError(f"`{name}` requires grad, and Wavefold records no gradients; pass {name}.detach()")
-    if tensor.layout != torch.strided or tensor.is_nested:
-        raise TypeError(f"`{name}` is a sparse or nested tensor; it must be dense")
-    if tensor.device.type not in ("cpu", "cuda"):
-        raise TypeError(f"`{name}` is on the device {tensor.device}; it must be on cpu or cuda")
-    return PyTorch(tensor.device.index if tensor.is_cuda else None)
 
 
 def place_of(name: str, array: object) -> Place | None:
@@ -176,7 +193,8 @@ def place_of(name: str, array: object) -> Place | None:
         return NumPy(None)
     torch, cupy = sys.modules.get("torch"), sys.modules.get("cupy")
     if torch and isinstance(array, torch.Tensor):
-        return _place_of_tensor(name, array)
+        require_ordinary(name, array)
+        return PyTorch(array.device.index if array.is_cuda else None)
     if cupy and isinstance(array, cupy.ndarray):
         return CuPy(array.device.id)
     return None

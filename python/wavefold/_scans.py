@@ -6,9 +6,9 @@ from typing import Literal, TypeAlias
 from . import _declarations as c
 from ._library import library
 from ._operands import Input, Output, output_type
-from ._places import Array, locate
+from ._places import Array, Place, locate
 from ._segments import Pieces
-from ._types import ItemType
+from ._types import ItemType, common_type
 
 Op: TypeAlias = Literal["sum", "min", "max", "product", "and", "or", "xor"]
 
@@ -24,6 +24,30 @@ OPS = {
 }
 # As in NumPy. Each keeps a byte 0 or 1.
 BOOL_OPS = {"sum": "or", "max": "or", "product": "and", "min": "and", "subtract": "xor"}
+# A bool is true if its byte is not 0.
+TRUTH = ctypes.pointer(c.Function(b"[](uint8_t byte, uint64_t) { return uint8_t(byte != 0); }"))
+
+
+def _working_type(
+    place: Place, op: str, source: ItemType, dtype: object, out: Array | None, default: ItemType
+) -> ItemType:
+    """As in NumPy, only `dtype` narrows the items. A narrower `out` gets the rounded results."""
+    item = output_type(place, dtype, out, default)
+    if out is None or dtype is not None:
+        return item
+    if item.kind == "float":
+        return common_type(source, item)
+    # The other operators give the same low bits whether the items or the results wrap.
+    if op in ("min", "max") and source.kind != "float" and common_type(source, item) != item:
+        raise TypeError(
+            f"`out` holds {item.name}, which cannot hold every {op} of {source.name}; "
+            f"pass an `out` of {source.name}, or a `dtype` to convert the items first"
+        )
+    return item
+
+
+def _options(source: ItemType, result: ItemType) -> c.Options:
+    return c.Options(out_type=result.code, map=TRUTH if source.kind == "bool" else None)
 
 
 def _op_for(op: str, source: ItemType, result: ItemType) -> str:
@@ -53,11 +77,11 @@ def _combine(
     source = Input(place, "x", x)
     pieces = Pieces(place, source, axis, offsets)
     default = place.total_type(source.item) if op in ("sum", "product") else source.item
-    item = output_type(place, dtype, out, default)
+    item = _working_type(place, op, source.item, dtype, out, default)
     op = _op_for(op, source.item, item)
     if initial is None and item.kind == "bool":
         initial = op == "and"
-    options = c.Options(out_type=item.code)
+    options = _options(source.item, item)
     if initial is not None:
         init = ctypes.create_string_buffer(item.pack("initial", initial))
         options.init = ctypes.addressof(init)
@@ -90,7 +114,8 @@ def scan(
     """Item i is `op` over `initial` and x[0] to x[i], or to x[i - 1] if `exclusive`.
 
     `initial` defaults to the operator's identity. Items convert to `dtype` first. That defaults to the dtype
-    of `out`, or else of `x`, whose integers widen to 64 bits for "sum" and "product". `out` may be `x`.
+    of `x`, whose integers widen to 64 bits for "sum" and "product". With `out`, which may be `x`, it defaults
+    to one that holds both, and the results convert to `out`.
 
     `x` is flattened, unless `axis` is its last: then each row is scanned alone. With `offsets`, each segment
     is: number s runs from offsets[s] - offsets[0] to offsets[s + 1] - offsets[0]. Items past the last one are
@@ -117,7 +142,7 @@ def reduce(
     return _combine("reduce", x, op, axis, offsets, initial, dtype, out)
 
 
-def cumsum(x: Array, axis: int | None = None, *, dtype: object = None, out: Array | None = None) -> Array:
+def cumsum(x: Array, axis: int | None = None, dtype: object = None, out: Array | None = None) -> Array:
     """As numpy.cumsum, but added pairwise, with the same bits on every run and device.
 
     `axis` is None or the last. A row's result does not depend on the other rows.
@@ -125,7 +150,7 @@ def cumsum(x: Array, axis: int | None = None, *, dtype: object = None, out: Arra
     return scan(x, axis=axis, dtype=dtype, out=out)
 
 
-def sum(x: Array, axis: int | None = None, *, dtype: object = None, out: Array | None = None) -> Array:
+def sum(x: Array, axis: int | None = None, dtype: object = None, out: Array | None = None) -> Array:
     """As numpy.sum, with the bits of the last item of `cumsum`."""
     return reduce(x, axis=axis, dtype=dtype, out=out)
 
@@ -146,7 +171,7 @@ def adjacent_difference(
     queue = place.queue()
     source = Input(place, "x", x)
     source.require_one_dimension()
-    item = output_type(place, dtype, out, source.item)
+    item = _working_type(place, op, source.item, dtype, out, source.item)
     code = OPS[_op_for(op, source.item, item)]
     result = Output(place, source.shape, item, out, in_place_of=source)
     call = library().wf_adjacent_difference_right if right else library().wf_adjacent_difference
@@ -158,6 +183,6 @@ def adjacent_difference(
             source.address,
             result.address,
             source.count,
-            c.Options(out_type=item.code),
+            _options(source.item, item),
         )
     return result.finish()

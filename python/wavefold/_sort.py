@@ -6,22 +6,24 @@ from ._places import Array, locate
 
 
 def _require_sortable(source: Input) -> None:
-    source.require_one_dimension()
     if source.item.size < 4:
         raise TypeError(f"`{source.name}` holds {source.item.name}; sorts take items of 32 or 64 bits")
 
 
-def sort(x: Array, *, descending: bool = False, out: Array | None = None) -> Array:
-    """A stable sort, in one dimension. -0 equals +0, and NaNs lie beyond the infinity of their sign.
+def sort(x: Array, axis: int | None = -1, *, descending: bool = False, out: Array | None = None) -> Array:
+    """A stable sort, in which -0 equals +0 and every NaN is above +inf.
 
-    `out` may be `x`.
+    `x` has one dimension, or is flattened if `axis` is None. `out` may be `x`.
     """
     place, x = locate("x", x)
     queue = place.queue()
     source = Input(place, "x", x)
+    if axis is not None:
+        source.require_last_axis(axis)
+        source.require_one_dimension()
     _require_sortable(source)
     item = output_type(place, source.item.name, out, source.item)
-    result = Output(place, source.shape, item, out, in_place_of=source)
+    result = Output(place, (source.count,), item, out, in_place_of=source)
     with queue as handle:
         library().wf_sort(
             handle, item.code, bool(descending), source.address, result.address, source.count, None
@@ -34,6 +36,7 @@ def sort_pairs(keys: Array, values: Array, *, descending: bool = False) -> tuple
     place, keys = locate("keys", keys)
     queue = place.queue()
     keys_in, values_in = Input(place, "keys", keys), companion(place, "values", values)
+    keys_in.require_one_dimension()
     _require_sortable(keys_in)
     _require_sortable(values_in)
     if values_in.shape != keys_in.shape:

@@ -64,6 +64,15 @@ TYPES = {
 _known: dict[object, ItemType] = {"bfloat16": TYPES["bfloat16"]}  # NumPy takes microseconds to name a dtype
 
 
+def common_type(a: ItemType, b: ItemType) -> ItemType:
+    """What NumPy combines items of these two types in. It lacks bfloat16, which float32 holds."""
+    if a == b:
+        return a
+    return item_type(
+        np.promote_types(*("float32" if each.name == "bfloat16" else each.name for each in (a, b)))
+    )
+
+
 def item_type(dtype: Any) -> ItemType:
     """Takes a PyTorch dtype, or whatever numpy.dtype does."""
     found = _known.get(dtype)

@@ -135,11 +135,11 @@ def test_selection_waits_for_its_count_on_the_current_stream(cupy, torch):
         assert len(wavefold.select(x, mask)) == N
     with cupy.cuda.Stream(non_blocking=True) as stream:
         x, distinct = cupy.zeros(N, "int64"), cupy.asarray(np.arange(N))
-        assert len(wavefold.unique(x)) == 1
+        assert len(wavefold.unique_consecutive(x)) == 1
         with torch.cuda.stream(torch.cuda.ExternalStream(stream.ptr)):
             torch.cuda._sleep(BUSY_CYCLES)
         cupy.copyto(x, distinct)
-        assert len(wavefold.unique(x)) == N
+        assert len(wavefold.unique_consecutive(x)) == N
 
 
 def test_rows_and_sorts_replay_in_a_torch_graph(torch):

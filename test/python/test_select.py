@@ -22,16 +22,16 @@ def test_select_and_partition(arrays, dtype, share):
     arrays.check(rest, x[~mask])
 
 
-def test_unique(arrays):
+def test_unique_consecutive(arrays):
     x = sample(50_001) // 40
-    arrays.check(wavefold.unique(arrays.put(x)), first_of_runs(x))
+    arrays.check(wavefold.unique_consecutive(arrays.put(x)), first_of_runs(x))
     x = np.array([1, 1, np.nan, np.nan, 0.0, -0.0, 1])
-    arrays.check(wavefold.unique(arrays.put(x)), first_of_runs(x))
+    arrays.check(wavefold.unique_consecutive(arrays.put(x)), first_of_runs(x))
 
 
 def test_nothing_to_select_from(arrays):
     x, mask = arrays.put(np.zeros(0)), arrays.put(np.zeros(0, bool))
-    for result in (wavefold.select(x, mask), wavefold.unique(x), *wavefold.partition(x, mask)):
+    for result in (wavefold.select(x, mask), wavefold.unique_consecutive(x), *wavefold.partition(x, mask)):
         arrays.check(result, np.zeros(0))
 
 
@@ -46,13 +46,14 @@ def test_out_is_written_at_its_start_alone(arrays):
         arrays.check(wavefold.select(arrays.put([1, 2, 3, 4]), mask, out=out), [2, 4])
         arrays.check(out, [2, 4, 9, 9])
     both = arrays.put([1, 1, 2, 3])
-    arrays.check(wavefold.unique(both, out=both), [1, 2, 3])
+    arrays.check(wavefold.unique_consecutive(both, out=both), [1, 2, 3])
     arrays.check(both, [1, 2, 3, 3])
     arrays.check(wavefold.select(mask, mask, out=mask), [True, True])
     arrays.check(mask, [True, True, False, True])
 
 
 def test_a_short_result_does_not_keep_the_memory_of_a_long_one(host):
+    assert wavefold.unique_consecutive(np.zeros(1000)).base is None
     assert wavefold.unique(np.zeros(1000)).base is None
 
 
@@ -66,9 +67,15 @@ def test_a_mask_of_another_library_is_refused(tensors):
     [
         (lambda put: wavefold.select(put([1, 2]), put([True])), ValueError, r"`mask` has the shape \(1,\)"),
         (lambda put: wavefold.partition(put([1]), put([1])), TypeError, "pass mask != 0"),
-        (lambda put: wavefold.unique(put([[1]])), ValueError, "one dimension"),
+        (lambda put: wavefold.unique_consecutive(put([[1]])), ValueError, "one dimension"),
+        (
+            lambda put: wavefold.unique_consecutive(put([1, 1]), out=put([0])),
+            ValueError,
+            r"`out` has the shape \(1,\)",
+        ),
         (lambda put: wavefold.unique(put([1, 1]), out=put([0])), ValueError, r"`out` has the shape \(1,\)"),
         (lambda put: wavefold.unique(put([1]), out=put([0.0])), TypeError, "`out` holds float64"),
+        (lambda put: wavefold.unique_consecutive(put([1]), out=put([0.0])), TypeError, "`out` holds float64"),
     ],
 )
 def test_refusals_name_the_cause(arrays, call, error, message):

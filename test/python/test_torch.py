@@ -51,3 +51,44 @@ def test_tensors_without_plain_memory_are_refused(tensors):
         wavefold.sum(tensors.module.ones(2).to_sparse())
     with pytest.raises(TypeError, match="device meta"):
         wavefold.sum(tensors.module.empty(2, device="meta"))
+
+
+def test_unique_of_bfloat16(tensors):
+    found = wavefold.unique(tensors.put([3.0, -1.5, 3.0]).bfloat16())
+    assert (found.dtype, found.tolist()) == (tensors.module.bfloat16, [-1.5, 3.0])
+
+
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+def test_a_trace_that_would_leave_the_call_out_is_refused(tensors):
+    from torch.fx.experimental.proxy_tensor import make_fx
+
+    x = tensors.put([1.0, 2.0])
+    generator = wavefold.Generator(1, like=x)
+    for call in (
+        lambda x: wavefold.cumsum(x),
+        lambda x: wavefold.unique(x),
+        lambda x: x + generator.uniform(size=2),
+    ):
+        with pytest.raises(TypeError, match="PyTorch is tracing"):
+            tensors.module.jit.trace(call, x)
+        with pytest.raises(TypeError, match="PyTorch is tracing"):
+            make_fx(call)(x)
+    tensors.check(wavefold.cumsum(x), [1.0, 3.0])
+
+
+def test_a_compiled_function_makes_the_call_each_time(tensors):
+    compiled = tensors.module.compile(lambda x: wavefold.cumsum(2 * x) + 1, backend="aot_eager")
+    tensors.check(compiled(tensors.put([1.0, 2.0])), [3.0, 7.0])
+    tensors.check(compiled(tensors.put([5.0, 1.0])), [11.0, 13.0])
+
+
+def test_a_tangent_is_never_lost_in_silence(tensors):
+    forward_ad, x = tensors.module.autograd.forward_ad, tensors.put([1.0, 2.0])
+    with forward_ad.dual_level(), pytest.raises(ValueError, match="has a tangent"):
+        wavefold.cumsum(forward_ad.make_dual(x, x))
+
+
+@pytest.mark.parametrize("transform", ["vmap", "functionalize"])
+def test_tensors_that_wrap_others_are_refused(tensors, transform):
+    with pytest.raises(TypeError, match="no memory of its own"):
+        getattr(tensors.module.func, transform)(lambda x: wavefold.sum(x[1:]))(tensors.put([[1, 2], [3, 4]]))

@@ -1,0 +1,40 @@
+"""What PyTorch can do that a call outside its operators cannot follow. Each would give a wrong result."""
+
+import sys
+from typing import Any
+
+
+def refuse_tracing() -> None:
+    """A trace would hold the allocation of a result, and not the call that fills it."""
+    make_fx = sys.modules.get("torch.fx.experimental.proxy_tensor")
+    if sys.modules["torch"].jit.is_tracing() or (make_fx and make_fx.get_innermost_proxy_mode()):
+        raise TypeError(
+            "PyTorch is tracing, and a trace cannot record Wavefold's calls; make the call outside the "
+            "traced function, or use torch.compile or a CUDA graph"
+        )
+
+
+def require_ordinary(name: str, tensor: Any) -> None:
+    torch = sys.modules["torch"]
+    if tensor.requires_grad and torch.is_grad_enabled():
+        raise ValueError(f"`{name}` requires grad, and Wavefold records no gradients; pass {name}.detach()")
+    if tensor.layout != torch.strided or tensor.is_nested:
+        raise TypeError(f"`{name}` is a sparse or nested tensor; it must be dense")
+    if not (tensor.is_cpu or tensor.is_cuda):
+        raise TypeError(f"`{name}` is on the device {tensor.device}; it must be on cpu or cuda")
+    if torch.autograd.forward_ad.unpack_dual(tensor).tangent is not None:
+        raise ValueError(f"`{name}` has a tangent, and Wavefold records no gradients; pass {name}.detach()")
+
+
+def address_of(tensor: Any) -> int:
+    """A tensor that wraps others has no storage, or one that starts at address 0."""
+    try:
+        address: int = tensor.data_ptr()
+        if address != tensor.storage_offset() * tensor.element_size() or tensor.numel() == 0:
+            return address
+    except RuntimeError:
+        pass
+    raise TypeError(
+        f"this {type(tensor).__name__} has no memory of its own, as under torch.func's transforms or a "
+        "fake mode; make the call outside those, on an ordinary tensor"
+    )
