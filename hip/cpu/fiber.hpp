@@ -1,7 +1,7 @@
 // A work-item's own stack, so that it can stop at a barrier or shuffle.
 #pragma once
+#include "fiber_stack.hpp"
 #include <boost/context/fiber.hpp>
-#include <boost/context/protected_fixedsize_stack.hpp>
 
 #if defined(__SANITIZE_ADDRESS__)
 #include <sanitizer/common_interface_defs.h>
@@ -11,17 +11,10 @@ namespace wf::cpu {
 
 class fiber {
 public:
-  // The stack's pages are mapped as they are touched.
-  static constexpr std::size_t stack_bytes = std::size_t{1} << 20;
-
-  fiber() : stack(boost::context::protected_fixedsize_stack(stack_bytes).allocate()) {}
-  fiber(const fiber &) = delete;
-  fiber &operator=(const fiber &) = delete;
-  ~fiber() { boost::context::protected_fixedsize_stack(stack_bytes).deallocate(stack); }
-
   // `body` must have returned before the next start, and before the fiber is destroyed.
   void start(void (*body)()) {
-    other = {std::allocator_arg, lent_stack{stack}, [this, body](boost::context::fiber &&scheduler) {
+    other = {std::allocator_arg, lent_stack{stack.context()},
+             [this, body](boost::context::fiber &&scheduler) {
                arrive(&scheduler_stack);
                other = std::move(scheduler);
                body();
@@ -32,7 +25,7 @@ public:
 
   // From outside. Returns when the body suspends or returns.
   void resume() {
-    depart({static_cast<char *>(stack.sp) - stack.size, stack.size});
+    depart({stack.bottom(), fiber_stack::bytes});
     other = std::move(other).resume();
     arrive(nullptr);
   }
@@ -55,7 +48,7 @@ private:
     std::size_t size;
   };
 
-  boost::context::stack_context stack;
+  fiber_stack stack;
   boost::context::fiber other; // whichever side is not running
   extent scheduler_stack{};
 

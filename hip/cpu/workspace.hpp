@@ -1,6 +1,8 @@
 // What a thread keeps from launch to launch, since mapping it costs more than a small kernel.
 #pragma once
 #include "fiber.hpp"
+#include <atomic>
+#include <climits>
 #include <deque>
 #include <memory>
 #include <pthread.h>
@@ -14,12 +16,7 @@ public:
 
   // Not thread_local: glibc ends the process if it has no memory to note such a variable's destructor.
   static workspace &of_this_thread() {
-    static const pthread_key_t key = [] {
-      pthread_key_t made{};
-      if (pthread_key_create(&made, [](void *own) { delete static_cast<workspace *>(own); }) != 0)
-        throw std::bad_alloc();
-      return made;
-    }();
+    const pthread_key_t key = the_key();
     if (void *own = pthread_getspecific(key))
       return *static_cast<workspace *>(own);
     auto own = std::make_unique<workspace>();
@@ -38,6 +35,19 @@ private:
     unsigned char bytes[256];
   };
   std::vector<row> rows;
+
+  // With no lock or static variable's guard, which a forked child could find taken.
+  static pthread_key_t the_key() {
+    static constexpr pthread_key_t none = PTHREAD_KEYS_MAX;
+    static std::atomic<pthread_key_t> key = none;
+    if (pthread_key_t known = key, made = none; known == none) {
+      if (pthread_key_create(&made, [](void *own) { delete static_cast<workspace *>(own); }) != 0)
+        throw std::bad_alloc();
+      if (!key.compare_exchange_strong(known, made))
+        pthread_key_delete(made);
+    }
+    return key;
+  }
 };
 
 } // namespace wf::cpu
