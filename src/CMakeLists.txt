@@ -51,7 +51,8 @@ add_library(
   wavefold_core OBJECT
   config/architectures.c config/config.c config/config_text.c user/registry.c base/error.c base/files.c
   primitives/list.c base/structs.c base/text.c user/types.c
-  kernel/cache.c kernel/key.c kernel/library.c random/key.c random/kinds.c config/table_read.c config/table.c
+  kernel/cache.c kernel/cache_folder.c user/includes.c user/inputs.c
+  kernel/key.c kernel/library.c random/key.c random/kinds.c config/table_read.c config/table.c
   config/table_write.c
   ${platform_compiler_sources})
 target_link_libraries(wavefold_core PRIVATE wavefold_internal)
@@ -122,7 +123,5 @@ if(wavefold_platform_name STREQUAL "hip-cpu")
   target_compile_definitions(wavefold INTERFACE WAVEFOLD_HIP_CPU)
   target_compile_definitions(wavefold_static INTERFACE WAVEFOLD_HIP_CPU)
 endif()
-# Never unloaded: its threads and its graphs' destructors may outlast a dlclose.
-target_link_options(wavefold PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/${exports}"
-                    "LINKER:-z,nodelete")
+target_link_options(wavefold PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/${exports}")
 set_target_properties(wavefold PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0 INSTALL_RPATH_USE_LINK_PATH ON)

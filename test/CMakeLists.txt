@@ -14,6 +14,8 @@ list(TRANSFORM test_sources APPEND /*_test.cpp)
 file(GLOB test_sources CONFIGURE_DEPENDS ${test_sources})
 add_executable(wavefold_tests main.cpp primitives/typed_scans.c fuzz/bodies.cpp ${test_sources})
 target_include_directories(wavefold_tests PRIVATE .)
+set_source_files_properties(runtime/process_test.cpp user_code/cached_code_test.cpp
+                            PROPERTIES COMPILE_DEFINITIONS "HOST_CXX=\"${CMAKE_CXX_COMPILER}\"")
 target_include_directories(wavefold_tests SYSTEM PRIVATE "${WAVEFOLD_JANSSON_INCLUDE}")
 target_link_libraries(wavefold_tests PRIVATE wavefold_test_support "${WAVEFOLD_JANSSON}")
 if(NOT wavefold_platform STREQUAL "cpu")
@@ -36,6 +38,18 @@ target_compile_options(static_c99 PRIVATE -pedantic-errors)
 set_target_properties(static_c99 PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
 add_test(NAME static_c99 COMMAND static_c99)
 set_tests_properties(static_c99 PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT "WAVEFOLD_TABLES=;WAVEFOLD_CACHE=off")
+
+# Other platforms' runtimes, and ThreadSanitizer, keep threads of their own after main's has ended.
+if(wavefold_platform_name STREQUAL "cpu" AND NOT WAVEFOLD_SANITIZE)
+  add_library(plug_in MODULE runtime/plug_in.c)
+  target_link_libraries(plug_in PRIVATE wavefold::wavefold_static)
+  target_link_options(plug_in PRIVATE LINKER:--exclude-libs,ALL) # unique symbols would hide an unloading
+  find_package(Threads REQUIRED)
+  add_executable(plug_in_host runtime/plug_in_host.c)
+  target_link_libraries(plug_in_host PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+  add_test(NAME plug_in COMMAND plug_in_host $<TARGET_FILE:plug_in>)
+  set_tests_properties(plug_in PROPERTIES TIMEOUT 60 ENVIRONMENT "WAVEFOLD_TABLES=;WAVEFOLD_CPU_THREADS=3")
+endif()
 
 add_hip_program(real_engines random/real_engines.hip)
 add_hip_program(real_lambda user_code/real_lambda.hip)

@@ -12,7 +12,7 @@
 
 static const char help[] =
     "Usage: wavefold info [--device N | --arch ARCH]\n\n"
-    "Shows the device, its tables in the order that they are asked, and which of them answers.\n\n"
+    "Shows the device, the kernel cache, the tables in the order that they are asked, and which answers.\n\n"
     "  --device N    the device's number (default 0)\n"
     "  --arch ARCH   with no device: the built-in tables that would serve this architecture\n\n"
     "Example:\n  wavefold info --arch gfx942\n";
@@ -89,6 +89,9 @@ static void print_device(const struct device *device) {
   printf("Compiler:  %s\n", device->build.compiler);
   printf("Vendor:    %s\n", device->build.vendor ? device->build.vendor : "none");
   printf("Wavefold:  %s, kernel source %s\n", wf_version(), device->build.kernel_source);
+  char cache[2 * PATH_MAX];
+  require(wf_cache_describe(cache, sizeof cache));
+  printf("Cache:     %s\n", cache);
   char folder[PATH_MAX];
   if (wf_table_folder(folder, sizeof folder) == WF_OK)
     printf("Tuning:    `wavefold tune` saves in %s\n", folder);

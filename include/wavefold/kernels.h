@@ -38,8 +38,8 @@ void wf_kernel_destroy(wf_kernel *kernel); /* work that is queued, or in a graph
 wf_status wf_parallel_for_kernel(wf_queue *queue, const wf_range *range, wf_kernel *kernel,
                                  const wf_arg *args, size_t arg_count, const wf_options *options);
 
-/* What `wavefold compile` does; it needs no device. `file_name` is for messages. With `arch` NULL it is
- * device 0's, or else the first that the library was built for. */
+/* What `wavefold compile` does; it needs no device. `file_name` is for messages, and headers in its folder
+ * are found. With `arch` NULL it is device 0's, or else the first that the library was built for. */
 wf_status wf_image_compile(const char *arch, const char *file_name, const char *source, const char *flags,
                            void **image, size_t *bytes);
 void wf_image_free(void *image);

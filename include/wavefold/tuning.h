@@ -98,6 +98,10 @@ typedef struct wf_build_info {
 
 wf_status wf_build_describe(wf_queue *queue, wf_build_info *info);
 
+/* The kernel cache's folder, or "off". If a folder is refused or cannot be written, the reason follows in
+ * brackets. */
+wf_status wf_cache_describe(char *text, size_t capacity);
+
 #ifdef __cplusplus
 }
 #endif

@@ -20,8 +20,8 @@ module wavefold
       wf_timer_start, wf_timer_stop, wf_timer_destroy, wf_table_create, wf_table_read, wf_table_add, &
       wf_table_write, wf_table_describe, wf_table_entry, wf_table_destroy, wf_table_folder, &
       wf_built_in_table, wf_queue_table, wf_queue_table_problem, wf_config_origin, wf_queue_last_call, &
-      wf_build_describe, wf_type_name, wf_type_size, wf_op_name, wf_exclusive_sum, wf_exclusive_min, &
-      wf_exclusive_max, wf_inclusive_sum, wf_inclusive_min, wf_inclusive_max
+      wf_build_describe, wf_cache_describe, wf_type_name, wf_type_size, wf_op_name, wf_exclusive_sum, &
+      wf_exclusive_min, wf_exclusive_max, wf_inclusive_sum, wf_inclusive_min, wf_inclusive_max
   public :: wf_string
 
   integer(c_int), parameter, public :: WF_PRIMITIVE_SCAN=1, WF_PRIMITIVE_REDUCE=2, &
@@ -717,6 +717,12 @@ module wavefold
       type(wf_build_info), intent(inout) :: info
       integer(c_int) :: returned
     end function
+    function c_wf_cache_describe(text, capacity) result(returned) bind(c, name="wf_cache_describe")
+      import
+      character(kind=c_char), intent(inout) :: text(*)
+      integer(c_size_t), value :: capacity
+      integer(c_int) :: returned
+    end function
     function c_wf_type_name(type) result(returned) bind(c, name="wf_type_name")
       import
       integer(c_int32_t), value :: type
@@ -965,6 +971,15 @@ contains
     integer(c_size_t), value :: index
     character(:), allocatable :: returned
     returned = wf_string(c_wf_queue_table_problem(queue, index))
+  end function
+
+  function wf_cache_describe(text) result(returned)
+    character(:), allocatable, intent(out) :: text
+    character(kind=c_char) :: buffer(4096)
+    integer(c_int) :: returned
+    buffer(1) = c_null_char
+    returned = c_wf_cache_describe(buffer, size(buffer, kind=c_size_t))
+    text = wf_string(buffer)
   end function
 
   function wf_type_name(type) result(returned)

@@ -298,6 +298,7 @@ CHECKED: dict[str, tuple[Any, ...]] = {
     "wf_config_origin": (c.c_void_p, c.c_int, c.c_int32, c.c_size_t, c.POINTER(c.c_void_p)),
     "wf_queue_last_call": (c.c_void_p, c.POINTER(CallReport), c.POINTER(Config)),
     "wf_build_describe": (c.c_void_p, c.POINTER(BuildInfo)),
+    "wf_cache_describe": (c.c_char_p, c.c_size_t),
 }
 # The others' results, and then their parameters.
 UNCHECKED: dict[str, tuple[Any, ...]] = {

@@ -7,9 +7,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/random.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#define XXH_INLINE_ALL
+#include <xxhash.h>
 
 static wf_status io_failure(const char *action, const char *path) {
   return wfi_fail(WF_ERROR_IO, "%s: cannot %s it: %s", path, action, strerror(errno));
@@ -22,7 +25,7 @@ static wf_status check_regular(const char *path, mode_t mode) {
   return WF_OK;
 }
 
-static wf_status read_open_file(int file, const char *path, size_t limit, struct wfi_bytes *contents) {
+wf_status wfi_read_open_file(int file, const char *path, size_t limit, struct wfi_bytes *contents) {
   struct stat facts;
   if (fstat(file, &facts) != 0)
     return io_failure("read", path);
@@ -51,9 +54,53 @@ wf_status wfi_read_file(const char *path, size_t limit, struct wfi_bytes *conten
   const int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK); /* a pipe must not hang the open */
   if (file < 0)
     return io_failure("open", path);
-  const wf_status status = read_open_file(file, path, limit, contents);
+  const wf_status status = wfi_read_open_file(file, path, limit, contents);
   close(file);
   return status;
+}
+
+uint64_t wfi_file_digest(const char *path) {
+  const int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  if (file < 0)
+    return errno == ENOENT || errno == ENOTDIR || errno == EACCES || errno == ENAMETOOLONG
+               ? WFI_NO_FILE
+               : WFI_UNREADABLE_FILE;
+  XXH3_state_t state;
+  XXH3_INITSTATE(&state);
+  XXH3_64bits_reset(&state);
+  char piece[16384];
+  struct stat facts;
+  const bool is_known = fstat(file, &facts) == 0;
+  ssize_t got = -1;
+  while (is_known && S_ISREG(facts.st_mode) && (got = read(file, piece, sizeof piece)) > 0)
+    XXH3_64bits_update(&state, piece, (size_t)got);
+  close(file);
+  if (got == 0)
+    return XXH3_64bits_digest(&state);
+  return is_known && S_ISDIR(facts.st_mode) ? WFI_NO_FILE : WFI_UNREADABLE_FILE;
+}
+
+bool wfi_write_all(int file, const void *data, size_t size) {
+  for (size_t done = 0; done < size;) {
+    const ssize_t written = write(file, (const char *)data + done, size - done);
+    if (written < 0 && errno != EINTR)
+      return false;
+    done += written > 0 ? (size_t)written : 0;
+  }
+  return true;
+}
+
+wf_status wfi_open_memory_file(struct wfi_memory_file *file) {
+  /* Not /proc/self, which names another process to a debugger, and has no files once main's thread has ended.
+   */
+  char thread[WFI_MEMORY_PATH_BYTES / 2] = "";
+  if (readlink("/proc/thread-self", thread, sizeof thread - 1) < 0)
+    return io_failure("read", "/proc/thread-self");
+  file->descriptor = memfd_create("wavefold", MFD_CLOEXEC);
+  if (file->descriptor < 0)
+    return io_failure("make", "a file in memory");
+  snprintf(file->path, sizeof file->path, "/proc/%s/fd/%d", thread, file->descriptor);
+  return WF_OK;
 }
 
 wf_status wfi_replace_file(const char *path, const void *data, size_t size, bool durable) {

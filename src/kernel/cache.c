@@ -1,95 +1,149 @@
 #include "cache.h"
 
 #include "base/error.h"
-#include "platform/platform.h"
-#include <limits.h>
+#include "cache_folder.h"
+#include "user/inputs.h"
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-#include "base/text.h"
+static void hash_text(XXH3_state_t *state, const char *text) {
+  XXH3_128bits_update(state, text, strlen(text) + 1);
+}
 
-enum { MAX_IMAGE_BYTES = 256 << 20 };
+static void hash_list(XXH3_state_t *state, const char *const *texts) {
+  while (*texts)
+    hash_text(state, *texts++);
+}
 
-void wfi_hash_with_flags(const char *const *texts, size_t count, char hash[WFI_HASH_TEXT_BYTES]) {
-  XXH3_state_t state;
-  XXH3_INITSTATE(&state);
-  XXH3_128bits_reset(&state);
-  for (const char *const *flag = wfi_compiler_flags; *flag; ++flag)
-    XXH3_128bits_update(&state, *flag, strlen(*flag) + 1);
-  for (size_t i = 0; i < count; ++i)
-    XXH3_128bits_update(&state, texts[i], strlen(texts[i]) + 1);
-  const XXH128_hash_t digest = XXH3_128bits_digest(&state);
+static void hash_variables(XXH3_state_t *state, const char *const *variables) {
+  for (; *variables; ++variables) {
+    const char *value = getenv(*variables);
+    hash_text(state, value ? value : "");
+  }
+}
+
+static void start_hash(XXH3_state_t *state) {
+  XXH3_INITSTATE(state);
+  XXH3_128bits_reset(state);
+  hash_list(state, wfi_compiler_flags);
+}
+
+static void print_hash(const XXH3_state_t *state, char hash[WFI_HASH_TEXT_BYTES]) {
+  const XXH128_hash_t digest = XXH3_128bits_digest(state);
   snprintf(hash, WFI_HASH_TEXT_BYTES, "%016llx%016llx", (unsigned long long)digest.high64,
            (unsigned long long)digest.low64);
 }
 
-/* The files are code that this process will run, so a folder that others can write is not used. */
-static bool find_path(const char *key, char path[PATH_MAX]) {
-  char folder[PATH_MAX - WFI_HASH_TEXT_BYTES - 1];
-  const char *chosen = getenv("WAVEFOLD_CACHE");
-  if (chosen && chosen[0]) {
-    if (!wfi_env_is_on("WAVEFOLD_CACHE") ||
-        snprintf(folder, sizeof folder, "%s", chosen) >= (int)sizeof folder)
-      return false;
-  } else if (!wfi_xdg_path("XDG_CACHE_HOME", ".cache", "wavefold/kernels", folder, sizeof folder)) {
-    return false;
-  }
-  snprintf(path, PATH_MAX, "%s/%s", folder, key);
-  wfi_make_parents(path, 0700);
-  struct stat facts;
-  return stat(folder, &facts) == 0 && facts.st_uid == geteuid() && (facts.st_mode & (S_IWGRP | S_IWOTH)) == 0;
+void wfi_hash_with_flags(const char *const *texts, size_t count, char hash[WFI_HASH_TEXT_BYTES]) {
+  XXH3_state_t state;
+  start_hash(&state);
+  for (size_t i = 0; i < count; ++i)
+    hash_text(&state, texts[i]);
+  print_hash(&state, hash);
 }
 
-/* A file is an image and then this. It covers the key, so a file under another's name fails it too. */
-static XXH128_hash_t checksum(const char *key, const char *image, size_t size) {
-  return XXH3_128bits_withSeed(image, size, XXH3_64bits(key, strlen(key)));
+struct request {
+  const char *target, *source;
+  const char *const *flags;
+  struct wfi_compiler compiler;
+  struct wfi_cache_folder folder;
+};
+
+/* A file's name covers what is known without a compiler. The file itself says what else it depends on. */
+static void make_key(const struct request *request, uint64_t compiler_name, char key[WFI_HASH_TEXT_BYTES]) {
+  XXH3_state_t state;
+  start_hash(&state);
+  XXH3_128bits_update(&state, &compiler_name, sizeof compiler_name);
+  hash_list(&state, (const char *[]){request->target, request->source, NULL});
+  hash_variables(&state, wfi_include_variables);
+  hash_variables(&state, wfi_compiler_variables);
+  hash_list(&state, request->flags);
+  print_hash(&state, key);
 }
 
-static bool read_image(const char *path, const char *key, struct wfi_bytes *image) {
-  if (access(path, R_OK) != 0 || wfi_read_file(path, MAX_IMAGE_BYTES, image) != WF_OK)
+/* A file is an image, the list of its inputs, and this. */
+struct footer {
+  uint64_t image_bytes, program, answer;
+  uint64_t checksum; /* it covers the key, so a file under another's name fails it too */
+};
+
+static uint64_t checksum(const char *key, struct wfi_bytes image, struct wfi_bytes inputs,
+                         const struct footer *footer) {
+  uint64_t sum = XXH3_64bits(key, strlen(key));
+  sum = XXH3_64bits_withSeed(image.data, image.size, sum);
+  sum = XXH3_64bits_withSeed(inputs.data, inputs.size, sum);
+  return XXH3_64bits_withSeed(footer, offsetof(struct footer, checksum), sum);
+}
+
+/* If the file is whole and up to date, it is cut down to its image. */
+static bool take_image(struct wfi_bytes *file, const char *key, const struct wfi_compiler *compiler) {
+  struct footer footer;
+  if (file->size <= sizeof footer)
     return false;
-  if (image->size > sizeof(XXH128_hash_t)) {
-    image->size -= sizeof(XXH128_hash_t);
-    const XXH128_hash_t expected = checksum(key, image->data, image->size);
-    if (memcmp(image->data + image->size, &expected, sizeof expected) == 0)
-      return true;
-  }
+  const size_t size = file->size - sizeof footer;
+  memcpy(&footer, file->data + size, sizeof footer);
+  if (footer.image_bytes > size)
+    return false;
+  const struct wfi_bytes inputs = {file->data + footer.image_bytes, size - footer.image_bytes};
+  file->size = footer.image_bytes;
+  /* A wrapper may outlast the compiler behind it. */
+  const bool is_same = footer.answer == compiler->answer;
+  return footer.checksum == checksum(key, *file, inputs, &footer) && (is_same || !compiler->answers) &&
+         (footer.program == compiler->program || compiler->program == WFI_NO_FILE) &&
+         wfi_inputs_unchanged(inputs, is_same);
+}
+
+static bool read_stored(const struct request *request, uint64_t compiler_name, struct wfi_bytes *image) {
+  char key[WFI_HASH_TEXT_BYTES];
+  make_key(request, compiler_name, key);
+  if (!wfi_read_cache_file(&request->folder, key, image))
+    return false;
+  if (take_image(image, key, &request->compiler))
+    return true;
   free(image->data);
   return false;
 }
 
-static void write_image(const char *path, const char *key, struct wfi_bytes *image) {
-  const XXH128_hash_t sum = checksum(key, image->data, image->size);
-  char *grown = realloc(image->data, image->size + sizeof sum);
-  if (!grown)
-    return;
-  image->data = grown;
-  memcpy(grown + image->size, &sum, sizeof sum);
-  (void)wfi_replace_file(path, grown, image->size + sizeof sum, false);
+static void store(const struct request *request, struct wfi_bytes image, struct wfi_bytes inputs) {
+  char key[WFI_HASH_TEXT_BYTES];
+  make_key(request, request->compiler.name, key);
+  struct footer footer = {image.size, request->compiler.program, request->compiler.answer, 0};
+  footer.checksum = checksum(key, image, inputs, &footer);
+  wfi_write_cache_file(&request->folder, key,
+                       (const struct wfi_bytes[]){image, inputs, {(char *)&footer, sizeof footer}}, 3);
+}
+
+static wf_status compile(const struct request *request, bool stores, struct wfi_bytes *image) {
+  struct wfi_inputs inputs = {0};
+  if (stores)
+    wfi_inputs_predict(&inputs, request->source, request->flags);
+  struct wfi_compiler_reading reading = {0};
+  const wf_status status = wfi_compile(request->target, request->source, request->flags, image, &reading);
+  const struct wfi_bytes list =
+      stores && status == WF_OK ? wfi_inputs_finish(&inputs, &reading) : (struct wfi_bytes){0};
+  if (list.data)
+    store(request, *image, list);
+  free(list.data);
+  free(reading.rule);
+  free(reading.folders);
+  wfi_inputs_free(&inputs);
+  return status;
 }
 
 wf_status wfi_compile_cached(const char *target, const char *source, const char *const *flags,
                              struct wfi_bytes *image, bool *was_cached) {
-  char compiler[WFI_COMPILER_TEXT_BYTES];
-  char key[WFI_HASH_TEXT_BYTES];
-  char path[PATH_MAX];
-  wfi_compiler_name(compiler);
-  const char *texts[3 + WFI_MAX_USER_FLAGS] = {compiler, target, source};
-  size_t count = 3;
-  for (const char *const *flag = flags; flag && *flag; ++flag)
-    texts[count++] = *flag;
-  wfi_hash_with_flags(texts, count, key);
-  const bool has_cache = find_path(key, path);
-  *was_cached = has_cache && read_image(path, key, image);
-  if (*was_cached)
-    return WF_OK;
-  WFI_TRY(wfi_compile(target, source, flags, image));
-  if (has_cache)
-    write_image(path, key, image);
-  return WF_OK;
+  static const char *const no_flags[] = {NULL};
+  struct request request = {.target = target, .source = source, .flags = flags ? flags : no_flags};
+  const struct wfi_compiler *compiler = &request.compiler;
+  wfi_find_cache_folder(&request.folder);
+  const bool has_cache = request.folder.path[0] &&
+                         wfi_compiler_identify(request.flags, &request.compiler) == WF_OK &&
+                         compiler->program != WFI_UNREADABLE_FILE;
+  *was_cached = has_cache &&
+                (read_stored(&request, compiler->name, image) ||
+                 (compiler->program == WFI_NO_FILE && read_stored(&request, compiler->default_name, image)));
+  return *was_cached ? WF_OK : compile(&request, has_cache, image);
 }

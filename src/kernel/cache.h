@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include <stdbool.h>
 
+/* `flags` are a user's, which end in NULL; there may be no list. */
 wf_status wfi_compile_cached(const char *target, const char *source, const char *const *flags,
                              struct wfi_bytes *image, bool *was_cached);
 

@@ -5,6 +5,7 @@
 #include "cache.h"
 #include "registry.h"
 #include "user/source.h"
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <wavefold/kernels.h>
@@ -23,7 +24,8 @@ static const char magic[8] = {'W', 'A', 'V', 'E', 'F', 'O', 'L', 'D'};
 
 struct flags {
   char text[MAX_FLAG_BYTES + 1];
-  const char *words[WFI_MAX_USER_FLAGS + 1];
+  char beside[PATH_MAX];
+  const char *words[WFI_MAX_USER_FLAGS + 2];
   const char *macros[WFI_MAX_USER_FLAGS + 1];
 };
 
@@ -70,6 +72,15 @@ static void set_macros_aside(struct flags *flags) {
   *kept = *macro = NULL;
 }
 
+/* The compiler gets the source as text, and must still find the headers that lie beside its file. */
+static void search_beside(const char *file_name, struct flags *flags) {
+  const char *slash = strrchr(file_name, '/');
+  snprintf(flags->beside, sizeof flags->beside, "-iquote%.*s", slash ? (int)(slash + 1 - file_name) : 2,
+           slash ? file_name : "./");
+  memmove(flags->words + 1, flags->words, sizeof flags->words - sizeof *flags->words);
+  flags->words[0] = flags->beside;
+}
+
 wf_status wfi_compile_named(const char *target, const char *file_name, const char *text, const char *function,
                             const char *flags, struct wfi_bytes *code, bool *was_cached) {
   if (strnlen(text, MAX_SOURCE_BYTES + 1) > MAX_SOURCE_BYTES)
@@ -77,15 +88,12 @@ wf_status wfi_compile_named(const char *target, const char *file_name, const cha
   struct flags split;
   WFI_TRY(split_flags(flags ? flags : "", &split));
   set_macros_aside(&split);
+  if (!function)
+    search_beside(file_name, &split);
   char *source = wfi_named_kernel_source(file_name, text, function, split.macros);
   if (!source)
     return wfi_out_of_memory();
-  /* The cache's key does not cover other files, which may have changed. */
-  const char *own_text = source + strlen(wfi_kernel_library) + strlen(wfi_user_library);
-  const bool reads_files = strstr(own_text, "include") || (flags && strstr(flags, "-include"));
-  *was_cached = false;
-  const wf_status status = reads_files ? wfi_compile(target, source, split.words, code)
-                                       : wfi_compile_cached(target, source, split.words, code, was_cached);
+  const wf_status status = wfi_compile_cached(target, source, split.words, code, was_cached);
   free(source);
   return status;
 }

@@ -2,7 +2,7 @@
 #pragma once
 #include "base/files.h"
 
-/* `function`, if not NULL, is the one kernel to export. */
+/* `function`, if not NULL, is the one kernel to export. Otherwise the text is a whole file, `file_name`. */
 wf_status wfi_compile_named(const char *target, const char *file_name, const char *text, const char *function,
                             const char *flags, struct wfi_bytes *code, bool *was_cached);
 /* Checks an image whole, and that it suits `target`. `code` then points into it. */

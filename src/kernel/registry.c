@@ -1,9 +1,11 @@
 #include "registry.h"
 
 #include "base/error.h"
+#include "base/locks.h"
 #include "cache.h"
 #include "user/source.h"
-#include <pthread.h>
+#include <dlfcn.h>
+#include <link.h>
 #include <search.h>
 #include <stdlib.h>
 #include <string.h>
@@ -25,8 +27,27 @@ struct slot {
   struct wfi_kernel kernel;
 };
 
-static pthread_mutex_t slots_lock = PTHREAD_MUTEX_INITIALIZER;
+WFI_FORK_SAFE_MUTEX(slots_lock)
 static void *slots;
+
+static void unlock_slot(const void *node, VISIT visit, int depth) {
+  (void)visit, (void)depth;
+  pthread_mutex_init(&(*(struct slot *const *)node)->loading, NULL);
+}
+
+/* A fork does not wait for compilers. The child loads for itself what other threads were loading. */
+static void unlock_slots(void) { twalk(slots, unlock_slot); }
+
+__attribute__((constructor)) static void watch_forks(void) { pthread_atfork(NULL, NULL, unlock_slots); }
+
+/* Kernels, threads and graphs' destructors outlast a dlclose, so whatever holds this code stays loaded: the
+ * shared library, or a plug-in that was linked with the static one. */
+__attribute__((constructor)) static void stay_loaded(void) {
+  Dl_info symbol;
+  struct link_map *holder = NULL;
+  if (dladdr1(&slots, &symbol, (void **)&holder, RTLD_DL_LINKMAP))
+    (void)dlopen(holder->l_name, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+}
 
 static int compare_names(const void *a, const void *b) { return memcmp(a, b, sizeof(struct name)); }
 

@@ -1,10 +1,17 @@
 /* hipRTC and NVRTC, which also name most things alike. */
 #include "base/error.h"
 #include "platform.h"
+#include <dlfcn.h>
+#include <limits.h>
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#define XXH_INLINE_ALL
+#include <xxhash.h>
 
 #ifdef __HIP_PLATFORM_AMD__
 #include <hip/hip_version.h>
@@ -19,11 +26,16 @@
 #define RTC_NAME "hipRTC"
 /* hipRTC compiles one program at a time, and in ROCm 5.2 a thread that has to wait for its lock crashes. */
 #define RTC_TAKES_TURNS true
+#define RTC_WRITES_RULE true
+#define RTC_LIBRARIES (void *)hiprtcVersion, (void *)amd_comgr_get_version
 #define rtc_image_size hiprtcGetCodeSize
 #define rtc_image hiprtcGetCode
 
 const char *const wfi_compiler_flags[] = {"-std=c++17", "-O3", "-ffp-contract=off",
                                           "-fno-gpu-flush-denormals-to-zero", NULL};
+const char *const wfi_include_variables[] = {"CPATH", "CPLUS_INCLUDE_PATH", NULL};
+const char *const wfi_compiler_variables[] = {"HIPRTC_COMPILE_OPTIONS_APPEND", "HIPRTC_LINK_OPTIONS_APPEND",
+                                              "AMD_COMGR_DRIVER_OPTIONS_APPEND", "HIP_DEVICE_LIB_PATH", NULL};
 
 /* hiprtcVersion says 9.0 in every release. The back end's version is that of the library in use. */
 void wfi_compiler_name(char name[WFI_COMPILER_TEXT_BYTES]) {
@@ -47,6 +59,11 @@ static bool knows(const char *target) {
 
 static const char *spell_flag(const char *flag) { return flag; }
 
+static const char *const *name_program(const char *const *flags, char name[PATH_MAX]) {
+  snprintf(name, PATH_MAX, "wavefold.hip");
+  return flags;
+}
+
 /* Here the compiler itself refuses a bad constant. */
 static wf_status check_group_sizes(hiprtcProgram program) {
   (void)program;
@@ -59,12 +76,16 @@ static wf_status check_group_sizes(hiprtcProgram program) {
 #define RTC_SUCCESS NVRTC_SUCCESS
 #define RTC_NAME "NVRTC"
 #define RTC_TAKES_TURNS false
+#define RTC_WRITES_RULE false
+#define RTC_LIBRARIES (void *)nvrtcVersion
 #define rtc_image_size nvrtcGetCUBINSize
 #define rtc_image nvrtcGetCUBIN
 
 const char *const wfi_compiler_flags[] = {"-std=c++17",  "-default-device", "--fmad=false",
                                           "--ftz=false", "--prec-div=true", "--prec-sqrt=true",
                                           NULL};
+const char *const wfi_include_variables[] = {NULL};
+const char *const wfi_compiler_variables[] = {NULL};
 
 void wfi_compiler_name(char name[WFI_COMPILER_TEXT_BYTES]) {
   int major = 0;
@@ -96,6 +117,15 @@ static const char *spell_flag(const char *flag) {
                                                                                  : flag;
 }
 
+/* NVRTC has no -iquote, but looks beside the program's name. Returns the flags that are left. */
+static const char *const *name_program(const char *const *flags, char name[PATH_MAX]) {
+  const bool has_folder = *flags && strncmp(*flags, "-iquote", strlen("-iquote")) == 0;
+  const char *folder = has_folder ? *flags + strlen("-iquote") : "";
+  const bool lacks_slash = folder[0] && folder[strlen(folder) - 1] != '/';
+  snprintf(name, PATH_MAX, "%s%swavefold.hip", folder, lacks_slash ? "/" : "");
+  return flags + has_folder;
+}
+
 /* A size that is constant and bad leaves only the first comment of is_bad_group_size. */
 static wf_status check_group_sizes(nvrtcProgram program) {
   size_t size = 0;
@@ -117,7 +147,25 @@ static wf_status check_group_sizes(nvrtcProgram program) {
 }
 #endif
 
-enum { MAX_FLAGS = 16 + WFI_MAX_USER_FLAGS };
+enum { MAX_FLAGS = 16 + WFI_MAX_USER_FLAGS, MAX_RULE_BYTES = 16 << 20 };
+
+/* The versions that the libraries report leave out their patches, so their files tell those apart. */
+wf_status wfi_compiler_identify(const char *const *flags, struct wfi_compiler *compiler) {
+  (void)flags;
+  char name[WFI_COMPILER_TEXT_BYTES];
+  wfi_compiler_name(name);
+  uint64_t hash = XXH3_64bits(name, strlen(name));
+  void *const functions[] = {RTC_LIBRARIES};
+  for (size_t i = 0; i < sizeof functions / sizeof *functions; ++i) {
+    Dl_info library;
+    struct stat facts;
+    if (!dladdr(functions[i], &library) || stat(library.dli_fname, &facts) != 0)
+      return wfi_fail(WF_ERROR_COMPILE, "cannot find the file of " RTC_NAME);
+    hash = XXH3_64bits_withSeed((const int64_t[]){facts.st_size, facts.st_mtime}, 2 * sizeof(int64_t), hash);
+  }
+  *compiler = (struct wfi_compiler){hash, hash, hash, hash, true};
+  return WF_OK;
+}
 
 static wf_status fail_with_log(RTC(Program) program, RTC(Result) result) {
   size_t size = 0;
@@ -132,15 +180,21 @@ static wf_status fail_with_log(RTC(Program) program, RTC(Result) result) {
 }
 
 static wf_status build(RTC(Program) program, const char *target, const char *const *extra,
-                       struct wfi_bytes *image) {
+                       const char *rule_path, struct wfi_bytes *image) {
   char target_flag[128];
   snprintf(target_flag, sizeof target_flag, "--gpu-architecture=%s", target);
   const char *flags[MAX_FLAGS] = {target_flag};
   int count = 1;
   for (const char *const *flag = wfi_compiler_flags; *flag; ++flag)
     flags[count++] = *flag;
-  while (extra && *extra)
+  while (*extra)
     flags[count++] = spell_flag(*extra++);
+  char rule_flag[WFI_MEMORY_PATH_BYTES + 8];
+  if (rule_path) {
+    snprintf(rule_flag, sizeof rule_flag, "-MF%s", rule_path);
+    flags[count++] = "-MD";
+    flags[count++] = rule_flag;
+  }
 
   RTC(Result) result = RTC(CompileProgram)(program, count, flags);
   if (result == RTC_SUCCESS)
@@ -159,25 +213,56 @@ static wf_status build(RTC(Program) program, const char *target, const char *con
 }
 
 static wf_status compile(const char *target, const char *source, const char *const *flags,
-                         struct wfi_bytes *image) {
+                         const char *rule_path, struct wfi_bytes *image) {
   if (strlen(target) > 63 || !knows(target))
     return wfi_fail(WF_ERROR_COMPILE, "this " RTC_NAME " does not know the architecture \"%.64s\"", target);
+  char name[PATH_MAX];
+  flags = name_program(flags, name);
   RTC(Program) program = NULL;
-  const RTC(Result) result = RTC(CreateProgram)(&program, source, "wavefold.hip", 0, NULL, NULL);
+  const RTC(Result) result = RTC(CreateProgram)(&program, source, name, 0, NULL, NULL);
   if (result != RTC_SUCCESS)
     return wfi_fail(WF_ERROR_COMPILE, RTC_NAME " cannot start: %s", RTC(GetErrorString)(result));
-  const wf_status status = build(program, target, flags, image);
+  const wf_status status = build(program, target, flags, rule_path, image);
   (void)RTC(DestroyProgram)(&program);
   return status;
 }
 
-wf_status wfi_compile(const char *target, const char *source, const char *const *flags,
-                      struct wfi_bytes *image) {
-  static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
-  if (!RTC_TAKES_TURNS)
-    return compile(target, source, flags, image);
-  pthread_mutex_lock(&turn);
-  const wf_status status = compile(target, source, flags, image);
-  pthread_mutex_unlock(&turn);
+static wf_status compile_with_rule(const char *target, const char *source, const char *const *flags,
+                                   struct wfi_bytes *image, char **rule) {
+  struct wfi_memory_file file;
+  WFI_TRY(wfi_open_memory_file(&file));
+  struct wfi_bytes written = {0};
+  wf_status status = compile(target, source, flags, file.path, image);
+  if (status == WF_OK) {
+    status = wfi_read_open_file(file.descriptor, file.path, MAX_RULE_BYTES, &written);
+    if (status != WF_OK)
+      free(image->data);
+  }
+  close(file.descriptor);
+  *rule = written.data;
   return status;
+}
+
+/* A child that is forked while a thread compiles would wait for ever at the compiler's own locks. */
+static atomic_int compiling;
+static bool was_forked_while_compiling;
+static void in_child(void) { was_forked_while_compiling |= compiling > 0; }
+__attribute__((constructor)) static void watch_forks(void) { pthread_atfork(NULL, NULL, in_child); }
+
+wf_status wfi_compile(const char *target, const char *source, const char *const *flags,
+                      struct wfi_bytes *image, struct wfi_compiler_reading *reading) {
+  static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
+  if (was_forked_while_compiling)
+    return wfi_fail(WF_ERROR_UNSUPPORTED,
+                    "this process was forked while another thread was in " RTC_NAME
+                    ", and cannot compile; fork before compiling, or start a new program");
+  ++compiling;
+  if (RTC_TAKES_TURNS)
+    pthread_mutex_lock(&turn);
+  const wf_status status = RTC_WRITES_RULE ? compile_with_rule(target, source, flags, image, &reading->rule)
+                                           : compile(target, source, flags, NULL, image);
+  if (RTC_TAKES_TURNS)
+    pthread_mutex_unlock(&turn);
+  --compiling;
+  return status == WF_ERROR_IO ? WF_ERROR_COMPILE : status;
 }

@@ -77,6 +77,28 @@ wf_status wfi_vendor_status(int code);
 enum { WFI_COMPILER_TEXT_BYTES = 256, WFI_MAX_USER_FLAGS = 256 };
 void wfi_compiler_name(char name[WFI_COMPILER_TEXT_BYTES]); /* with its version */
 extern const char *const wfi_compiler_flags[];              /* ends in NULL */
-/* `flags` are a user's, which end in NULL; there may be no list. */
+/* The environment's variables that the compiler reads: lists of include folders, and others. Both end in
+ * NULL. */
+extern const char *const wfi_include_variables[], *const wfi_compiler_variables[];
+
+/* Tells compilers apart, by hashes. */
+struct wfi_compiler {
+  uint64_t name, default_name; /* as it is configured, now and by the build */
+  uint64_t program;            /* of its file, which may be a wrapper; WFI_NO_FILE if there is none */
+  uint64_t answer;             /* of what it says of its version, and of the flags that it would really use */
+  bool answers;
+};
+
+/* Here and below, `flags` are a user's, and end in NULL. */
+wf_status wfi_compiler_identify(const char *const *flags, struct wfi_compiler *compiler);
+
+/* What a compiler says that it read. Each is from malloc, or NULL where it cannot say. */
+struct wfi_compiler_reading {
+  char *rule;    /* for make, as from -MD */
+  char *folders; /* that it searches, in order, one on each line */
+};
+
+/* The caller zeroes `reading`, and frees its parts even after a failure. With -iquoteFOLDER as the first
+ * flag, the source is as if in that folder. */
 wf_status wfi_compile(const char *target, const char *source, const char *const *flags,
-                      struct wfi_bytes *image);
+                      struct wfi_bytes *image, struct wfi_compiler_reading *reading);

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/structs.h"
 #include "base/text.h"
+#include "kernel/cache_folder.h"
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -45,11 +46,20 @@ wf_status wf_device_describe(int device, wf_device_info *info) {
   return wfi_blame(__func__, wfi_struct_out("wf_device_info", info, &opened.info, sizeof opened.info));
 }
 
+static void log_cache_problem(const wf_queue *queue) {
+  struct wfi_cache_folder folder;
+  wfi_find_cache_folder(&folder);
+  if (folder.problem[0])
+    wfi_log(queue, "the kernel cache is %s (%s)", folder.path[0] ? folder.path : "off", folder.problem);
+}
+
 static wf_status set_up(wf_queue *queue, int device) {
   WFI_TRY(open_device(device, &queue->device));
   WFI_TRY(wfi_stack_init(&queue->tables, queue->device.info.arch, &queue->device.limits));
   for (size_t i = 0; i < queue->tables.problem_count; ++i)
     wfi_log(queue, "passed over a table: %s", queue->tables.problems[i]);
+  if (queue->logs)
+    log_cache_problem(queue);
   int previous = 0;
   WFI_TRY(wfi_device_enter(&queue->device, &previous));
   const wf_status status = queue->owns_stream ? wfi_stream_create(&queue->stream) : WF_OK;

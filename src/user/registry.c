@@ -1,16 +1,17 @@
 #include "registry.h"
 
 #include "base/error.h"
+#include "base/locks.h"
 #include "base/text.h"
+#include "inputs.h"
 #include "types.h"
-#include <pthread.h>
 #include <search.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { MAX_DEFINITIONS = 1 << 16, MAX_TEXT_BYTES = 1 << 20 };
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+WFI_FORK_SAFE_MUTEX(lock)
 static void *by_content;
 static struct wfi_definition *by_id[MAX_DEFINITIONS];
 static atomic_int count, newest_type;
@@ -19,6 +20,8 @@ static int compare(const void *left, const void *right) {
   const struct wfi_definition *a = left;
   const struct wfi_definition *b = right;
   int order = memcmp(&a->facts, &b->facts, sizeof a->facts);
+  if (order == 0)
+    order = memcmp(&a->headers, &b->headers, sizeof a->headers);
   if (order == 0)
     order = strcmp(a->name, b->name);
   return order != 0 ? order : strcmp(a->text, b->text);
@@ -39,6 +42,7 @@ static wf_status add(const struct wfi_definition *wanted, int32_t *id) {
   *kept = (struct wfi_definition){.facts = wanted->facts,
                                   .name = memcpy(strings, wanted->name, name_bytes),
                                   .text = memcpy(strings + name_bytes, wanted->text, text_bytes),
+                                  .headers = wanted->headers,
                                   .id = WFI_FIRST_DEFINITION + count};
   if (!tsearch(kept, &by_content, compare)) {
     free(kept);
@@ -56,6 +60,8 @@ static wf_status intern(struct wfi_definition *wanted, int32_t *id) {
   if (strnlen(wanted->text, MAX_TEXT_BYTES + 1) > MAX_TEXT_BYTES)
     return wfi_fail(WF_ERROR_ARGUMENT, "the text is longer than the limit of %d bytes", MAX_TEXT_BYTES);
   wanted->text = wfi_skip_bom(wanted->text);
+  if (wanted->facts.kind != WFI_LAMBDA) /* which comes with each call, when there is no time to read files */
+    WFI_TRY(wfi_hash_headers(wanted->text, &wanted->headers));
   pthread_mutex_lock(&lock);
   struct wfi_definition *const *found = tfind(wanted, &by_content, compare);
   if (found)

@@ -13,6 +13,7 @@ struct wfi_definition {
     unsigned char identity[WFI_MAX_ITEM_BYTES];
   } facts;
   const char *name, *text;
+  uint64_t headers; /* a hash of those that a type or operator included when it was created */
   int32_t id;
   _Atomic uint64_t horizon; /* the last answer of wfi_newest_type_in, and the newest type then above it */
 };

@@ -76,6 +76,14 @@ def test_info_says_which_table_answers_and_which_is_broken(wavefold):
     assert "cut.json" in broken
 
 
+def test_info_says_why_a_cache_is_refused(wavefold):
+    folder = wavefold.home / "open"
+    folder.mkdir()
+    folder.chmod(0o777)
+    printed = wavefold.run("info", WAVEFOLD_CACHE=str(folder)).stdout
+    assert f"{folder} is refused: every user may write it" in printed
+
+
 def test_an_unknown_gpu_gets_the_generic_table(wavefold):
     assert (
         "built-in generic, not measured on gfx9999: all types"

@@ -16,6 +16,12 @@ protected:
   static std::string origin(const std::string &config = shape(2, 1)) {
     return scan_in_new_processes(config)[0];
   }
+
+  static std::string described() {
+    char text[8192];
+    require(wf_cache_describe(text, sizeof text));
+    return text;
+  }
 };
 
 TEST_F(Cache, IsNotNeededForEverydayCalls) {
@@ -57,6 +63,8 @@ TEST_F(Cache, MayBeOffOrOutOfReach) {
     const scoped_variable unusable("WAVEFOLD_CACHE", place);
     EXPECT_EQ(origin(), "compiled") << place;
     EXPECT_EQ(files_in(place).size() + files_in(folder / "home").size(), 0U);
+    EXPECT_EQ(described(),
+              place == "off" ? "off" : "off (" + place + " is not used: no such folder can be made)");
   }
 }
 
@@ -68,10 +76,34 @@ TEST_F(Cache, ServesWhenReadOnly) {
   chmod(kernels.c_str(), 0700);
 }
 
-TEST_F(Cache, IsNotTrustedWhereOthersCanWrite) {
+TEST_F(Cache, ServesWhereTheGroupCanWriteButNotWithAFileThatItCan) {
+  const mode_t before = umask(002);
+  mkdir(kernels.c_str(), 0777);
+  EXPECT_EQ(origin(), "compiled");
+  umask(before);
+  EXPECT_EQ(origin(), "cached");
+  ASSERT_EQ(chmod(files_in(kernels).at(0).c_str(), 0660), 0);
+  EXPECT_EQ(origin(), "compiled");
+}
+
+TEST_F(Cache, GivesWayToTheDefaultWhereOthersCanWriteAndSaysSo) {
   ASSERT_EQ(origin(), "compiled");
+  EXPECT_EQ(described(), kernels);
   ASSERT_EQ(chmod(kernels.c_str(), 0777), 0);
   EXPECT_EQ(origin(), "compiled");
+  EXPECT_EQ(origin(), "cached");
+  const std::string why =
+      folder / "home/wavefold/kernels (" + kernels + " is refused: every user may write it)";
+  EXPECT_EQ(described(), why);
+  const scoped_variable log("WAVEFOLD_LOG", "1");
+  EXPECT_TRUE(contains(origin(), why));
+}
+
+TEST_F(Cache, IsRefusedInAnotherUsersFolder) {
+  const bool can_give_away =
+      mkdir(kernels.c_str(), 0700) == 0 && chown(kernels.c_str(), geteuid() + 1, -1) == 0;
+  const scoped_variable foreign("WAVEFOLD_CACHE", can_give_away ? kernels : "/");
+  EXPECT_TRUE(contains(described(), "is refused: another user owns it"));
 }
 
 TEST_F(Cache, ReplacesADamagedFile) {
@@ -118,6 +150,14 @@ TEST_F(WithNoCompiler, ACallsOwnConfigIsRefused) {
   const std::string printed = origin();
   EXPECT_TRUE(contains(printed, "WF_ERROR_COMPILE"));
   EXPECT_TRUE(contains(printed, "set WAVEFOLD_CXX"));
+}
+
+TEST_F(WithNoCompiler, TheKernelsOfTheBuildsCompilerServe) {
+  {
+    const scoped_variable builds_own("WAVEFOLD_CXX", {});
+    ASSERT_EQ(origin(), "compiled");
+  }
+  EXPECT_EQ(origin(), "cached");
 }
 
 TEST_F(WithNoCompiler, AUsersTableGivesWayToTheBuiltInOne) {

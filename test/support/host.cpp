@@ -69,10 +69,9 @@ std::vector<std::string> files_in(const std::string &folder) {
 
 std::string own_program() { return fs::read_symlink("/proc/self/exe"); }
 
-std::vector<std::string> scan_in_new_processes(const std::string &config, int count) {
+static std::vector<std::string> run_in_new_processes(std::string flag, int count) {
   const temporary_folder outputs;
   std::string program = own_program();
-  std::string flag = "--scan=" + config;
   const std::array<char *, 3> words = {program.data(), flag.data(), nullptr};
   std::vector<pid_t> children(count);
   for (int i = 0; i < count; ++i) {
@@ -93,4 +92,12 @@ std::vector<std::string> scan_in_new_processes(const std::string &config, int co
     printed.push_back(read_file(outputs / std::to_string(i)) + (status == 0 ? "" : " (and it failed)"));
   }
   return printed;
+}
+
+std::vector<std::string> scan_in_new_processes(const std::string &config, int count) {
+  return run_in_new_processes("--scan=" + config, count);
+}
+
+std::string lambda_in_new_process(const std::string &lambda) {
+  return run_in_new_processes("--lambda=" + lambda, 1)[0];
 }

@@ -41,3 +41,5 @@ inline std::string data_file(const std::string &name) { return "test/data/" + na
 // A process remembers its kernels, so a test of where they come from needs new ones. This starts `count`
 // at once. Each checks an i32 scan, under `config` unless that is empty, and prints its kernel's origin.
 std::vector<std::string> scan_in_new_processes(const std::string &config, int count = 1);
+// Runs a lambda (wf::item, int *out) once, and returns *out and its kernel's origin: "7 cached".
+std::string lambda_in_new_process(const std::string &lambda);

@@ -69,6 +69,8 @@ static bool compile_and_keep(const char *source, int count, const char **flags, 
 COMPILER(CompileProgram, (struct program * program, int count, const char **flags)) {
   FAIL_IN_TURN();
   const bool watched = watch(false);
+  if (strncmp(flags[count - 1], "-MF", strlen("-MF")) == 0) /* no rule is kept, and its path varies */
+    count -= 2;
   char compiler[WFI_COMPILER_TEXT_BYTES];
   char hashes[2][WFI_HASH_TEXT_BYTES];
   char path[PATH_MAX];

@@ -30,7 +30,11 @@ FALLIBLE(rename, int, BROKEN(-1), (const char *from, const char *to), (from, to)
 FALLIBLE(mkdir, int, BROKEN(-1), (const char *path, mode_t mode), (path, mode))
 FALLIBLE(mkdtemp, char *, BROKEN(NULL), (char *pattern), (pattern))
 FALLIBLE(getentropy, int, BROKEN(-1), (void *to, size_t bytes), (to, bytes))
-FALLIBLE(pipe2, int, BROKEN(-1), (int ends[2], int flags), (ends, flags))
+FALLIBLE(mkostemps, int, BROKEN(-1), (char *pattern, int suffix, int flags), (pattern, suffix, flags))
+FALLIBLE(memfd_create, int, BROKEN(-1), (const char *name, unsigned flags), (name, flags))
+FALLIBLE(readlink, ssize_t, BROKEN(-1), (const char *path, char *to, size_t bytes), (path, to, bytes))
+FALLIBLE(pread, ssize_t, BROKEN(-1), (int file, void *to, size_t bytes, off_t at), (file, to, bytes, at))
+FALLIBLE(write, ssize_t, BROKEN(-1), (int file, const void *from, size_t bytes), (file, from, bytes))
 FALLIBLE(scandir, int, BROKEN(-1),
          (const char *path, struct dirent ***files, int (*keep)(const struct dirent *),
           int (*order)(const struct dirent **, const struct dirent **)),
