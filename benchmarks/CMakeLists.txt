@@ -1,7 +1,7 @@
 # What `wavefold bench` cannot do, since the peer is a kernel that the vendor's compiler built.
 if(NOT wavefold_platform STREQUAL "cpu")
-  add_hip_program(user_code user_code.hip)
-  add_hip_program(partition_and_sort partition_and_sort.hip)
+  add_hip_program(user_code user_code.hip wavefold)
+  add_hip_program(partition_and_sort partition_and_sort.hip wavefold)
 endif()
 
 if(TARGET wavefold_mpi)

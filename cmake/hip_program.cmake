@@ -1,5 +1,5 @@
 # A program from one source file, built by the platform's own compiler.
-function(add_hip_program name source)
+function(add_hip_program name source library)
   if(wavefold_platform STREQUAL "cpu")
     add_executable(${name} ${source})
     set_source_files_properties(${source} PROPERTIES LANGUAGE CXX)
@@ -15,5 +15,5 @@ function(add_hip_program name source)
     set_target_properties(${name} PROPERTIES LINKER_LANGUAGE CXX)
     target_link_libraries(${name} PRIVATE ${platform_libraries})
   endif()
-  target_link_libraries(${name} PRIVATE wavefold::wavefold)
+  target_link_libraries(${name} PRIVATE wavefold::${library})
 endfunction()

@@ -14,10 +14,11 @@ function(add_vendor_object name source flags)
   set(vendor_object ${vendor_object} "${CMAKE_CURRENT_BINARY_DIR}/${name}.o" PARENT_SCOPE)
 endfunction()
 
-add_vendor_object(vendor vendor.hip "" vendor.h cub.hpp rocprim.hpp)
+add_vendor_object(vendor vendor.hip "" vendor.h own_errors.hpp cub.hpp rocprim.hpp)
 add_vendor_object(vendor_random random.hip "" random.h ${kernel_library_headers} ${user_library_headers}
                   ${random_library_headers})
 foreach(key int32_t uint32_t int64_t uint64_t float double)
-  add_vendor_object(vendor_sort_${key} sort.hip -DWFI_SORT_KEY=${key} sort.h sort_types.hpp cub_sort.hpp rocprim_sort.hpp)
+  add_vendor_object(vendor_sort_${key} sort.hip -DWFI_SORT_KEY=${key} sort.h sort_types.hpp own_errors.hpp
+                    cub_sort.hpp rocprim_sort.hpp nans_aside.hpp)
 endforeach()
 add_custom_target(wavefold_vendor DEPENDS ${vendor_object})

@@ -23,9 +23,10 @@ set(kernel_library_headers
     ${device}/base.hpp ${platform_headers} ${device}/wave.hpp
     core/arguments.h core/types.hpp core/operators.hpp tile/block.hpp core/pack.hpp tile/source.hpp tile/shared_tile.hpp
     tile/tile_io.hpp tile/block_reduce.hpp
-    tile/block_scan.hpp tile/serial_tile.hpp tile/serial_scan.hpp grid/tagged_slots.hpp grid/tickets.hpp
+    tile/block_scan.hpp tile/serial_tile.hpp tile/serial_scan.hpp grid/tagged_slots.hpp grid/report.hpp grid/tickets.hpp
     grid/tile_totals.hpp primitives/scan.hpp primitives/reduce.hpp
     primitives/adjacent_difference.hpp primitives/select_rules.hpp primitives/select.hpp primitives/segment_plan.hpp
+    primitives/segment_check.hpp
     primitives/short_segments.hpp primitives/distributed.hpp primitives/segments.hpp)
 set(user_library_headers
     ${platform_user_headers} ${device}/launch_abi.h ${device}/signature.hpp ${device}/integers.hpp ${device}/item.hpp
@@ -94,7 +95,7 @@ add_custom_command(
 
 add_library(
   wavefold_calls OBJECT
-  call/arrays.c call/call.c call/check.c call/launch.c runtime/memory.c runtime/queue.c primitives/range.c call/report.c
+  call/arrays.c call/call.c call/check.c call/init.c call/launch.c runtime/faults.c runtime/memory.c runtime/queue.c primitives/range.c call/report.c
   runtime/scratch.c runtime/timer.c config/table_stack.c
   user/declarations.c kernel/image.c primitives/named_kernel.c kernel/registry.c kernel/signature.c user/source.c
   primitives/adjacent_difference.c primitives/parallel_for.c primitives/reduce.c primitives/scan.c primitives/segments.c

@@ -35,6 +35,18 @@ struct wfi_tagged_slots {
   unsigned tag;
 };
 
+/* A bad value that only the device can see. `call` and `rule` are the host's texts, which it only hands back.
+ */
+struct wfi_mistake {
+  const char *call, *rule;
+  unsigned long long value, is_signed;
+};
+
+struct wfi_reporter {
+  struct wfi_mistake *to; /* host memory */
+  const char *call, *rule;
+};
+
 struct wfi_init {
   unsigned long long bytes[WFI_MAX_ITEM_BYTES / 8];
   unsigned given; /* 0: the operator's identity */
@@ -73,12 +85,13 @@ struct wfi_select_arguments {
   const unsigned char *flags;
   void *rest;
   unsigned long long *count;
+  unsigned long long capacity; /* of `out`, and of `rest` */
 };
 
 struct wfi_segment_list {
-  const void *offsets; /* which never fall; NULL: equal rows */
+  const void *offsets; /* NULL: equal rows */
   unsigned long long count, row_items;
-  unsigned is_wide;
+  unsigned is_wide, is_signed, base;
 };
 
 /* Where a tile starts; hip/primitives/segment_plan.hpp has the picture. */
@@ -96,7 +109,7 @@ struct wfi_join {
   void *outer, *reduction;
 };
 
-enum wfi_segmented_phase { WFI_TILES, WFI_PLAN, WFI_JOIN };
+enum wfi_segmented_phase { WFI_TILES, WFI_CHECK, WFI_PLAN, WFI_JOIN };
 
 struct wfi_segmented_arguments {
   struct wfi_launch_span span;
@@ -105,6 +118,7 @@ struct wfi_segmented_arguments {
   struct wfi_cut *cuts; /* one for each tile, and one more */
   const void *outer;    /* for a share: what lies left of each segment */
   struct wfi_join join;
+  struct wfi_reporter reporter;
   unsigned phase, exclusive;
   unsigned exports; /* a reduction leaves out init, and keeps the accumulator's type */
   struct wfi_init init;

@@ -8,9 +8,10 @@ namespace {
 
 // Keys are held as unsigned bits, so that no NaN changes on the way.
 template <class Key, class Value> struct stable_sorter {
-  using Bits = std::conditional_t<sizeof(Key) == 4, uint32_t, uint64_t>;
+  using Bits = wf::vendor::bits_of<Key>;
   static constexpr bool has_values = !std::is_same_v<Value, wf::vendor::no_value>;
   static constexpr Bits sign = Bits{1} << (8 * sizeof(Bits) - 1);
+  static constexpr Bits infinity = sizeof(Bits) == 4 ? 0x7f800000 : static_cast<Bits>(0x7ff0000000000000);
 
   struct pair {
     Bits key;
@@ -19,7 +20,7 @@ template <class Key, class Value> struct stable_sorter {
 
   static Bits rank(Bits key) {
     if constexpr (std::is_floating_point_v<Key>)
-      return key > sign ? ~key : key | sign;
+      return (key & ~sign) > infinity ? ~Bits{0} : key > sign ? ~key : key | sign;
     else
       return std::is_signed_v<Key> ? key ^ sign : key;
   }

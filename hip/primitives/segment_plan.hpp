@@ -18,14 +18,14 @@ namespace wf::detail {
 
 class segment_list {
 public:
-  WF_DEVICE explicit segment_list(const wfi_segmented_arguments &arguments)
-      : list(arguments.segments), n(arguments.span.n) {}
+  const u64 count;
+
+  WF_DEVICE segment_list(const wfi_segment_list &list, u64 count) : count(count), list(list) {}
 
   WF_DEVICE u64 start(u64 segment) const {
     if (!list.offsets)
       return segment * list.row_items;
-    const u64 offset = list.is_wide ? wide()[segment] - wide()[0] : narrow()[segment] - narrow()[0];
-    return offset < n ? offset : n;
+    return (list.is_wide ? wide()[segment] : narrow()[segment]) - list.base;
   }
 
   // The segment that holds an item, if one does.
@@ -34,7 +34,7 @@ public:
       return item / list.row_items;
     u64 segment = 0;
     WF_NO_UNROLL
-    for (u64 among = list.count; among > 1; among -= among / 2)
+    for (u64 among = count; among > 1; among -= among / 2)
       if (start(segment + among / 2) <= item)
         segment += among / 2;
     return segment;
@@ -42,14 +42,16 @@ public:
 
 private:
   const wfi_segment_list &list;
-  u64 n;
   WF_DEVICE const u64 *wide() const { return static_cast<const u64 *>(list.offsets); }
   WF_DEVICE const u32 *narrow() const { return static_cast<const u32 *>(list.offsets); }
 };
 
-template <class Block> WF_DEVICE wfi_cut cut_before(u64 tile, const segment_list &segments, u64 count) {
-  const u64 covered = segments.start(count);
-  const u64 item = tile * Block::tile_items;
+template <class Block> WF_DEVICE wfi_cut cut_before(u64 tile, const segment_list &segments) {
+  if (segments.count == 0)
+    return {};
+  const u64 covered = segments.start(segments.count);
+  const u64 first = segments.start(0);
+  const u64 item = tile * Block::tile_items < first ? first : tile * Block::tile_items;
   if (item >= covered)
     return {covered, covered > 0 ? segments.holding(covered - 1) : 0, 0};
   const u64 segment = segments.holding(item);
@@ -67,7 +69,7 @@ public:
 
   WF_DEVICE chunk_range(const wfi_segment_list &list, const wfi_cut &own, const wfi_cut &next)
       : own(own), next(next), words(static_cast<const u32 *>(list.offsets)), is_wide(list.is_wide),
-        row_items(list.row_items), origin(own.item + (words ? words[0] : 0)) {}
+        row_items(list.row_items), origin(own.item + (words ? list.base : 0)) {}
 
   WF_DEVICE u32 items() const { return next.item - own.item; }
   WF_DEVICE u32 start(u64 segment) const { return segment == own.segment ? 0 : position_of(segment); }

@@ -5,6 +5,7 @@
 #include "distributed.hpp"
 #include "grid/tickets.hpp"
 #include "grid/tile_totals.hpp"
+#include "segment_check.hpp"
 #include "short_segments.hpp"
 #include "tile/block_scan.hpp"
 #include "tile/tile_io.hpp"
@@ -156,29 +157,30 @@ template <class Block, class Source, class Out, class Op> struct segment_parts {
   }
 };
 
-// A work-item for each cut, and in a reduction for each segment too: no tile has an empty one.
-template <class Block, class Out, class Op, bool Reduces>
-WF_DEVICE void plan_segments(const wfi_segmented_arguments &arguments) {
-  const wfi_launch_span &span = arguments.span;
-  const segment_list segments(arguments);
-  const u64 i = (span.first_tile + block_index()) * Block::size + Block::thread();
-  if (i <= span.tiles)
-    arguments.cuts[i] = cut_before<Block>(i, segments, arguments.segments.count);
-  if (Reduces && i < arguments.segments.count && segments.start(i) == segments.start(i + 1))
-    static_cast<Out *>(span.out)[i] = convert<Out>(initial_value<Out, Op>(arguments.init));
+// A work-item for each cut.
+template <class Block> WF_DEVICE void plan_segments(const wfi_segmented_arguments &arguments) {
+  const u64 i = (arguments.span.first_tile + block_index()) * Block::size + Block::thread();
+  const u64 left_out = arguments.reporter.to ? *segments_left_out(arguments) : 0;
+  if (i <= arguments.span.tiles)
+    arguments.cuts[i] = cut_before<Block>(i, {arguments.segments, arguments.segments.count - left_out});
 }
 
 template <class Block, class Source, class Out, class Op, bool Reduces>
 WF_DEVICE void segmented(const wfi_segmented_arguments &arguments, const Source &source) {
   const wfi_launch_span &span = arguments.span;
   start_early<Block>(span, arguments.phase == WFI_TILES, source);
+  if (arguments.phase == WFI_CHECK)
+    return arguments.segments.is_wide ? check_offsets<Block, Out, Op, Reduces, u64>(arguments)
+                                      : check_offsets<Block, Out, Op, Reduces, u32>(arguments);
   if (arguments.phase == WFI_PLAN)
-    return plan_segments<Block, Out, Op, Reduces>(arguments);
+    return plan_segments<Block>(arguments);
   if (Reduces && arguments.phase == WFI_JOIN)
     return join_shares<Block, Out, Op>(arguments);
 
   const bool may_wait = arguments.segments.offsets || arguments.segments.row_items > Block::tile_items;
   const u64 index = may_wait ? draw_tile<Block>(span, arguments.slots) : span.first_tile + block_index();
+  if (index == 0 && Block::thread() == 0 && arguments.reporter.to)
+    *segments_left_out(arguments) = 0;
   const segment_parts<Block, Source, Out, Op> parts{arguments, source, index};
   const chunk_range tile(arguments.segments, arguments.cuts[index], arguments.cuts[index + 1]);
   const wfi_cut whole = cut_before_whole_chunk<Block>(tile);

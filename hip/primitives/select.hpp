@@ -44,8 +44,13 @@ template <class Block, class Held> WF_DEVICE u32 rank_runs(const marks<Block::it
   return in_tile;
 }
 
-// Starts from the 128-byte line that holds `to`, so that each wave stores whole lines.
-template <class Block, class Item> WF_DEVICE void store_packed(Item *to, const Item *packed, int count) {
+// Leaves out what is past the capacity. Starts from a 128-byte line, so that each wave stores whole lines.
+template <class Block, class Item>
+WF_DEVICE void store_packed(void *array, u64 first, u64 capacity, const Item *packed, int count) {
+  const i64 left_out = static_cast<i64>(first + count - capacity);
+  if (left_out > 0)
+    count = left_out >> 31 ? 0 : count - static_cast<int>(left_out);
+  Item *to = static_cast<Item *>(array) + first;
   const int skew = Block::size > 1 ? reinterpret_cast<u64>(to) % 128 / sizeof(Item) : 0;
   for (int i = static_cast<int>(Block::thread()) - skew; i < count; i += Block::size)
     if (i >= 0)
@@ -108,9 +113,9 @@ WF_DEVICE void select(const Arguments &arguments, const Source &source) {
     kept_before += left[i];
   const bool stays = in_place && kept_before + kept_here == tile.first + tile.count;
   if (!stays)
-    store_packed<Block>(static_cast<Item *>(span.out) + kept_before, packed, kept_here);
+    store_packed<Block>(span.out, kept_before, arguments.capacity, packed, kept_here);
   if (arguments.rest)
-    store_packed<Block>(static_cast<Item *>(arguments.rest) + (tile.first - kept_before), packed + kept_here,
+    store_packed<Block>(arguments.rest, tile.first - kept_before, arguments.capacity, packed + kept_here,
                         tile.count - kept_here);
   if (!has_successor && Block::thread() == 0)
     *arguments.count = kept_before + kept_here;

@@ -82,15 +82,19 @@ public:
     }
   }
 
-  // After the runs, for each chunk that is not empty. Its tail may be.
+  // After the runs, for each chunk that is not empty. Its tail may be. Where nearly all segments are empty,
+  // it is quicker to ask of each item whether it starts one.
   template <class Visit> WF_DEVICE void for_each_tail(Visit visit) const {
     Block::barrier();
+    const u64 segments = chunks.next.segment - chunks.own.segment + 1;
+    const bool by_item = segments >> 32 != 0 || static_cast<u32>(segments) > 8 * Block::tile_items;
+    const u32 turns = by_item ? chunks.items() : static_cast<u32>(segments);
     WF_NO_UNROLL
-    for (u64 segment = chunks.own.segment + Block::thread(); segment <= chunks.next.segment;
-         segment += Block::size) {
+    for (u32 turn = Block::thread(); turn < turns; turn += Block::size) {
+      const u64 segment = by_item ? chunks.segment_at(turn) : chunks.own.segment + turn;
       const u32 end = chunks.end(segment);
       const u32 count = end - chunks.start(segment);
-      if (count > 0)
+      if (count > 0 && (!by_item || end - count == turn))
         visit(item_run{end - count % length, count % length, count / length, segment});
     }
   }

@@ -31,6 +31,20 @@ void *wf_queue_stream(const wf_queue *queue);
 wf_status wf_queue_wait(wf_queue *queue);
 void wf_queue_destroy(wf_queue *queue); /* waits first; destroying or freeing NULL does nothing */
 
+/* The program's own source of scratch memory. Both functions are called by the thread that uses the queue,
+ * with the queue's device current, and may not use the queue. */
+typedef struct wf_allocator {
+  size_t struct_size;
+  void *(*allocate)(void *context, size_t bytes, void *stream); /* NULL: there is no memory */
+  void (*release)(void *context, void *memory, void *stream);   /* work on `stream` may still use it */
+  void *context;
+} wf_allocator;
+
+/* Scratch beyond the queue's small fixed part comes from it, and is released before the call that took it
+ * returns. A call that is being captured does not use it. NULL: the library's own again. */
+wf_status wf_queue_set_allocator(wf_queue *queue, const wf_allocator *allocator);
+wf_status wf_queue_trim(wf_queue *queue); /* waits, and gives back all scratch but the fixed part */
+
 wf_status wf_malloc(wf_queue *queue, size_t bytes, void **memory); /* 0 bytes give NULL */
 wf_status wf_free(wf_queue *queue, void *memory);                  /* waits first */
 /* Any direction. Host memory, pinned or not, is ready to read or to reuse on return. */

@@ -9,21 +9,21 @@
 extern "C" {
 #endif
 
-/* Segment s is [offsets[s], offsets[s + 1]) less offsets[0], so 1-based offsets work. An offset below an
- * earlier one counts as that one, and one past the n items as their end. Without offsets, a segment is one
- * of `count` equal rows. */
+/* Segment s is in[offsets[s] - base] up to in[offsets[s + 1] - base]. Offsets that fall, or leave the array,
+ * are reported: the next wf_queue_wait or wf_copy, or an earlier call, gives WF_ERROR_ARGUMENT. Without
+ * offsets, a segment is one of `count` equal rows. */
 typedef struct wf_segments {
   size_t struct_size;
   size_t count;
   const void *offsets; /* count + 1 values in device memory, or NULL */
   wf_type offset_type; /* a 32- or 64-bit integer */
-  uint32_t reserved;   /* 0 */
+  uint32_t base;       /* the offset of in[0]: 0, or 1 as in Fortran */
 } wf_segments;
 
 /* In C, segments in place: WF_SEGMENTS(.count = rows). */
 #define WF_SEGMENTS(...) (&(const wf_segments){.struct_size = sizeof(wf_segments), __VA_ARGS__})
 
-/* `out` past the last segment is left as it was. */
+/* Items of `out` outside all segments are left as they were. */
 wf_status wf_segmented_inclusive_scan(wf_queue *queue, wf_type type, wf_op op, const void *in, void *out,
                                       size_t n, const wf_segments *segments, const wf_options *options);
 wf_status wf_segmented_exclusive_scan(wf_queue *queue, wf_type type, wf_op op, const void *in, void *out,

@@ -1,8 +1,9 @@
 /* Selection: the items that pass a test, side by side and in their order.
  *
- * `count` is device memory, and `out` past it is left as it was. `out` may be `in`; else the arrays, each
- * taken as n items long, do not overlap. With `in` NULL and an integer type, the items are their own
- * indices. Of `options`, `config` and `prepare_only` apply. */
+ * `count` is device memory, and `out` past it is left as it was. Each output holds `options.capacity` items,
+ * or n if that is 0; what does not fit is left out, but still counted. `out` may be `in`; else the arrays do
+ * not overlap. With `in` NULL and an integer type, the items are their own indices. Of the other options,
+ * `config` and `prepare_only` apply. */
 #ifndef WAVEFOLD_SELECT_H
 #define WAVEFOLD_SELECT_H
 

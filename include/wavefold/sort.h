@@ -1,7 +1,7 @@
 /* Stable sorts of 32- and 64-bit integers and floats, with values of 4 or 8 bytes.
  *
- * Each output is its own input, or overlaps nothing. -0 and +0 count as equal, and NaNs lie beyond the
- * infinity of their sign. Of `options`, `prepare_only` applies. */
+ * Each output is its own input, or overlaps nothing. -0 and +0 count as equal, and so do all NaNs,
+ * which lie above +inf. Of `options`, `prepare_only` applies. */
 #ifndef WAVEFOLD_SORT_H
 #define WAVEFOLD_SORT_H
 

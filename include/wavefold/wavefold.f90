@@ -12,13 +12,13 @@ module wavefold
       wf_kernel_compile, wf_kernel_load, wf_kernel_destroy, wf_parallel_for_kernel, wf_image_compile, &
       wf_image_free, wf_inclusive_scan, wf_exclusive_scan, wf_reduce, wf_adjacent_difference, &
       wf_adjacent_difference_right, wf_device_count, wf_device_describe, wf_queue_create, wf_queue_wrap, &
-      wf_queue_stream, wf_queue_wait, wf_queue_destroy, wf_malloc, wf_free, wf_copy, wf_engine_name, &
-      wf_engines_create, wf_engines_create_wide, wf_engines_create_with, wf_engines_destroy, &
-      wf_engines_access, wf_distribution_name, wf_generate, wf_engines_export_size, wf_engines_export, &
-      wf_engines_import, wf_segmented_inclusive_scan, wf_segmented_exclusive_scan, wf_segmented_reduce, &
-      wf_select, wf_select_if, wf_partition, wf_unique, wf_sort, wf_sort_pairs, wf_timer_create, &
-      wf_timer_start, wf_timer_stop, wf_timer_destroy, wf_table_create, wf_table_read, wf_table_add, &
-      wf_table_write, wf_table_describe, wf_table_entry, wf_table_destroy, wf_table_folder, &
+      wf_queue_stream, wf_queue_wait, wf_queue_destroy, wf_queue_set_allocator, wf_queue_trim, wf_malloc, &
+      wf_free, wf_copy, wf_engine_name, wf_engines_create, wf_engines_create_wide, wf_engines_create_with, &
+      wf_engines_destroy, wf_engines_access, wf_distribution_name, wf_generate, wf_engines_export_size, &
+      wf_engines_export, wf_engines_import, wf_segmented_inclusive_scan, wf_segmented_exclusive_scan, &
+      wf_segmented_reduce, wf_select, wf_select_if, wf_partition, wf_unique, wf_sort, wf_sort_pairs, &
+      wf_timer_create, wf_timer_start, wf_timer_stop, wf_timer_destroy, wf_table_create, wf_table_read, &
+      wf_table_add, wf_table_write, wf_table_describe, wf_table_entry, wf_table_destroy, wf_table_folder, &
       wf_built_in_table, wf_queue_table, wf_queue_table_problem, wf_config_origin, wf_queue_last_call, &
       wf_build_describe, wf_cache_describe, wf_type_name, wf_type_size, wf_op_name, wf_exclusive_sum, &
       wf_exclusive_min, wf_exclusive_max, wf_inclusive_sum, wf_inclusive_min, wf_inclusive_max
@@ -101,6 +101,13 @@ module wavefold
     integer(c_int64_t) :: memory_bytes = 0
   end type
 
+  type, bind(c), public :: wf_allocator
+    integer(c_size_t) :: struct_size = 32
+    type(c_funptr) :: allocate = c_null_funptr
+    type(c_funptr) :: release = c_null_funptr
+    type(c_ptr) :: context = c_null_ptr
+  end type
+
   type, bind(c), public :: wf_engine_accessor
     type(c_ptr) :: states = c_null_ptr
     integer(c_int64_t) :: count = 0
@@ -119,7 +126,7 @@ module wavefold
     integer(c_size_t) :: count = 0
     type(c_ptr) :: offsets = c_null_ptr
     integer(c_int32_t) :: offset_type = 0
-    integer(c_int32_t) :: reserved = 0
+    integer(c_int32_t) :: base = 0
   end type
 
   type, bind(c), public :: wf_table_info
@@ -387,6 +394,17 @@ module wavefold
       import
       type(c_ptr), value :: queue
     end subroutine
+    function wf_queue_set_allocator(queue, allocator) result(returned) bind(c)
+      import
+      type(c_ptr), value :: queue
+      type(wf_allocator), intent(in) :: allocator
+      integer(c_int) :: returned
+    end function
+    function wf_queue_trim(queue) result(returned) bind(c)
+      import
+      type(c_ptr), value :: queue
+      integer(c_int) :: returned
+    end function
     function wf_malloc(queue, bytes, memory) result(returned) bind(c)
       import
       type(c_ptr), value :: queue

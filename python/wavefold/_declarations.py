@@ -121,6 +121,15 @@ class Arg(c.Structure):
     )
 
 
+class Allocator(Sized):
+    _fields_ = (
+        ("struct_size", c.c_size_t),
+        ("allocate", c.CFUNCTYPE(c.c_void_p, c.c_void_p, c.c_size_t, c.c_void_p)),
+        ("release", c.CFUNCTYPE(None, c.c_void_p, c.c_void_p, c.c_void_p)),
+        ("context", c.c_void_p),
+    )
+
+
 class EngineAccessor(c.Structure):
     _fields_ = (
         ("states", c.c_void_p),
@@ -169,7 +178,7 @@ class Segments(Sized):
         ("count", c.c_size_t),
         ("offsets", c.c_void_p),
         ("offset_type", c.c_int32),
-        ("reserved", c.c_uint32),
+        ("base", c.c_uint32),
     )
 
 
@@ -258,6 +267,8 @@ CHECKED: dict[str, tuple[Any, ...]] = {
     "wf_queue_create": (c.c_int, c.POINTER(c.c_void_p)),
     "wf_queue_wrap": (c.c_int, c.c_void_p, c.POINTER(c.c_void_p)),
     "wf_queue_wait": (c.c_void_p,),
+    "wf_queue_set_allocator": (c.c_void_p, c.POINTER(Allocator)),
+    "wf_queue_trim": (c.c_void_p,),
     "wf_malloc": (c.c_void_p, c.c_size_t, c.POINTER(c.c_void_p)),
     "wf_free": (c.c_void_p, c.c_void_p),
     "wf_copy": (c.c_void_p, c.c_void_p, c.c_void_p, c.c_size_t),

@@ -1,6 +1,7 @@
 #include "arrays.h"
 
 #include "base/error.h"
+#include "runtime/queue.h"
 #include "user/types.h"
 #include <core/arguments.h>
 
@@ -22,7 +23,7 @@ wf_status wfi_check_alignment(struct wfi_array array, size_t alignment) {
   return WF_OK;
 }
 
-wf_status wfi_check_array(const struct wfi_device *device, struct wfi_array array) {
+wf_status wfi_check_array(const wf_queue *queue, struct wfi_array array) {
   if (array.count == 0)
     return WF_OK;
   if (!array.start)
@@ -33,11 +34,11 @@ wf_status wfi_check_array(const struct wfi_device *device, struct wfi_array arra
   if (end_of(array) < (uintptr_t)array.start)
     return wfi_fail(WF_ERROR_ARGUMENT, "`%s` with n = %zu overflows the address space", array.name,
                     array.count);
-  if (!wfi_can_reach(device, array.start))
+  if (!wfi_can_reach(&queue->device, queue->stream, array.start))
     return wfi_fail(WF_ERROR_ARGUMENT,
                     "`%s` (%p) is host memory, or another device's, which device %d cannot reach; use "
                     "wf_malloc and wf_copy",
-                    array.name, array.start, device->index);
+                    array.name, array.start, queue->device.index);
   return WF_OK;
 }
 

@@ -12,7 +12,7 @@ struct wfi_array {
 
 wf_status wfi_check_count(const char *name, size_t count);
 /* Only the compiler knows a created type's alignment, so that is left to wfi_check_alignment. */
-wf_status wfi_check_array(const struct wfi_device *device, struct wfi_array array);
+wf_status wfi_check_array(const wf_queue *queue, struct wfi_array array);
 wf_status wfi_check_alignment(struct wfi_array array, size_t alignment);
 bool wfi_overlap(struct wfi_array a, struct wfi_array b);
 wf_status wfi_check_apart(struct wfi_array a, struct wfi_array b);

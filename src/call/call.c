@@ -21,7 +21,6 @@ wf_status wfi_pick_config(struct wfi_call *call, bool built_in_only) {
   }
 
   WFI_TRY(wfi_struct_in("wf_config", config, sizeof *config, call->options.config));
-  call->asks_for_vendor = config->use_vendor;
   if (wfi_config_stands_alone(config)) {
     wfi_config_complete(config, call->primitive);
   } else {
@@ -83,23 +82,21 @@ static struct wfi_vendor_call vendor_call(const struct wfi_call *call) {
                                   call->in,
                                   call->out,
                                   call->n,
-                                  call->options.init,
+                                  call->options.init ? call->init.bytes : NULL,
                                   call->queue->stream,
                                   call->selection.flags,
                                   call->selection.count,
-                                  &call->segments};
+                                  &call->segments,
+                                  call->reporter};
 }
 
 static bool vendor_serves(const struct wfi_call *call) {
-  if (!call->config.use_vendor || call->spares_plain_scratch)
-    return false;
-  /* The vendors read offsets that fall in another way, and a table must not change a result. */
-  if (call->segments.offsets && !call->asks_for_vendor)
+  if (!call->config.use_vendor)
     return false;
   const struct wfi_vendor_call request = vendor_call(call);
   const struct wfi_device *device = &call->queue->device;
   const bool serves = call->n > 0 && call->type == call->out_type && !call->options.total && !call->lambda &&
-                      wfi_vendor_serves(&request) &&
+                      !call->options.capacity && wfi_vendor_serves(&request) &&
                       (!device->needs_own_code || wfi_is_built_for(device->target));
   if (!serves)
     wfi_log(call->queue, "%s: no vendor's kernel serves this call, so Wavefold's own runs", call->name);
@@ -127,7 +124,8 @@ static wf_status run_vendor(struct wfi_call *call) {
 }
 
 static wf_status run_own(struct wfi_call *call, wfi_launch_step *launch) {
-  const bool writes = call->n > 0 || call->options.total || !wfi_primitive(call->primitive)->stores_tiles;
+  const bool writes = call->n > 0 || call->options.total || call->reporter.to ||
+                      !wfi_primitive(call->primitive)->stores_tiles;
   if (!writes && !call->options.prepare_only)
     return WF_OK;
   WFI_TRY(wfi_take_kernel(call));
@@ -136,9 +134,12 @@ static wf_status run_own(struct wfi_call *call, wfi_launch_step *launch) {
 
 static wf_status run(struct wfi_call *call, const wf_options *options, wfi_check_step *check,
                      wfi_launch_step *launch) {
+  WFI_TRY(wfi_take_known_mistake(call->queue));
   WFI_TRY(check(call, options));
   WFI_TRY(wfi_pick_config(call, false));
-  WFI_TRY(vendor_serves(call) ? run_vendor(call) : run_own(call, launch));
+  const wf_status status = vendor_serves(call) ? run_vendor(call) : run_own(call, launch);
+  wfi_scratch_return(&call->queue->scratch);
+  WFI_TRY(status);
   wfi_report_call(call);
   return WF_OK;
 }

@@ -1,6 +1,7 @@
 /* The way of a call, for every primitive: check the arguments, pick the config, find the kernel, launch. */
 #pragma once
 #include "arrays.h"
+#include "init.h"
 #include "kernel/registry.h"
 #include "random/kinds.h"
 #include "runtime/queue.h"
@@ -28,15 +29,15 @@ struct wfi_call {
   struct wfi_selection selection;
   const wf_segments *given_segments;
   const wf_function *function; /* a selection's `keep`, or options.map */
-  bool spares_plain_scratch;   /* it is a step of a call that holds that, so no vendor's kernel may run */
 
   /* Found on the way. */
   wf_options options;
   wf_type out_type;
+  struct wfi_init init;
   wf_segments segments;
   int32_t lambda; /* the function's definition, or 0 */
   wf_config config;
-  bool asks_for_vendor; /* by its own config, rather than a table's */
+  struct wfi_reporter reporter;
   struct wfi_kernel *kernel;
   uint64_t tile_items, tiles; /* one tile even for n = 0 */
   wf_call_report report;
@@ -47,7 +48,6 @@ typedef wf_status wfi_check_step(struct wfi_call *call, const wf_options *option
 typedef wf_status wfi_launch_step(struct wfi_call *call);
 wf_status wfi_run(struct wfi_call *call, const wf_options *options, wfi_check_step *check,
                   wfi_launch_step *launch);
-wf_status wfi_scan(struct wfi_call *call, const wf_options *options);
 wfi_launch_step wfi_launch_differences;
 
 /* ---- For `launch`. With prepare_only, these reserve and run nothing. */
@@ -55,6 +55,7 @@ wfi_launch_step wfi_launch_differences;
 wf_status wfi_lease(struct wfi_call *call, const size_t bytes[WFI_ARENAS], struct wfi_lease *lease);
 /* For tiles that take tickets, and pass their totals on. */
 wf_status wfi_lease_slots(struct wfi_call *call, struct wfi_tagged_slots *slots);
+size_t wfi_tree_bytes(const struct wfi_call *call);
 size_t wfi_slot_bytes(const struct wfi_call *call);
 struct wfi_init wfi_init_of(const struct wfi_call *call);
 /* Works through `count` tiles, in as many launches as the limits need. `span` starts the kernel's

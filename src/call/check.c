@@ -16,6 +16,11 @@ wf_status wfi_check_options(struct wfi_call *call, const wf_options *given) {
   if (options->total && !primitive->has_total)
     return wfi_fail(WF_ERROR_ARGUMENT,
                     "options.total applies to scans alone, without segments; leave it NULL");
+  if (options->capacity && !call->selection.rule)
+    return wfi_fail(WF_ERROR_ARGUMENT, "options.capacity does not apply to this call; leave it zero");
+  if (options->reserved)
+    return wfi_fail(WF_ERROR_ARGUMENT, "options.reserved is set, which Wavefold %s does not know",
+                    wf_version());
   if (options->prepare_only > 1)
     return wfi_fail(WF_ERROR_ARGUMENT, "options.prepare_only is %u; it must be 0 or 1",
                     (unsigned)options->prepare_only);
@@ -90,13 +95,12 @@ static struct wfi_array total_of(const struct wfi_call *call) {
 
 static wf_status check_arrays(const struct wfi_call *call) {
   WFI_TRY(wfi_check_count("n", call->n));
-  const struct wfi_device *device = &call->queue->device;
   const struct wfi_array in = wfi_input_of(call);
   const struct wfi_array out = wfi_output_of(call);
   const struct wfi_array total = total_of(call);
-  WFI_TRY(wfi_check_array(device, in));
-  WFI_TRY(wfi_check_array(device, out));
-  WFI_TRY(wfi_check_array(device, total));
+  WFI_TRY(wfi_check_array(call->queue, in));
+  WFI_TRY(wfi_check_array(call->queue, out));
+  WFI_TRY(wfi_check_array(call->queue, total));
   WFI_TRY((call->primitive == WF_PRIMITIVE_SEGMENTED_REDUCE ? wfi_check_apart
                                                             : wfi_check_apart_or_same)(in, out));
   if (wfi_overlap(total, in) || wfi_overlap(total, out))
@@ -113,6 +117,7 @@ wf_status wfi_check_arguments(struct wfi_call *call, const wf_options *options) 
     WFI_TRY(wfi_define_lambda("map", call->function, &call->lambda));
   WFI_TRY(check_types(call));
   WFI_TRY(check_op(call, primitive));
+  WFI_TRY(wfi_read_init(&call->options, call->out_type, call->op, &call->init));
   return check_arrays(call);
 }
 

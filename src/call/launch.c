@@ -10,21 +10,24 @@ enum { MAX_LAUNCH_TILES = 1 << 30 }; /* leaves room for the tickets drawn past t
 static uint64_t least(uint64_t a, uint64_t b) { return a < b ? a : b; }
 
 wf_status wfi_lease(struct wfi_call *call, const size_t bytes[WFI_ARENAS], struct wfi_lease *lease) {
-  WFI_TRY(wfi_scratch_lease(&call->queue->scratch, call->queue->stream, bytes, call->options.prepare_only,
-                            lease));
+  WFI_TRY(wfi_scratch_lease(&call->queue->scratch, bytes, call->options.prepare_only, lease));
   call->report.allocations += lease->allocations;
   call->report.clears += lease->clears;
   return WF_OK;
 }
 
-wf_status wfi_lease_slots(struct wfi_call *call, struct wfi_tagged_slots *slots) {
+size_t wfi_tree_bytes(const struct wfi_call *call) {
   /* One slot a tile, and two for each group of them. A group has a wave's lanes, and 2 at least. */
   const uint64_t lanes = least(call->config.block_size & -call->config.block_size, 32);
   const uint64_t count = call->tiles + call->tiles / (lanes > 1 ? lanes : 2) * 2;
+  return count * wfi_slot_bytes(call);
+}
+
+wf_status wfi_lease_slots(struct wfi_call *call, struct wfi_tagged_slots *slots) {
   size_t bytes[WFI_ARENAS] = {0};
   if (call->tiles > 1 || call->config.pipeline_depth > 1) {
     bytes[WFI_COUNTERS] = sizeof(uint32_t);
-    bytes[WFI_SLOTS] = count * wfi_slot_bytes(call);
+    bytes[WFI_SLOTS] = wfi_tree_bytes(call);
   }
   struct wfi_lease lease;
   WFI_TRY(wfi_lease(call, bytes, &lease));
@@ -38,11 +41,7 @@ size_t wfi_slot_bytes(const struct wfi_call *call) {
 }
 
 struct wfi_init wfi_init_of(const struct wfi_call *call) {
-  /* A sum starts from +0, although its identity is -0. */
-  struct wfi_init init = {.given = call->options.init || call->op == WF_SUM};
-  if (call->options.init)
-    memcpy(init.bytes, call->options.init, wf_type_size(call->out_type));
-  return init;
+  return call->init;
 }
 
 /* Asking the platform costs more than a launch, so the kernel remembers the last answer. */

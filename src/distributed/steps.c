@@ -75,8 +75,10 @@ static wf_status finish(struct wfi_share *share, struct wfi_subtrees before, str
 }
 
 static void close_share(struct wfi_share *share) {
-  if (share)
+  if (share) {
+    wfi_scratch_return(&share->given.queue->scratch);
     free(share->uploaded);
+  }
   free(share);
 }
 

@@ -30,6 +30,10 @@ wf_status wfi_device_open(int index, struct wfi_device *device) {
   device->max_launch_items = INT32_MAX;
   device->reaches_all_memory = facts.pageableMemoryAccess;
   device->needs_own_code = true;
+  int has_pools = 0;
+  WFI_TRY(wfi_gpu_check(hipDeviceGetAttribute(&has_pools, hipDeviceAttributeMemoryPoolsSupported, index),
+                        "describe the device"));
+  device->has_memory_pools = has_pools;
   return WF_OK;
 }
 
@@ -76,10 +80,7 @@ wf_status wfi_function_load(const struct wfi_device *device, const void *image, 
   void *copy = malloc(bytes);
   if (!copy)
     return wfi_out_of_memory();
-  enum hipStreamCaptureMode mode = hipStreamCaptureModeRelaxed;
-  wfi_gpu_swap_capture_mode(&mode);
-  const wf_status status = load(memcpy(copy, image, bytes), name, function);
-  wfi_gpu_swap_capture_mode(&mode);
+  const wf_status status = GPU_BESIDE_CAPTURES(load(memcpy(copy, image, bytes), name, function));
   if (status != WF_OK)
     free(copy);
   return status; // NOLINT(clang-analyzer-unix.Malloc): the module keeps it

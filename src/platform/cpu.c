@@ -72,12 +72,25 @@ wf_status wfi_event_create(void **event) {
   return *event ? WF_OK : wfi_out_of_memory();
 }
 
+wf_status wfi_marker_create(void **event) { return wfi_event_create(event); }
+
 void wfi_event_destroy(void *event) { free(event); }
 
 wf_status wfi_event_record(void *event, void *stream) {
   WFI_TRY(wfi_stream_wait(stream));
   clock_gettime(CLOCK_MONOTONIC, event);
   return WF_OK;
+}
+
+/* Recording has waited already. */
+wf_status wfi_event_wait(void *event) {
+  (void)event;
+  return WF_OK;
+}
+
+wf_status wfi_stream_wait_event(void *stream, void *event) {
+  (void)stream;
+  return wfi_event_wait(event);
 }
 
 wf_status wfi_event_seconds(void *start, void *stop, double *seconds) {
@@ -98,17 +111,30 @@ wf_status wfi_release(void *memory) {
   return WF_OK;
 }
 
-wf_status wfi_allocate_for_graph(void *stream, size_t bytes, void **memory) {
-  (void)stream, (void)bytes, (void)memory;
+wf_status wfi_stream_allocate(const struct wfi_device *device, void *stream, size_t bytes, void **memory) {
+  (void)device, (void)stream;
+  return wfi_allocate(bytes, memory);
+}
+
+void wfi_stream_release(const struct wfi_device *device, void *stream, void *memory) {
+  (void)device, (void)stream;
+  free(memory);
+}
+
+wf_status wfi_allocate_pinned(size_t bytes, void **memory) { return wfi_allocate(bytes, memory); }
+
+void wfi_release_pinned(void *memory) { free(memory); }
+
+wf_status wfi_graph_keep(void *stream, void (*release)(void *owned), void *owned) {
+  (void)stream;
+  release(owned);
   return wfi_fail(WF_ERROR_UNSUPPORTED, "the CPU has no graphs");
 }
 
-wf_status wfi_allocate_fault_word(unsigned **word) {
-  *word = calloc(1, sizeof **word);
-  return *word ? WF_OK : wfi_out_of_memory();
+wf_status wfi_allocate_for_graph(const struct wfi_device *device, void *stream, size_t bytes, void **memory) {
+  (void)device, (void)bytes, (void)memory;
+  return wfi_graph_keep(stream, free, NULL);
 }
-
-void wfi_release_fault_word(unsigned *word) { free(word); }
 
 wf_status wfi_clear(void *stream, void *memory, size_t bytes) {
   WFI_TRY(wfi_stream_wait(stream));
@@ -126,8 +152,8 @@ wf_status wfi_upload(void *stream, void *to, const void *from, size_t bytes) {
   return wfi_copy(stream, to, from, bytes);
 }
 
-bool wfi_can_reach(const struct wfi_device *device, const void *memory) {
-  (void)memory;
+bool wfi_can_reach(const struct wfi_device *device, void *stream, const void *memory) {
+  (void)stream, (void)memory;
   return device->reaches_all_memory;
 }
 

@@ -1,4 +1,4 @@
-/* HIP and CUDA name most things alike: GPU(Malloc) is hipMalloc or cudaMalloc. gpu.c has what they
+/* HIP and CUDA name most things alike: GPU(Malloc) is hipMalloc or cudaMalloc. gpu*.c have what they
  * share, and amd.c and nvidia.c the rest. */
 #pragma once
 #include "platform.h"
@@ -40,8 +40,17 @@ enum wfi_place { WFI_OUT_OF_REACH, WFI_HOST_VISIBLE, WFI_DEVICE_ONLY };
 /* Where memory is, as the current device sees it. */
 enum wfi_place wfi_gpu_locate(const void *memory);
 
+wf_status wfi_gpu_refuse_capture(void);
+/* Releases what dead graphs kept, if no thread could be started for that. */
+void wfi_gpu_release_stranded(void);
+
 /* Calls that are no part of a stream, such as allocating, would spoil any graph that the process is
- * capturing. Between a pair of these they do not. */
-static inline void wfi_gpu_swap_capture_mode(enum GPU(StreamCaptureMode) * mode) {
-  (void)GPU(ThreadExchangeStreamCaptureMode)(mode);
-}
+ * capturing. This evaluates such a call so that it does not. */
+#define GPU_BESIDE_CAPTURES(call) \
+  __extension__({ \
+    enum GPU(StreamCaptureMode) capture_mode = GPU(StreamCaptureModeRelaxed); \
+    (void)GPU(ThreadExchangeStreamCaptureMode)(&capture_mode); \
+    const __auto_type call_result = (call); \
+    (void)GPU(ThreadExchangeStreamCaptureMode)(&capture_mode); \
+    call_result; \
+  })

@@ -21,13 +21,20 @@ wf_status wfi_device_open(int index, struct wfi_device *device) {
   snprintf(device->target, sizeof device->target, "%s", device->info.arch);
   device->max_launch_items = UINT64_MAX; /* CUDA limits blocks, to more than a launch ever has */
   device->can_start_early = facts.major >= 9;
+  device->has_memory_pools = facts.memoryPoolsSupported;
   device->reaches_all_memory = facts.pageableMemoryAccess;
   return WF_OK;
 }
 
 enum wfi_place wfi_gpu_locate(const void *memory) {
   struct cudaPointerAttributes facts;
-  if (cudaPointerGetAttributes(&facts, memory) != cudaSuccess) {
+  cudaError_t code = cudaPointerGetAttributes(&facts, memory);
+  /* A new thread has no context until it selects a device, and without one no memory is within reach. */
+  int current = 0;
+  if (code == cudaSuccess && facts.type != cudaMemoryTypeUnregistered && !facts.devicePointer &&
+      (code = cudaGetDevice(&current)) == cudaSuccess && (code = cudaSetDevice(current)) == cudaSuccess)
+    code = cudaPointerGetAttributes(&facts, memory);
+  if (code != cudaSuccess) {
     (void)cudaGetLastError();
     return WFI_OUT_OF_REACH;
   }
@@ -66,10 +73,7 @@ wf_status wfi_function_load(const struct wfi_device *device, const void *image, 
   void *aligned = malloc(bytes);
   if (!aligned)
     return wfi_out_of_memory();
-  enum cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;
-  wfi_gpu_swap_capture_mode(&mode);
-  const wf_status status = load(device, memcpy(aligned, image, bytes), name, function);
-  wfi_gpu_swap_capture_mode(&mode);
+  const wf_status status = GPU_BESIDE_CAPTURES(load(device, memcpy(aligned, image, bytes), name, function));
   free(aligned);
   return status;
 }

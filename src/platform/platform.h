@@ -11,7 +11,7 @@ struct wfi_device {
   struct wfi_limits limits;
   char target[64];           /* the architecture with its features: "gfx90a:sramecc+:xnack-" */
   uint64_t max_launch_items; /* work-items in one grid */
-  bool reaches_all_memory, can_start_early;
+  bool reaches_all_memory, can_start_early, has_memory_pools;
   bool needs_own_code; /* the vendor's kernels run only if the build listed this target */
   uint64_t schedule;   /* the CPU's: 0, or 1 + the seed of a hostile order */
 };
@@ -27,24 +27,34 @@ wf_status wfi_stream_create(void **stream);
 void wfi_stream_destroy(void *stream);
 wf_status wfi_stream_wait(void *stream);
 wf_status wfi_stream_is_capturing(void *stream, bool *capturing);
+wf_status wfi_stream_wait_event(void *stream, void *event);
 
 wf_status wfi_event_create(void **event);
+wf_status wfi_marker_create(void **event); /* an event that keeps no time, and so costs less */
 void wfi_event_destroy(void *event);
 wf_status wfi_event_record(void *event, void *stream);
+wf_status wfi_event_wait(void *event);
 wf_status wfi_event_seconds(void *start, void *stop, double *seconds); /* waits for `stop` */
 
 wf_status wfi_allocate(size_t bytes, void **memory);
-wf_status wfi_release(void *memory);
-/* Memory that lasts as long as the graph that `stream` is capturing. */
-wf_status wfi_allocate_for_graph(void *stream, size_t bytes, void **memory);
-/* A zeroed word of host memory that kernels can write. */
-wf_status wfi_allocate_fault_word(unsigned **word);
-void wfi_release_fault_word(unsigned *word);
+wf_status wfi_release(void *memory); /* waits for the whole device */
+/* The same in a stream's order, which waits for nothing on a device that has memory pools. */
+wf_status wfi_stream_allocate(const struct wfi_device *device, void *stream, size_t bytes, void **memory);
+void wfi_stream_release(const struct wfi_device *device, void *stream, void *memory);
+/* Host memory that kernels can write. */
+wf_status wfi_allocate_pinned(size_t bytes, void **memory);
+void wfi_release_pinned(void *memory);
 wf_status wfi_clear(void *stream, void *memory, size_t bytes);
 wf_status wfi_copy(void *stream, void *to, const void *from, size_t bytes);
 /* A copy from the host that need not wait, so `from` must last until the stream has been waited for. */
 wf_status wfi_upload(void *stream, void *to, const void *from, size_t bytes);
-bool wfi_can_reach(const struct wfi_device *device, const void *memory);
+bool wfi_can_reach(const struct wfi_device *device, void *stream, const void *memory);
+
+/* Once the graph that `stream` is capturing and all its instances are gone, a thread of the library calls
+ * release(owned), with this device current. If this fails, it is called all the same. */
+wf_status wfi_graph_keep(void *stream, void (*release)(void *owned), void *owned);
+/* Memory that lasts as long as that graph. */
+wf_status wfi_allocate_for_graph(const struct wfi_device *device, void *stream, size_t bytes, void **memory);
 
 /* Kernels stay loaded as long as the process, so graphs and other queues may hold them. */
 struct wfi_function {

@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "base/structs.h"
 #include "call/call.h"
+#include "config/config.h"
 #include "range.h"
 #include "user/registry.h"
 #include <inttypes.h>
@@ -45,7 +46,7 @@ static wf_status pick_shape(struct wfi_call *call, struct wfi_box *box) {
                     box->block_size);
   config->block_size = box->block_size;
   config->items_per_thread = 1;
-  return WF_OK;
+  return wfi_config_check(config, call->primitive, call->type, &call->queue->device.limits);
 }
 
 static wf_status find_kernel(struct wfi_call *call, const struct wfi_range *range, struct work work) {
@@ -83,8 +84,7 @@ static wf_status find_kernel(struct wfi_call *call, const struct wfi_range *rang
 static wf_status launch(struct wfi_call *call, struct wfi_range *range, struct work work) {
   wf_queue *queue = call->queue;
   struct wfi_box *box = &range->box;
-  if (!queue->fault)
-    WFI_TRY(wfi_allocate_fault_word(&queue->fault));
+  WFI_TRY(wfi_watch_faults(queue));
   if (call->options.prepare_only || range->items == 0)
     return WF_OK;
 
@@ -99,7 +99,7 @@ static wf_status launch(struct wfi_call *call, struct wfi_range *range, struct w
   call->tile_items = (uint64_t)box->block_size * box->items_per_thread;
   const uint64_t tile_units = box->grouped ? 1 : call->tile_items;
   const uint64_t tiles = wfi_tiles_per_launch(call);
-  box->fault = queue->fault;
+  box->fault = &queue->faults->stop;
   wfi_first_box(range,
                 (tiles < MAX_BOX_UNITS / tile_units ? tiles : MAX_BOX_UNITS / tile_units) * tile_units);
   do {

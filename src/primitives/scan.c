@@ -12,7 +12,7 @@ static wf_status launch(struct wfi_call *call) {
   return wfi_launch_tiles(call, call->tiles, &arguments.span, sizeof arguments);
 }
 
-wf_status wfi_scan(struct wfi_call *call, const wf_options *options) {
+static wf_status wfi_scan(struct wfi_call *call, const wf_options *options) {
   return wfi_run(call, options, wfi_check_arguments, launch);
 }
 

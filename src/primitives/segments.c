@@ -12,23 +12,28 @@ static wf_status check_rows(const struct wfi_call *call) {
   return WF_OK;
 }
 
-static wf_status check_offsets(const struct wfi_call *call) {
+static wf_status check_offsets(struct wfi_call *call) {
   const wf_segments *segments = &call->segments;
   if (segments->offset_type < WF_I32 || segments->offset_type > WF_U64)
     return wfi_fail(WF_ERROR_ARGUMENT, "segments.offset_type is %s; it must be i32, u32, i64 or u64",
                     wf_type_name(segments->offset_type) ? wf_type_name(segments->offset_type) : "not set");
   const struct wfi_array offsets = {"offsets", segments->offsets, segments->count + 1, segments->offset_type};
-  WFI_TRY(wfi_check_array(&call->queue->device, offsets));
-  return wfi_check_apart(offsets, wfi_output_of(call));
+  WFI_TRY(wfi_check_array(call->queue, offsets));
+  WFI_TRY(wfi_check_apart(offsets, wfi_output_of(call)));
+  WFI_TRY(wfi_watch_faults(call->queue));
+  call->reporter =
+      (struct wfi_reporter){&call->queue->faults->mistake, call->name,
+                            "segments.offsets must not fall, and must lie from `base` to n + `base`"};
+  return WF_OK;
 }
 
 static wf_status check(struct wfi_call *call, const wf_options *options) {
   if (!call->given_segments)
     return wfi_fail(WF_ERROR_ARGUMENT, "`segments` is NULL");
   WFI_TRY(wfi_struct_in("wf_segments", &call->segments, sizeof call->segments, call->given_segments));
-  if (call->segments.reserved != 0)
-    return wfi_fail(WF_ERROR_ARGUMENT, "segments.reserved is %u; it must be 0",
-                    (unsigned)call->segments.reserved);
+  if (call->segments.base > 1)
+    return wfi_fail(WF_ERROR_ARGUMENT, "segments.base is %u; it must be 0 or 1",
+                    (unsigned)call->segments.base);
   WFI_TRY(wfi_check_count("segments.count", call->segments.count));
   WFI_TRY(wfi_check_arguments(call, options));
   return call->segments.offsets ? check_offsets(call) : check_rows(call);
@@ -40,7 +45,9 @@ struct wfi_segmented_arguments wfi_segmented_arguments_of(const struct wfi_call 
   const wf_segments *segments = &call->segments;
   return (struct wfi_segmented_arguments){
       .segments = {segments->offsets, segments->count, segments->count > 0 ? call->n / segments->count : 0,
-                   segments->offsets && wf_type_size(segments->offset_type) == sizeof(uint64_t)},
+                   segments->offsets && wf_type_size(segments->offset_type) == sizeof(uint64_t),
+                   segments->offset_type == WF_I32 || segments->offset_type == WF_I64, segments->base},
+      .reporter = call->reporter,
       .exclusive = call->variant,
       .init = wfi_init_of(call),
   };
@@ -49,52 +56,26 @@ struct wfi_segmented_arguments wfi_segmented_arguments_of(const struct wfi_call 
 wf_status wfi_launch_segments(struct wfi_call *call, struct wfi_segmented_arguments *arguments) {
   if (call->segments.count == 0)
     return WF_OK;
-  uint64_t planners = call->tiles + 1;
-  const bool may_be_empty = call->segments.offsets || call->n == 0;
-  if (call->primitive == WF_PRIMITIVE_SEGMENTED_REDUCE && may_be_empty && call->segments.count > planners)
-    planners = call->segments.count;
+  arguments->phase = WFI_CHECK;
+  if (arguments->reporter.to || (call->n == 0 && call->primitive == WF_PRIMITIVE_SEGMENTED_REDUCE))
+    WFI_TRY(wfi_launch_tiles(call, (call->segments.count - 1) / call->tile_items + 1, &arguments->span,
+                             sizeof *arguments));
   arguments->phase = WFI_PLAN;
-  WFI_TRY(wfi_launch_tiles(call, (planners - 1) / call->config.block_size + 1, &arguments->span,
-                           sizeof *arguments));
+  WFI_TRY(
+      wfi_launch_tiles(call, call->tiles / call->config.block_size + 1, &arguments->span, sizeof *arguments));
   arguments->phase = WFI_TILES;
   return wfi_launch_tiles(call, call->tiles, &arguments->span, sizeof *arguments);
 }
 
-/* Offsets that fell would make tiles overlap, and wait for totals that never come. So the kernels get their
- * running maximum, which checks them with no wait on the host. */
-static wf_status raise_offsets(struct wfi_call *call, void *raised) {
-  wf_segments *segments = &call->segments;
-  const bool prepares = call->options.prepare_only; /* and so may have no scratch yet */
-  struct wfi_call scan = {"the offsets' running maximum",
-                          call->queue,
-                          WF_PRIMITIVE_SCAN,
-                          .type = segments->offset_type,
-                          .op = WF_MAX,
-                          .in = segments->offsets,
-                          .out = prepares ? (void *)segments->offsets : raised,
-                          .n = segments->count + 1,
-                          .spares_plain_scratch = true};
-  WFI_TRY(wfi_scan(&scan, WF_OPTIONS(.prepare_only = prepares)));
-  call->report.launches += scan.report.launches;
-  call->report.allocations += scan.report.allocations;
-  call->report.clears += scan.report.clears;
-  segments->offsets = scan.out;
-  return WF_OK;
-}
-
 static wf_status launch(struct wfi_call *call) {
-  const wf_segments *segments = &call->segments;
-  const size_t raised_at = (wfi_cut_bytes(call) + 15) / 16 * 16;
-  const size_t raised_bytes =
-      segments->offsets ? (segments->count + 1) * wf_type_size(segments->offset_type) : 0;
+  size_t bytes[WFI_ARENAS] = {[WFI_COUNTERS] = 2 * sizeof(uint64_t),
+                              [WFI_SLOTS] = wfi_tree_bytes(call),
+                              [WFI_PLAIN] = wfi_cut_bytes(call)};
   struct wfi_lease lease;
-  WFI_TRY(wfi_lease(call, (size_t[WFI_ARENAS]){[WFI_PLAIN] = raised_at + raised_bytes}, &lease));
-  if (segments->offsets)
-    WFI_TRY(raise_offsets(call, lease.plain ? (char *)lease.plain + raised_at : NULL));
-
+  WFI_TRY(wfi_lease(call, bytes, &lease));
   struct wfi_segmented_arguments arguments = wfi_segmented_arguments_of(call);
   arguments.cuts = lease.plain;
-  WFI_TRY(wfi_lease_slots(call, &arguments.slots)); /* after the scan, since each needs a tag of its own */
+  arguments.slots = lease.slots;
   return wfi_launch_segments(call, &arguments);
 }
 

@@ -5,8 +5,12 @@
 #include "user/types.h"
 #include <wavefold/select.h>
 
+static size_t room(const struct wfi_call *call) {
+  return call->options.capacity > 0 && call->options.capacity < call->n ? call->options.capacity : call->n;
+}
+
 static struct wfi_array rest_of(const struct wfi_call *call) {
-  return (struct wfi_array){"rest", call->selection.rest, call->variant ? call->n : 0, call->type};
+  return (struct wfi_array){"rest", call->selection.rest, call->variant ? room(call) : 0, call->type};
 }
 
 static wf_status check_arrays(const struct wfi_call *call) {
@@ -16,12 +20,12 @@ static wf_status check_arrays(const struct wfi_call *call) {
   const struct wfi_array arrays[ARRAYS] = {
       [IN] = {"in", call->in, takes_indices ? 0 : call->n, call->type},
       [FLAGS] = {"flags", selection->flags, selection->rule == WFI_KEEP_FLAGGED ? call->n : 0, WF_U8},
-      [OUT] = {"out", call->out, call->n, call->type},
+      [OUT] = {"out", call->out, room(call), call->type},
       [REST] = rest_of(call),
       [COUNT] = {"count", selection->count, 1, WF_U64},
   };
   for (int i = 0; i < ARRAYS; ++i)
-    WFI_TRY(wfi_check_array(&call->queue->device, arrays[i]));
+    WFI_TRY(wfi_check_array(call->queue, arrays[i]));
   for (int written = OUT; written < ARRAYS; ++written)
     for (int other = 0; other < written; ++other)
       WFI_TRY((other == IN && written == OUT ? wfi_check_apart_or_same : wfi_check_apart)(arrays[other],
@@ -49,6 +53,7 @@ static wf_status launch(struct wfi_call *call) {
       .flags = call->selection.flags,
       .rest = call->selection.rest,
       .count = (unsigned long long *)call->selection.count,
+      .capacity = room(call),
   };
   WFI_TRY(wfi_lease_slots(call, &arguments.slots));
   return wfi_launch_tiles(call, call->tiles, &arguments.span, sizeof arguments);

@@ -26,15 +26,15 @@ static wf_status check_arrays(const wf_queue *queue, const struct wfi_sort *sort
   const struct wfi_array keys_out = {value_type ? "keys_out" : "out", sort->keys_out, sort->n,
                                      sort->key_type};
   WFI_TRY(wfi_check_count("n", sort->n));
-  WFI_TRY(wfi_check_array(&queue->device, keys_in));
-  WFI_TRY(wfi_check_array(&queue->device, keys_out));
+  WFI_TRY(wfi_check_array(queue, keys_in));
+  WFI_TRY(wfi_check_array(queue, keys_out));
   WFI_TRY(wfi_check_apart_or_same(keys_in, keys_out));
   if (!value_type)
     return WF_OK;
   const struct wfi_array values[] = {{"values_in", sort->values_in, sort->n, *value_type},
                                      {"values_out", sort->values_out, sort->n, *value_type}};
   for (int i = 0; i < 2; ++i) {
-    WFI_TRY(wfi_check_array(&queue->device, values[i]));
+    WFI_TRY(wfi_check_array(queue, values[i]));
     WFI_TRY(wfi_check_alignment(values[i], sort->value_bytes)); /* a created type moves as an integer */
     WFI_TRY(wfi_check_apart(keys_out, values[i]));
   }
@@ -75,8 +75,9 @@ static wf_status run(struct wfi_call *call, struct wfi_sort sort, const wf_type 
                      const wf_options *options) {
   sort.stream = call->queue->stream;
   WFI_TRY(check(call, &sort, value_type, options));
-  if (sort.n > 0)
-    WFI_TRY(launch(call, &sort));
+  const wf_status status = sort.n > 0 ? launch(call, &sort) : WF_OK;
+  wfi_scratch_return(&call->queue->scratch);
+  WFI_TRY(status);
   wfi_report_call(call);
   return WF_OK;
 }

@@ -20,8 +20,7 @@ static wf_status check(struct wfi_call *call, const wf_engines *engines, const w
         WF_ERROR_ARGUMENT,
         "n is %zu for each of %zu engines, a size that overflows; the limit is 2^%d - 1 values in all", n,
         engines->count, WFI_MAX_TILE_INDEX_BITS);
-  WFI_TRY(wfi_check_array(&call->queue->device,
-                          (struct wfi_array){"out", call->out, call->n, call->random.type}));
+  WFI_TRY(wfi_check_array(call->queue, (struct wfi_array){"out", call->out, call->n, call->random.type}));
   const uintptr_t out = (uintptr_t)call->out;
   const uintptr_t states = (uintptr_t)engines->states;
   if (call->n > 0 && out < states + engines->count * engines->state_bytes &&

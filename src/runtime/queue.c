@@ -7,7 +7,6 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <wavefold/device/launch_abi.h>
 
 void wfi_log(const wf_queue *queue, const char *format, ...) {
   if (!queue->logs)
@@ -64,6 +63,7 @@ static wf_status set_up(wf_queue *queue, int device) {
   WFI_TRY(wfi_device_enter(&queue->device, &previous));
   const wf_status status = queue->owns_stream ? wfi_stream_create(&queue->stream) : WF_OK;
   wfi_device_leave(&queue->device, previous);
+  queue->scratch = (struct wfi_scratch){&queue->device, .stream = queue->stream};
   return status;
 }
 
@@ -95,29 +95,41 @@ wf_status wf_queue_wrap(int device, void *stream, wf_queue **queue) {
 
 void *wf_queue_stream(const wf_queue *queue) { return queue ? queue->stream : NULL; }
 
-wf_status wfi_take_fault(wf_queue *queue) {
-  const unsigned fault = queue->fault ? __atomic_exchange_n(queue->fault, 0, __ATOMIC_RELAXED) : 0;
-  if (fault == 0)
-    return WF_OK;
-  if ((fault & 0xff) == WFI_FAULT_GROUP_SIZE)
-    return wfi_fail(WF_ERROR_DEVICE,
-                    "a kernel stopped: a logical group's size is %u; it must be a power of two, and at most "
-                    "the wave (%u)",
-                    fault >> 8, (unsigned)queue->device.limits.wave_size);
-  return wfi_fail(
-      WF_ERROR_DEVICE,
-      "a kernel stopped: barriers, shared memory and logical groups need an nd-range; give `local` sizes");
-}
-
-static wf_status wait_and_trim(wf_queue *queue) {
+static wf_status finish(wf_queue *queue) {
   WFI_TRY(wfi_stream_wait(queue->stream));
-  wfi_scratch_trim(&queue->scratch);
   return wfi_take_fault(queue);
 }
 
 wf_status wf_queue_wait(wf_queue *queue) {
   WFI_REQUIRE(queue);
-  WFI_RETURN_ON_DEVICE(queue, __func__, wait_and_trim(queue));
+  WFI_RETURN_ON_DEVICE(queue, __func__, finish(queue));
+}
+
+static wf_status trim(wf_queue *queue) {
+  bool capturing = false;
+  WFI_TRY(wfi_stream_is_capturing(queue->stream, &capturing));
+  if (capturing)
+    return wfi_fail(WF_ERROR_UNSUPPORTED, "it waits, so it cannot be captured in a graph");
+  wfi_scratch_trim(&queue->scratch);
+  return finish(queue);
+}
+
+wf_status wf_queue_trim(wf_queue *queue) {
+  WFI_REQUIRE(queue);
+  WFI_RETURN_ON_DEVICE(queue, __func__, trim(queue));
+}
+
+wf_status wf_queue_set_allocator(wf_queue *queue, const wf_allocator *allocator) {
+  WFI_REQUIRE(queue);
+  wf_allocator own = {0};
+  if (allocator) {
+    WFI_TRY(wfi_blame(__func__, wfi_struct_in("wf_allocator", &own, sizeof own, allocator)));
+    if (!own.allocate || !own.release)
+      return wfi_fail(WF_ERROR_ARGUMENT, "%s: the allocator's `%s` is NULL", __func__,
+                      own.allocate ? "release" : "allocate");
+  }
+  queue->scratch.allocator = own;
+  return WF_OK;
 }
 
 void wf_queue_destroy(wf_queue *queue) {
@@ -126,10 +138,9 @@ void wf_queue_destroy(wf_queue *queue) {
   int previous = 0;
   /* There is no second chance, and a runtime takes its things back whichever device is current. */
   const bool entered = wfi_device_enter(&queue->device, &previous) == WF_OK;
-  (void)wfi_stream_wait(queue->stream);
   wfi_scratch_release(&queue->scratch);
-  if (queue->fault)
-    wfi_release_fault_word(queue->fault);
+  (void)wfi_stream_wait(queue->stream);
+  wfi_faults_release(queue->faults);
   if (queue->owns_stream)
     wfi_stream_destroy(queue->stream);
   if (entered)

@@ -1,5 +1,6 @@
 #pragma once
 #include "config/table_stack.h"
+#include "faults.h"
 #include "kernel/cache.h"
 #include "platform/platform.h"
 #include "scratch.h"
@@ -16,7 +17,7 @@ struct wf_queue {
   struct wfi_table_stack tables;
   struct wfi_scratch scratch;
   struct wfi_vendor_size vendor_size; /* of the last such call */
-  unsigned *fault;                    /* where users' kernels say why they stopped; NULL until the first */
+  struct wfi_faults *faults;          /* NULL until a kernel needs it */
   wf_call_report last_report;
   wf_config last_config;
   char compiler[WFI_COMPILER_TEXT_BYTES], kernel_source[WFI_HASH_TEXT_BYTES]; /* for wf_build_describe */
@@ -34,6 +35,3 @@ struct wf_queue {
 
 /* Writes a line to standard error under WAVEFOLD_LOG. */
 void wfi_log(const wf_queue *queue, const char *format, ...) __attribute__((format(printf, 2, 3)));
-
-/* After a wait: reports, once, a kernel that stopped itself. */
-wf_status wfi_take_fault(wf_queue *queue);

@@ -2,7 +2,6 @@
 #include "support/call.hpp"
 #include "support/guarded.hpp"
 #include "support/reference.hpp"
-#include "support/tables.hpp"
 #include "support/user_code.hpp"
 
 namespace {
@@ -17,25 +16,13 @@ auto segmented(entry which) {
 
 wf_segments rows(size_t count) { return {sizeof(wf_segments), count, nullptr, 0, 0}; }
 
-// What the header promises for any offsets.
-offsets starts_meant_by(offsets given, size_t n) {
-  const uint64_t first = given[0];
-  uint64_t highest = first;
-  for (uint64_t &offset : given) {
-    highest = std::max(highest, offset);
-    offset = std::min<uint64_t>(highest - first, n);
-  }
-  return given;
-}
-
 // With no offset type, the offsets must be those of equal rows.
-void check(wf_queue *queue, const call &row, const offsets &given, wf_type offset_type) {
-  SCOPED_TRACE(testing::Message() << row << ", in " << given.size() - 1 << " segments");
+void check(wf_queue *queue, const call &row, const offsets &starts, wf_type offset_type, uint32_t base = 0) {
+  SCOPED_TRACE(testing::Message() << row << ", in " << starts.size() - 1 << " segments");
   const wf_type type = row.result_type();
   const items values = random_items(row.type, row.op, row.n, row.seed);
   const items init = random_items(type, row.op, row.has_init, ~row.seed);
-  const offsets starts = starts_meant_by(given, row.n);
-  const size_t count = given.size() - 1;
+  const size_t count = starts.size() - 1;
   const items blank = guarded_array::blank(type, row.which == reduce ? count : row.n);
   items right = blank;
   if (row.in_place)
@@ -48,13 +35,13 @@ void check(wf_queue *queue, const call &row, const offsets &given, wf_type offse
                                   : slice(totals, row.which == inclusive_scan, length));
   }
 
-  items stored(offset_type ? offset_type : WF_U8, given.size());
-  for (size_t i = 0; i < given.size(); ++i)
-    stored.set_bits(i, given[i]);
+  items stored(offset_type ? offset_type : WF_U8, starts.size());
+  for (size_t i = 0; i < starts.size(); ++i)
+    stored.set_bits(i, starts[i] + base);
   const guarded_array in(queue, values, row.in_offset), apart(queue, blank, row.out_offset),
       list(queue, stored);
   const guarded_array &out = row.in_place ? in : apart;
-  const wf_segments segments{sizeof segments, count, offset_type ? list.data() : nullptr, offset_type, 0};
+  const wf_segments segments{sizeof segments, count, offset_type ? list.data() : nullptr, offset_type, base};
   configured options(row.config);
   options.out_type = row.out_type;
   options.init = row.has_init ? init.bytes.data() : nullptr;
@@ -108,23 +95,76 @@ TEST_P(Segments, MayBeEmptyOrNone) {
   row.has_init = true;
   check(queue, row, {0}, 0);
   check(queue, row, {0, 0, 0}, 0);
-  check(queue, row, {5, 5, 5}, WF_U64);
+  check(queue, row, {0, 0, 0}, WF_U64, 1);
   row.n = 10;
   check(queue, row, {0}, WF_I32);
   check(queue, row, {0, 0, 0}, WF_I32);
+  check(queue, row, {10, 10, 10}, WF_I32);
 }
 
-TEST_P(Segments, StayWithinTheArraysWhateverTheOffsets) {
-  const call row{GetParam(), WF_F64, WF_SUM, capped(20000)};
-  check(queue, row, {1, 4, row.n + 1}, WF_I32);
-  check(queue, row, {0, 9000, 10, 9500, 3, 15000}, WF_U32);
-  check(queue, row, {0, 100, UINT32_MAX, 200}, WF_U32);
-  check(queue, row, {7, 0, 5, UINT64_MAX - 1, UINT64_MAX}, WF_U64);
+TEST_P(Segments, LieWhereTheirOffsetsSay) {
+  const call row{GetParam(), WF_F64, WF_SUM, capped(40000)};
+  for (const uint32_t base : {0, 1}) {
+    check(queue, row, {2, 4, 6}, WF_I32, base);
+    check(queue, row, {row.n / 2 + 1, row.n / 2 + 1, row.n - 7, row.n}, WF_U64, base);
+  }
+}
+
+TEST_P(Segments, MayNearlyAllBeEmpty) {
+  const call row{GetParam(), WF_F32, WF_SUM, 1000};
+  offsets starts;
+  for (const uint64_t start : {0, 1, 40, 41, 999, 1000})
+    starts.insert(starts.end(), capped(50000), start);
+  check(queue, row, starts, WF_U32);
+}
+
+// Over 20000 ones. The first segment is always good, and has 4 of them.
+void expect_report(wf_queue *queue, entry which, const std::vector<exact> &given, wf_type offset_type,
+                   const char *value, uint32_t base = 0, const char *config = "") {
+  constexpr size_t n = 20000;
+  const guarded_array in(queue, items_of(WF_I32, std::vector<exact>(n, 1)));
+  const guarded_array out(queue, guarded_array::blank(WF_I32, which == reduce ? given.size() - 1 : n));
+  const guarded_array list(queue, items_of(offset_type, given));
+  const wf_segments segments{sizeof segments, given.size() - 1, list.data(), offset_type, base};
+  require(segmented(which)(queue, WF_I32, WF_SUM, in.data(), out.data(), n, &segments, configured(config)));
+  EXPECT_TRUE(refused(wf_queue_wait(queue), WF_ERROR_ARGUMENT, value));
+  EXPECT_TRUE(contains(wf_last_error(), "an earlier wf_segmented_"));
+  EXPECT_EQ(wf_queue_wait(queue), WF_OK) << "it is reported once";
+  const items got = out.read();
+  EXPECT_TRUE(given[0] != base || got[which == reduce ? 0 : 3] == (which == exclusive_scan ? 3 : 4));
+}
+
+TEST_P(Segments, ReportOffsetsThatFallOrLeaveTheArray) {
+  expect_report(queue, GetParam(), {0, 4, 1, 5}, WF_U32, "value 1:");
+  expect_report(queue, GetParam(), {0, 4, 20001}, WF_I64, "value 20001:");
+  expect_report(queue, GetParam(), {1, 5, 20002}, WF_I32, "value 20002:", 1);
+  expect_report(queue, GetParam(), {0, 4, 8}, WF_I32, "value 0:", 1);
+  expect_report(queue, GetParam(), {0, 4, -3}, WF_I32, "value -3:");
+  expect_report(queue, GetParam(), {-1, 4}, WF_I64, "value -1:");
+  expect_report(queue, GetParam(), {0, 4, 0x1p32L + 8}, WF_U64, "value 4294967304:");
+  expect_report(queue, GetParam(), {0, 4, 0x1p64L - 1}, WF_U64, "value 18446744073709551615:");
   random_bits random{2};
-  offsets noise(3000);
-  for (size_t i = 1; i < noise.size(); ++i)
-    noise[i] = random.below(8 * i);
-  check(queue, row, noise, WF_I64);
+  std::vector<exact> noise{0, 4};
+  while (noise.size() < 30000)
+    noise.push_back(random.below(30000));
+  expect_report(queue, GetParam(), noise, WF_I64, "must not fall");
+  check(queue, {GetParam(), WF_I32, WF_SUM, 20000}, {0, 9000, 20000}, WF_I32);
+}
+
+TEST_P(Segments, ReportAtTheNextCopyOrCall) {
+  const device_memory memory(queue, std::vector<int32_t>{0, 9, 1, 1, 0, 0});
+  int32_t *offsets = memory.data<int32_t>(), host = 0;
+  const wf_segments segments{sizeof segments, 1, offsets, WF_I32, 0};
+  const auto call = [&] {
+    return segmented(GetParam())(queue, WF_I32, WF_SUM, offsets + 2, offsets + 4, 2, &segments, nullptr);
+  };
+  require(call());
+  EXPECT_TRUE(refused(wf_copy(queue, &host, offsets, sizeof host), WF_ERROR_ARGUMENT, "value 9:"));
+  require(call());
+  { const device_memory waits_as_it_is_freed(queue, 1); }
+  EXPECT_TRUE(refused(wf_reduce(queue, WF_I32, WF_SUM, offsets, offsets + 4, 2, nullptr), WF_ERROR_ARGUMENT,
+                      "value 9:"));
+  EXPECT_EQ(wf_queue_wait(queue), WF_OK);
 }
 
 TEST_P(Segments, TakeAUsersOperatorAndMap) {
@@ -169,7 +209,7 @@ TEST_P(Segments, RefuseBadCallsAndWriteNothing) {
   refuses(rows(7), "does not divide into 7 equal rows");
   refuses(rows(0), "does not divide into 0 equal rows");
   refuses({0, 10, nullptr, 0, 0}, "struct_size");
-  refuses({sizeof(wf_segments), 10, nullptr, 0, 1}, "reserved");
+  refuses({sizeof(wf_segments), 10, nullptr, 0, 2}, "segments.base is 2");
   refuses({sizeof(wf_segments), SIZE_MAX, in, WF_U64, 0}, "segments.count");
   refuses({sizeof(wf_segments), 10, in, WF_F32, 0}, "offset_type is f32");
   refuses({sizeof(wf_segments), 10, in, 0, 0}, "offset_type is not set");
@@ -193,24 +233,10 @@ TEST_F(SegmentsVendor, Agrees) {
   if (on_cpu())
     GTEST_SKIP() << "the CPU has no vendor's library";
   const call row{reduce, WF_I32, WF_SUM, capped(100000), "use_vendor=1"};
-  check(queue, row, {1, 4, 4, 9000, row.n + 1}, WF_I32);
+  check(queue, row, {2, 4, 4, 9000, row.n}, WF_I32, 1);
   EXPECT_EQ(queue.last_call().kernel_origin, WF_KERNEL_VENDOR);
+  expect_report(queue, reduce, {0, 4, 1, 5}, WF_I32, "value 1:", 0, "use_vendor=1");
   check(queue, row, offsets_of(row.n, [] { return 100; }), 0);
-}
-
-TEST_F(SegmentsVendor, IsNotChosenByATableWhereOffsetsMayFall) {
-  if (on_cpu())
-    GTEST_SKIP() << "the CPU has no vendor's library";
-  const temporary_folder folder;
-  const owned_table table = new_table(device_info().arch);
-  require(add_entry(table.get(), WF_PRIMITIVE_SEGMENTED_REDUCE, WF_I32, 0, shape(64, 4, "use_vendor=1")));
-  require(wf_table_write(table.get(), (folder / "table.json").c_str()));
-  require(wf_table_load(queue, (folder / "table.json").c_str()));
-  const call row{reduce, WF_I32, WF_SUM, 1000};
-  check(queue, row, {0, 500, 1000}, 0);
-  EXPECT_EQ(queue.last_call().kernel_origin, WF_KERNEL_VENDOR);
-  check(queue, row, {0, 900, 10, 950}, WF_U32);
-  EXPECT_NE(queue.last_call().kernel_origin, WF_KERNEL_VENDOR);
 }
 
 using SegmentsProperty = device_rows<uint64_t>;
@@ -241,12 +267,14 @@ TEST_P(SegmentsProperty, AnyCallMatchesTheReference) {
     row.out_offset = random.pick({0, 0, 3});
     row.seed = random();
     const size_t longest = random.pick({size_t{8}, tile, 3 * tile, 100 * tile});
-    const offsets starts = offsets_of(row.n - random.below(2) * (row.n / 9), [&] {
+    offsets starts = offsets_of(row.n - random.below(2) * (row.n / 9), [&] {
       const size_t length = random.below(2 + (longest >> random.below(4)));
       return random.below(4) ? length : length / tile * tile;
     });
+    if (random.below(2))
+      starts.erase(starts.begin(), starts.begin() + random.below(starts.size()));
     check(test_queue(wave_size, random.below(100)), row, starts,
-          random.pick({WF_I32, WF_U32, WF_I64, WF_U64}));
+          random.pick({WF_I32, WF_U32, WF_I64, WF_U64}), random.below(2));
   }
 }
 INSTANTIATE_TEST_SUITE_P(Rounds, SegmentsProperty,

@@ -16,6 +16,7 @@ struct selection {
   bool in_place = false, takes_indices = false;
   size_t offset = 0;
   uint64_t seed = 1;
+  size_t capacity = 0;
 };
 
 // Runs start where a flag is set, and a few flags are large, since any that is not zero selects.
@@ -32,7 +33,7 @@ void check(wf_queue *queue, const selection &row) {
   SCOPED_TRACE(testing::Message() << "form " << int(row.which) << " of " << row.n << " "
                                   << wf_type_name(row.type) << ", " << row.percent << "%, " << row.config
                                   << ", in place " << row.in_place << ", indices " << row.takes_indices
-                                  << ", offset " << row.offset);
+                                  << ", offset " << row.offset << ", capacity " << row.capacity);
   items values(row.type, row.n);
   items flags(WF_U8, row.n);
   draw_input(row, values, flags);
@@ -47,13 +48,19 @@ void check(wf_queue *queue, const selection &row) {
       others.set_bits(i - count, values.bits(i));
   }
 
+  if (row.capacity > 0 && row.capacity < row.n) {
+    overwrite(kept, row.capacity, slice(row.in_place ? values : blank, row.capacity, row.n - row.capacity));
+    overwrite(others, row.capacity, slice(blank, row.capacity, row.n - row.capacity));
+  }
+
   const guarded_array source(queue, values, row.offset), marks(queue, flags, row.offset);
   const guarded_array apart(queue, blank, row.offset / 2), rest(queue, blank, row.offset);
   const guarded_array counted(queue, guarded_array::blank(WF_U64, 1));
   const guarded_array &out = row.in_place ? source : apart;
   const void *in = row.takes_indices ? nullptr : source.data();
   auto *total = counted.data<uint64_t>();
-  const configured options(row.config);
+  configured options(row.config);
+  options.capacity = row.capacity;
   require(
       row.which == form::unique ? wf_unique(queue, row.type, in, out.data(), row.n, total, options)
       : row.which == form::select
@@ -71,6 +78,22 @@ TEST_F(Select, ServesEverySizeAndShareByTheTable) {
     for (const size_t n : {size_t{0}, size_t{1}, size_t{4096}, capped(on_cpu() ? 20001 : 1000001)})
       for (const unsigned percent : {0, 1, 50, 100})
         check(queue, {which, n % 2 ? WF_F32 : WF_I64, n, percent, "", percent % 2 == 0});
+}
+
+TEST_F(Select, NeedsNoMoreRoomThanItsCapacity) {
+  std::vector<int32_t> all(1003, 0);
+  std::vector<uint8_t> flags(1000, 0);
+  for (const int i : {7, 500, 998, 999})
+    all[3 + i] = i, flags[i] = 1;
+  const device_memory memory(queue, all), marks(queue, flags), count(queue, sizeof(uint64_t));
+  int32_t *out = memory.data<int32_t>();
+  require(wf_select(queue, WF_I32, out + 3, marks.data(), out, 1000, count.data<uint64_t>(),
+                    WF_OPTIONS(.capacity = 3)));
+  all[0] = 7, all[1] = 500, all[2] = 998;
+  EXPECT_EQ(memory.read<int32_t>(), all);
+  EXPECT_EQ(count.read<uint64_t>()[0], 4U);
+  EXPECT_TRUE(refused(wf_reduce(queue, WF_I32, WF_SUM, out + 3, out, 9, WF_OPTIONS(.capacity = 3)),
+                      WF_ERROR_ARGUMENT, "options.capacity"));
 }
 
 TEST_F(Select, AgreesWithTheVendor) {
@@ -105,6 +128,7 @@ TEST_P(SelectProperty, AnyCallMatchesTheReference) {
     row.takes_indices = !row.in_place && !is_float(type) && random.below(3) == 0;
     row.offset = random.pick({0, 0, 1, 3});
     row.seed = random();
+    row.capacity = random.below(2) * random.below(row.n + 9);
     check(test_queue(wave_size, random.below(100)), row);
   }
 }

@@ -6,7 +6,7 @@
 
 namespace {
 
-// Few enough values that many are equal. A float's NaNs are the quiet one of each sign.
+// Few enough values that many are equal. A float's NaNs have either sign, and any payload.
 items keys_of(wf_type type, size_t n, random_bits &random) {
   items keys(type, n);
   const uint64_t sign = uint64_t{1} << (8 * keys.width - 1);
@@ -16,6 +16,8 @@ items keys_of(wf_type type, size_t n, random_bits &random) {
                random.pick({exact{0}, infinity, not_a_number, exact(random.below(50)) / 8, exact{1e-40L}}));
     else
       keys.set_bits(i, random_bits{random.below(200)}());
+    if (std::isnan(keys[i]))
+      keys.set_bits(i, encode(type, infinity) | random.pick({uint64_t{1}, ~uint64_t{0}, random() | 2}));
     keys.set_bits(i, (keys.bits(i) & ~sign) | random.below(2) * sign);
   }
   return keys;
@@ -23,10 +25,8 @@ items keys_of(wf_type type, size_t n, random_bits &random) {
 
 std::vector<size_t> sorted_places(const items &keys, wf_order order) {
   std::vector<std::pair<int, exact>> ranks;
-  for (size_t i = 0; i < keys.size(); ++i) {
-    const bool is_negative = keys.bits(i) >> (8 * keys.width - 1);
-    ranks.emplace_back(!std::isnan(keys[i]) ? 0 : is_negative ? -1 : 1, std::isnan(keys[i]) ? 0 : keys[i]);
-  }
+  for (size_t i = 0; i < keys.size(); ++i)
+    ranks.emplace_back(std::isnan(keys[i]), std::isnan(keys[i]) ? 0 : keys[i]);
   std::vector<size_t> places(keys.size());
   std::iota(places.begin(), places.end(), 0);
   std::stable_sort(places.begin(), places.end(), [&](size_t a, size_t b) {

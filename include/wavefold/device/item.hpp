@@ -56,7 +56,7 @@ private:
   }
 
   WF_DEVICE void stop(unsigned fault, unsigned value) const {
-    detail::report_fault(box->fault, fault | value << 8);
+    detail::tell_host(box->fault, fault | value << 8);
     detail::leave_kernel();
   }
 

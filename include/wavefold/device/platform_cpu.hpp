@@ -40,8 +40,7 @@ inline void *dynamic_shared_memory() { return running->shared_memory; }
 
 inline u32 wave_size() { return running->wave_size; }
 inline void leave_kernel() { running->leave(); }
-// NOLINTNEXTLINE(readability-non-const-parameter): it is written
-inline void report_fault(u32 *word, u32 fault) { __atomic_store_n(word, fault, __ATOMIC_RELAXED); }
+template <class Word> void tell_host(Word *to, Word word) { __atomic_store_n(to, word, __ATOMIC_RELAXED); }
 
 [[gnu::error("a logical group's size must be a power of two, and at most the wave")]] void
 refuse_group_size();
@@ -76,6 +75,12 @@ inline u32 increment_wrapping(u32 *counter, u32 last) { // NOLINT(readability-no
                                       __ATOMIC_RELAXED)) {
   }
   return seen;
+}
+inline void raise_to(u64 *word, u64 value) { // NOLINT(readability-non-const-parameter): it is written
+  u64 seen = __atomic_load_n(word, __ATOMIC_RELAXED);
+  while (seen < value &&
+         !__atomic_compare_exchange_n(word, &seen, value, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
+  }
 }
 inline void pause() { running->yield(true); }
 

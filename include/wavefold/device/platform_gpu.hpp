@@ -24,35 +24,40 @@ using standard_i64 = long;
 using standard_u64 = unsigned long;
 
 #ifdef __HIP__
-using gpu_stream = hipStream_t;
 constexpr const char *platform_name = "amd";
-#define WF_LAST_ERROR_ hipGetLastError
 #else
-using gpu_stream = cudaStream_t;
 constexpr const char *platform_name = "nvidia";
-#define WF_LAST_ERROR_ cudaGetLastError
 #endif
 
 template <class Kernel>
 __global__ void __launch_bounds__(1024) native_kernel(const typename Kernel::arguments arguments) {
   Kernel::run(arguments);
 }
+// Not <<< >>>, whose only status is the thread's last error, and that may be the program's own.
 template <class Kernel>
 int native_entry(const void *arguments, u32 blocks, u32 block_size, u32 shared_bytes, void *stream) {
-#ifndef __HIP__
+  const auto *kernel = reinterpret_cast<const void *>(native_kernel<Kernel>);
+  void *values[] = {const_cast<void *>(arguments)};
+#ifdef __HIP__
+  return hipLaunchKernel(kernel, blocks, block_size, values, shared_bytes, static_cast<hipStream_t>(stream));
+#else
   if (shared_bytes > 0) // without this, a block gets 48 KiB at most
-    cudaFuncSetAttribute(native_kernel<Kernel>, cudaFuncAttributeMaxDynamicSharedMemorySize, shared_bytes);
+    if (const int error =
+            cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, shared_bytes))
+      return error;
+  return cudaLaunchKernel(kernel, blocks, block_size, values, shared_bytes,
+                          static_cast<cudaStream_t>(stream));
 #endif
-  native_kernel<Kernel><<<blocks, block_size, shared_bytes, static_cast<gpu_stream>(stream)>>>(
-      *static_cast<const typename Kernel::arguments *>(arguments));
-  return WF_LAST_ERROR_();
 }
 #endif
 
 WF_DEVICE u32 thread_index() { return threadIdx.x; }
 WF_DEVICE u32 block_index() { return blockIdx.x; }
 WF_DEVICE u32 multiply_high(u32 a, u32 b) { return __umulhi(a, b); }
-WF_DEVICE void report_fault(volatile u32 *word, u32 fault) { *word = fault; }
+template <class Word> WF_DEVICE void tell_host(Word *to, Word word) {
+  *static_cast<volatile Word *>(to) = word;
+}
+WF_DEVICE void raise_to(u64 *word, u64 value) { atomicMax(word, value); }
 WF_DEVICE void block_barrier() { __syncthreads(); }
 WF_DEVICE void *dynamic_shared_memory() {
   extern __shared__ __attribute__((aligned(16))) u8 wf_dynamic_shared[];

@@ -92,9 +92,12 @@ RUNTIME(ThreadExchangeStreamCaptureMode, (enum GPU(StreamCaptureMode) * mode)) {
   return GPU(Success)
 
 RUNTIME(StreamCreate, (GPU(Stream_t) * stream)) { CREATES(stream); }
+RUNTIME(StreamCreateWithFlags, (GPU(Stream_t) * stream, unsigned flags)) { CREATES(stream); }
+RUNTIME(StreamWaitEvent, (GPU(Stream_t) stream, GPU(Event_t) event, unsigned flags)) { ONLY_FAILS(); }
 RUNTIME(StreamDestroy, (GPU(Stream_t) stream)) { DESTROYS(stream); }
 RUNTIME(StreamSynchronize, (GPU(Stream_t) stream)) { ONLY_FAILS(); }
 RUNTIME(EventCreate, (GPU(Event_t) * event)) { CREATES(event); }
+RUNTIME(EventCreateWithFlags, (GPU(Event_t) * event, unsigned flags)) { CREATES(event); }
 RUNTIME(EventDestroy, (GPU(Event_t) event)) { DESTROYS(event); }
 RUNTIME(EventRecord, (GPU(Event_t) event, GPU(Stream_t) stream)) { ONLY_FAILS(); }
 RUNTIME(EventSynchronize, (GPU(Event_t) event)) { ONLY_FAILS(); }
@@ -132,6 +135,11 @@ RUNTIME(Free, (void *memory)) {
   DESTROYS(memory);
 }
 
+RUNTIME(MallocAsync, (void **memory, size_t bytes, GPU(Stream_t) stream)) {
+  return JOINED(__wrap_, GPU(Malloc))(memory, bytes);
+}
+RUNTIME(FreeAsync, (void *memory, GPU(Stream_t) stream)) { return JOINED(__wrap_, GPU(Free))(memory); }
+
 UNCHECKED_STAND_IN(GPU_HOST_FREE, GPU(Error_t), (void *memory)) { DESTROYS(memory); }
 
 static GPU(Error_t) pinned_allocation(void **memory, size_t bytes) {
@@ -162,7 +170,9 @@ static struct user_object {
 static size_t graphs_object_count;
 
 static void release(struct user_object *object) {
+  can_start_threads = false; /* so that the next wait does the releasing, in an order that can be repeated */
   object->destroy(object->data);
+  can_start_threads = true;
   free(object);
 }
 
@@ -236,6 +246,11 @@ RUNTIME(GetDeviceProperties, (hipDeviceProp_t * facts, int device)) {
   ONLY_FAILS();
 }
 
+RUNTIME(DeviceGetAttribute, (int *value, hipDeviceAttribute_t attribute, int device)) {
+  *value = 0;
+  ONLY_FAILS();
+}
+
 RUNTIME(PointerGetAttributes, (hipPointerAttribute_t * facts, const void *memory)) {
   if (array_at((uintptr_t)memory) == MOST_ARRAYS)
     return last_error = hipErrorInvalidValue;
@@ -283,6 +298,7 @@ RUNTIME(GetDeviceProperties, (struct cudaDeviceProp * facts, int device)) {
   DESCRIBE(facts);
   facts->sharedMemPerBlockOptin = wfi_architecture(FIRST_TARGET)->limits.shared_bytes;
   const int number = (int)strtol(strchr(FIRST_TARGET, '_') + 1, NULL, 10);
+  facts->memoryPoolsSupported = 1;
   facts->major = number / 10;
   facts->minor = number % 10;
   ONLY_FAILS();

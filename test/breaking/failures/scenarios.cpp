@@ -80,7 +80,7 @@ void growing_scratch(const fs::path & /*folder*/) {
   for (const size_t n : {items, items << 14})
     attempt(
         [&] { return wf_inclusive_scan(place.queue, WF_U32, WF_SUM, place.out, place.out, n, &options); });
-  attempt([&] { return wf_queue_wait(place.queue); });
+  attempt([&] { return wf_queue_trim(place.queue); });
 
   std::vector<uint32_t> values(items, 1);
   const auto reset = [&] { place.fill(values.data()); };
@@ -240,7 +240,7 @@ void engines_and_checkpoints(const fs::path & /*folder*/) {
   }
 }
 
-// Segments with offsets take scratch more than once, and the graph must come to own it all.
+// The graph must come to own its scratch, and a share in the place where bad offsets are reported.
 void capturing_a_graph(const fs::path & /*folder*/) {
   const bench place(bytes(2 * sizeof(uint32_t)), items * sizeof(uint32_t));
   const wf_segments segments{sizeof segments, 1, place.in, WF_U32, 0};

@@ -43,9 +43,6 @@ FALLIBLE(posix_spawnp, int, EAGAIN,
          (pid_t *child, const char *program, const posix_spawn_file_actions_t *actions,
           const posix_spawnattr_t *attributes, char *const words[], char *const variables[]),
          (child, program, actions, attributes, words, variables))
-FALLIBLE(pthread_create, int, EAGAIN,
-         (pthread_t *thread, const pthread_attr_t *attributes, void *(*body)(void *), void *argument),
-         (thread, attributes, body, argument))
 FALLIBLE(pthread_key_create, int, EAGAIN, (pthread_key_t *key, void (*destroy)(void *)), (key, destroy))
 FALLIBLE(pthread_setspecific, int, ENOMEM, (pthread_key_t key, const void *value), (key, value))
 FALLIBLE(sched_getaffinity, int, BROKEN(-1), (pid_t process, size_t bytes, cpu_set_t *cores),
@@ -54,6 +51,15 @@ FALLIBLE(mmap, void *, (errno = ENOMEM, MAP_FAILED), /* NOLINT(performance-no-in
          (void *at, size_t bytes, int access, int flags, int file, off_t offset),
          (at, bytes, access, flags, file, offset))
 /* clang-format on */
+
+bool can_start_threads = true;
+
+STAND_IN(pthread_create, int,
+         (pthread_t * thread, const pthread_attr_t *attributes, void *(*body)(void *), void *argument)) {
+  return !can_start_threads || fails("pthread_create")
+             ? EAGAIN
+             : __real_pthread_create(thread, attributes, body, argument);
+}
 
 /* As when the disk is full: the file is closed all the same. */
 STAND_IN(fclose, int, (FILE * file)) {

@@ -15,3 +15,5 @@
 #define UNCHECKED_STAND_IN(name, type, parameters) type JOINED(__wrap_, name) parameters
 #define JOINED(a, b) JOINED_AS_THEY_ARE(a, b)
 #define JOINED_AS_THEY_ARE(a, b) a##b
+
+extern bool can_start_threads;

@@ -26,7 +26,7 @@ program select_segments_sort
   call holds(out, [4, 2], "select by a lambda")
   call holds(count, [2_c_int64_t], "its count")
 
-  segments = wf_segments(count=3, offsets=on_device([1, 3, 3, 7]), offset_type=WF_I32)
+  segments = wf_segments(count=3, offsets=on_device([1, 3, 3, 7]), offset_type=WF_I32, base=1)
   call ok(wf_segmented_inclusive_scan(queue, WF_I32, WF_SUM, in, out, n, segments))
   call holds(out, [3, 4, 1, 5, 10, 12], "segments by offsets that start at 1")
   call ok(wf_segmented_reduce(queue, WF_I32, WF_SUM, in, out, n, segments))

@@ -1,0 +1,78 @@
+/* Allocating, clearing and copying, and where a pointer lies. */
+#include "base/error.h"
+#include "gpu.h"
+#include <errno.h>
+#include <unistd.h>
+
+static wf_status allocated(GPU(Error_t) code, size_t bytes) {
+  const wf_status status = wfi_gpu_check(code, "allocate");
+  if (status != WF_OK)
+    wfi_prefix_error("%zu bytes", bytes);
+  return status;
+}
+
+wf_status wfi_allocate(size_t bytes, void **memory) {
+  return allocated(GPU_BESIDE_CAPTURES(GPU(Malloc)(memory, bytes)), bytes);
+}
+
+wf_status wfi_release(void *memory) {
+  const GPU(Error_t) code = GPU_BESIDE_CAPTURES(GPU(Free)(memory));
+  const wf_status status = wfi_gpu_check(code, "free the memory");
+  return code == GPU(ErrorInvalidValue) ? WF_ERROR_ARGUMENT : status;
+}
+
+wf_status wfi_stream_allocate(const struct wfi_device *device, void *stream, size_t bytes, void **memory) {
+  if (!device->has_memory_pools)
+    return wfi_allocate(bytes, memory);
+  return allocated(GPU_BESIDE_CAPTURES(GPU(MallocAsync)(memory, bytes, stream)), bytes);
+}
+
+void wfi_stream_release(const struct wfi_device *device, void *stream, void *memory) {
+  if (GPU_BESIDE_CAPTURES(device->has_memory_pools ? GPU(FreeAsync)(memory, stream) : GPU(Free)(memory)) !=
+      GPU(Success))
+    (void)GPU(GetLastError)();
+}
+
+wf_status wfi_allocate_pinned(size_t bytes, void **memory) {
+  return wfi_gpu_check(GPU_BESIDE_CAPTURES(GPU_HOST_ALLOC(memory, bytes)), "allocate pinned memory");
+}
+
+void wfi_release_pinned(void *memory) { (void)GPU_BESIDE_CAPTURES(GPU_HOST_FREE(memory)); }
+
+/* Memory that a graph allocates has only an address until the graph runs, so the runtime does not know it.
+ * Unlike the host's own memory, it cannot be read, which the kernel tells us of any "path". */
+static enum wfi_place locate(void *stream, const void *memory) {
+  const enum wfi_place place = wfi_gpu_locate(memory);
+  bool capturing = false;
+  if (place != WFI_OUT_OF_REACH || wfi_stream_is_capturing(stream, &capturing) != WF_OK || !capturing)
+    return place;
+  return access(memory, F_OK) != 0 && errno == EFAULT ? WFI_DEVICE_ONLY : place;
+}
+
+bool wfi_can_reach(const struct wfi_device *device, void *stream, const void *memory) {
+  return device->reaches_all_memory || locate(stream, memory) != WFI_OUT_OF_REACH;
+}
+
+wf_status wfi_clear(void *stream, void *memory, size_t bytes) {
+  return wfi_gpu_check(GPU(MemsetAsync)(memory, 0, bytes, stream), "clear the scratch memory");
+}
+
+wf_status wfi_copy(void *stream, void *to, const void *from, size_t bytes) {
+  const bool touches_host = locate(stream, to) != WFI_DEVICE_ONLY || locate(stream, from) != WFI_DEVICE_ONLY;
+  bool capturing = false;
+  if (touches_host)
+    WFI_TRY(wfi_stream_is_capturing(stream, &capturing));
+  if (capturing)
+    return wfi_fail(WF_ERROR_UNSUPPORTED,
+                    "a copy to or from the host waits, so it cannot be captured in a graph");
+  const GPU(Error_t) code = GPU(MemcpyAsync)(to, from, bytes, GPU(MemcpyDefault), stream);
+  const wf_status status = wfi_gpu_check(code, "copy");
+  if (code == GPU(ErrorInvalidValue))
+    return WF_ERROR_ARGUMENT;
+  return status == WF_OK && touches_host ? wfi_gpu_check(GPU(StreamSynchronize)(stream), "finish the copy")
+                                         : status;
+}
+
+wf_status wfi_upload(void *stream, void *to, const void *from, size_t bytes) {
+  return wfi_gpu_check(GPU(MemcpyAsync)(to, from, bytes, GPU(MemcpyHostToDevice), stream), "copy");
+}
