@@ -24,8 +24,10 @@ using standard_i64 = long;
 using standard_u64 = unsigned long;
 
 #ifdef __HIP__
+using gpu_stream = hipStream_t;
 constexpr const char *platform_name = "amd";
 #else
+using gpu_stream = cudaStream_t;
 constexpr const char *platform_name = "nvidia";
 #endif
 
@@ -39,14 +41,13 @@ int native_entry(const void *arguments, u32 blocks, u32 block_size, u32 shared_b
   const auto *kernel = reinterpret_cast<const void *>(native_kernel<Kernel>);
   void *values[] = {const_cast<void *>(arguments)};
 #ifdef __HIP__
-  return hipLaunchKernel(kernel, blocks, block_size, values, shared_bytes, static_cast<hipStream_t>(stream));
+  return hipLaunchKernel(kernel, blocks, block_size, values, shared_bytes, static_cast<gpu_stream>(stream));
 #else
   if (shared_bytes > 0) // without this, a block gets 48 KiB at most
     if (const int error =
             cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, shared_bytes))
       return error;
-  return cudaLaunchKernel(kernel, blocks, block_size, values, shared_bytes,
-                          static_cast<cudaStream_t>(stream));
+  return cudaLaunchKernel(kernel, blocks, block_size, values, shared_bytes, static_cast<gpu_stream>(stream));
 #endif
 }
 #endif
