@@ -1,10 +1,11 @@
 """Scans, reductions, selection, sorts and random numbers whose bits are the same on every run and device.
 
 Each function takes NumPy, CuPy or PyTorch arrays, and returns the same kind, on the same device. On a GPU it
-runs on that library's current stream, and only selection waits.
+runs on that library's current stream, and only selection and `unique` wait.
 """
 
 from ._library import Error, Info, info
+from ._queues import synchronize
 from ._random import Generator
 from ._scans import adjacent_difference, cumsum, reduce, scan, sum
 from ._select import partition, select, unique, unique_consecutive
@@ -24,6 +25,7 @@ __all__ = [
     "sort",
     "sort_pairs",
     "sum",
+    "synchronize",
     "unique",
     "unique_consecutive",
 ]

@@ -21,6 +21,7 @@ class Input:
         self.count = math.prod(self.shape)
         self._array = array
         if not place.is_plain(array):
+            place.will_copy(name)
             self._array = place.empty(self.shape, self.item)
             place.assign(self._array, array)
         self.address = place.address(self._array)
@@ -104,13 +105,15 @@ class Output:
             claim(place, out, shape)
             inputs = [(in_place_of, True), *((each, False) for each in apart_from)]
             is_direct = (
-                item_type(out.dtype) is item
+                item_type(out.dtype) == item
                 and place.is_plain(out)
                 and not any(
                     each and each.is_spoilt_by(place.address(out), math.prod(shape), item, works_in_place)
                     for each, works_in_place in inputs
                 )
             )
+            if not is_direct:
+                place.will_copy("out")
         self._array: Array = out if is_direct else place.empty(shape, item)
         self.address = place.address(self._array)
 

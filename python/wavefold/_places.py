@@ -10,14 +10,15 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from ._library import info
-from ._queues import PER_THREAD_STREAM, Queue, Stream, host_queue, queue_on
-from ._tensors import address_of, refuse_tracing, require_ordinary
+from ._queues import PER_THREAD_STREAM, Queue, Stream, current_queue
+from ._tensors import address_of, device_of, refuse_tracing, require_ordinary
 from ._types import TYPES, ItemType
 
 # A NumPy, CuPy or PyTorch array. Neither of the last two need be installed, so their types cannot be named.
 Array: TypeAlias = Any
 Shape: TypeAlias = tuple[int, ...]
 
+NO_STREAM = Stream(0)
 DLPACK_HOST_DEVICES = (1, 3, 11)  # kDLCPU, kDLCUDAHost and kDLROCMHost
 
 
@@ -42,10 +43,17 @@ class Place(ABC):
                 f"this is {self}, and libwavefold was built for the CPU; move the array to the host, "
                 "or use a build with -DWAVEFOLD_PLATFORM=amd or nvidia"
             )
-        return host_queue() if self.device is None else queue_on(self.current_stream(self.device))
+        return current_queue(self)
 
-    def current_stream(self, device: int) -> Stream:
-        return Stream(device, 0)
+    def current_stream(self) -> Stream:
+        return NO_STREAM
+
+    def wait_for_device(self) -> None:  # noqa: B027 (a call on the host ends before it returns)
+        """For all of its streams."""
+
+    def scratch(self, size: int) -> tuple[Array, int]:
+        block = self.empty((size,), TYPES["uint8"])
+        return block, self.address(block)
 
     def total_type(self, item: ItemType) -> ItemType:
         """What this library sums and multiplies such items in."""
@@ -59,6 +67,9 @@ class Place(ABC):
 
     def will_write(self, array: Array) -> None:  # noqa: B027 (only some have anything to do)
         """Called on an array of the user's before it is overwritten."""
+
+    def will_copy(self, name: str) -> None:  # noqa: B027
+        """Called before an array of the user's is replaced by a copy that lasts only for the call."""
 
     def selected(self) -> AbstractContextManager[object]:
         """Within it, the library's own operators run on this device."""
@@ -119,11 +130,25 @@ class NumPy(Place):
 
 
 class CuPy(Place):
-    def current_stream(self, device: int) -> Stream:
+    def current_stream(self) -> Stream:
         cuda = sys.modules["cupy"].cuda
-        stream = cuda.get_current_stream(device)
-        is_owned = isinstance(stream, cuda.Stream) and stream.ptr > PER_THREAD_STREAM
-        return Stream(device, stream.ptr, stream if is_owned else None)
+        stream = cuda.get_current_stream(self.device)
+        if stream.ptr <= PER_THREAD_STREAM:
+            return Stream(stream.ptr)
+        if isinstance(stream, cuda.Stream):
+            return Stream(stream.ptr, owner=stream)
+        return Stream(stream.ptr, is_external=True)
+
+    def wait_for_device(self) -> None:
+        sys.modules["cupy"].cuda.Device(self.device).synchronize()
+
+    def will_copy(self, name: str) -> None:
+        if sys.modules["cupy"].cuda.get_current_stream(self.device).is_capturing():
+            raise ValueError(
+                f"`{name}` needs a temporary copy, which CuPy's pool would reuse while the graph still "
+                "writes it; in a capture, pass contiguous arrays, and an `out` of the result's dtype that "
+                "overlaps no input"
+            )
 
     def selected(self) -> AbstractContextManager[object]:
         device: AbstractContextManager[object] = sys.modules["cupy"].cuda.Device(self.device)
@@ -153,8 +178,17 @@ class PyTorch(Place):
         refuse_tracing()
         return super().queue()
 
-    def current_stream(self, device: int) -> Stream:
-        return Stream(device, sys.modules["torch"].cuda.current_stream(device).cuda_stream)
+    def current_stream(self) -> Stream:
+        if self.device is None:
+            return NO_STREAM
+        stream = sys.modules["torch"].cuda.current_stream(self.device)
+        handle = stream.cuda_stream
+        # PyTorch numbers its own streams, which it never destroys, and knows others by their handles.
+        return Stream(handle, is_external=handle > PER_THREAD_STREAM and stream.stream_id == handle)
+
+    def wait_for_device(self) -> None:
+        if self.device is not None:
+            sys.modules["torch"].cuda.synchronize(self.device)
 
     def total_type(self, item: ItemType) -> ItemType:
         return item if item.kind == "float" or item.size == 8 else TYPES["int64"]
@@ -168,8 +202,7 @@ class PyTorch(Place):
         return getattr(sys.modules["torch"], item.name)
 
     def empty(self, shape: Shape, item: ItemType) -> Array:
-        device = "cpu" if self.device is None else f"cuda:{self.device}"
-        return sys.modules["torch"].empty(shape, dtype=self.dtype(item), device=device)
+        return sys.modules["torch"].empty(shape, dtype=self.dtype(item), device=device_of(self.device))
 
     def address(self, array: Array) -> int:
         return address_of(array)

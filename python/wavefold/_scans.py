@@ -1,6 +1,7 @@
 """Scans, reductions and adjacent differences."""
 
 import ctypes
+import functools
 from typing import Literal, TypeAlias
 
 from . import _declarations as c
@@ -46,7 +47,9 @@ def _working_type(
     return item
 
 
+@functools.cache
 def _options(source: ItemType, result: ItemType) -> c.Options:
+    """Shared between calls, since a small one would notice the time to make them."""
     return c.Options(out_type=result.code, map=TRUTH if source.kind == "bool" else None)
 
 
@@ -84,12 +87,13 @@ def _combine(
     options = _options(source.item, item)
     if initial is not None:
         init = ctypes.create_string_buffer(item.pack("initial", initial))
+        options = c.Options.from_buffer_copy(options)
         options.init = ctypes.addressof(init)
     if call == "reduce":
         result = Output(place, pieces.reduced, item, out, apart_from=[source, pieces.offsets])
     else:
         result = Output(place, pieces.scanned, item, out, in_place_of=source, apart_from=[pieces.offsets])
-        if pieces.offsets:  # the last segment may end early
+        if pieces.offsets:  # items may lie outside all segments
             result.prefill()
     arguments = (source.item.code, OPS[op], source.address, result.address, source.count)
     with queue as handle:
@@ -97,6 +101,8 @@ def _combine(
             getattr(library(), f"wf_{call}")(handle, *arguments, options)
         else:
             getattr(library(), f"wf_segmented_{call}")(handle, *arguments, pieces.segments, options)
+    if pieces.offsets and place.device is None:
+        queue.wait()  # raises bad offsets at once
     return result.finish()
 
 
@@ -118,8 +124,8 @@ def scan(
     to one that holds both, and the results convert to `out`.
 
     `x` is flattened, unless `axis` is its last: then each row is scanned alone. With `offsets`, each segment
-    is: number s runs from offsets[s] - offsets[0] to offsets[s + 1] - offsets[0]. Items past the last one are
-    zero, or what `out` held.
+    is: number s is x[offsets[s]:offsets[s + 1]]. Items outside all segments are zero, or what `out` held.
+    Offsets that fall or leave `x` raise ValueError: on a GPU, from a later call or from `synchronize`.
     """
     call = "exclusive_scan" if exclusive else "inclusive_scan"
     return _combine(call, x, op, axis, offsets, initial, dtype, out)

@@ -1,7 +1,13 @@
-"""What PyTorch can do that a call outside its operators cannot follow. Each would give a wrong result."""
+"""PyTorch's tensors, and the refusal of those whose results would be wrong outside PyTorch's operators."""
 
+import functools
 import sys
 from typing import Any
+
+
+@functools.cache
+def device_of(index: int | None) -> Any:
+    return sys.modules["torch"].device("cpu" if index is None else f"cuda:{index}")
 
 
 def refuse_tracing() -> None:

@@ -11,8 +11,10 @@ import numpy as np
 from . import _declarations as c
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class ItemType:
+    """There is one of each, in TYPES."""
+
     name: str
     code: int
     kind: Literal["bool", "signed", "unsigned", "float"]

@@ -1,5 +1,7 @@
-"""Streams, graphs and the exchange protocols. These need a GPU."""
+"""Streams, graphs, memory and the exchange protocols. These need a GPU."""
 
+import gc
+import time
 import weakref
 
 import numpy as np
@@ -9,6 +11,7 @@ import wavefold
 
 N = 1 << 20
 BUSY_CYCLES = 200_000_000  # about a tenth of a second
+SLACK = 64 << 20  # bytes that the driver may keep; each sort below needs at least as much scratch
 
 
 def test_torch_calls_follow_the_current_stream_and_do_not_wait(torch):
@@ -153,3 +156,121 @@ def test_rows_and_sorts_replay_in_a_torch_graph(torch):
         graph.replay()
         assert torch.equal(rows, x.cumsum(-1))
         assert torch.equal(totals, x.sum(-1).sort().values)
+
+
+def free_bytes(torch):
+    """With nothing in PyTorch's cache."""
+    gc.collect()
+    torch.cuda.synchronize()
+    torch.cuda.empty_cache()
+    return torch.cuda.mem_get_info()[0]
+
+
+def assert_given_back(torch, before):
+    """A graph's scratch goes back on another thread, soon after the graph."""
+    for _ in range(100):
+        if before - free_bytes(torch) < SLACK:
+            return
+        time.sleep(0.1)
+    pytest.fail(f"{before - free_bytes(torch)} bytes stay allocated")
+
+
+def test_destroyed_graphs_give_their_memory_back(torch):
+    def sort_in_a_graph():
+        graph = torch.cuda.CUDAGraph()
+        with torch.cuda.graph(graph):
+            wavefold.sort(x, out=x)
+        x.uniform_()
+        graph.replay()
+        assert (x[:-1] <= x[1:]).all()
+
+    x = torch.empty(SLACK // 4, device="cuda")
+    sort_in_a_graph()  # loads the kernels, which stay
+    before = free_bytes(torch)
+    for _ in range(20):
+        sort_in_a_graph()
+    assert_given_back(torch, before)
+
+
+def test_sorts_on_many_torch_streams_give_their_memory_back(torch):
+    x = torch.rand(SLACK, device="cuda")
+    expected = x.sort().values
+    streams = [torch.cuda.Stream() for _ in range(8)]
+    assert torch.equal(wavefold.sort(x), expected)
+    before = free_bytes(torch)
+    for stream in streams:
+        with torch.cuda.stream(stream):
+            assert torch.equal(wavefold.sort(x), expected)
+    assert_given_back(torch, before)
+
+
+def test_sorts_on_many_cupy_streams_give_their_memory_back(cupy, torch):
+    x, pool = cupy.zeros(SLACK, "float32"), cupy.get_default_memory_pool()
+    streams = [cupy.cuda.Stream(non_blocking=True) for _ in range(8)]
+    wavefold.sort(x, out=x)
+    gc.collect()
+    pool.free_all_blocks()
+    before = free_bytes(torch)
+    for stream in streams:
+        with stream:
+            wavefold.sort(x, out=x)
+        stream.synchronize()
+    pool.free_all_blocks()
+    assert_given_back(torch, before)
+
+
+def test_a_sort_takes_scratch_that_torchs_cache_holds(torch):
+    x = torch.rand(4 * SLACK, device="cuda")
+    wavefold.sort(x)  # loads the kernels
+    try:
+        torch.empty(free_bytes(torch) - 4 * SLACK, dtype=torch.uint8, device="cuda")
+        assert torch.cuda.mem_get_info()[0] < x.nbytes
+        wavefold.sort(x, out=x)
+        assert (x[:-1] <= x[1:]).all()
+    finally:
+        torch.cuda.empty_cache()
+
+
+def test_a_cupy_graph_does_not_share_scratch_with_the_pool(cupy):
+    """CuPy's pool knows nothing of graphs, and would hand a block that one uses to the next array."""
+    with cupy.cuda.Stream(non_blocking=True) as stream:
+        x, out = cupy.asarray(np.arange(N)[::-1].copy()), cupy.empty(N, "int64")
+        stream.synchronize()
+        stream.begin_capture()
+        wavefold.sort(x, out=out)
+        with pytest.raises(ValueError, match="`x` needs a temporary copy"):
+            wavefold.sum(x[::2])
+        with pytest.raises(ValueError, match="`out` needs a temporary copy"):
+            wavefold.cumsum(x[:-1], out=x[1:])
+        graph = stream.end_capture()
+        later = [cupy.zeros(N, "int64") for _ in range(4)]
+        graph.launch(stream)
+        assert np.array_equal(out.get(), np.arange(N))
+        assert not any(each.get().any() for each in later)
+
+
+def test_bad_offsets_are_raised_by_the_next_call_once_known(torch):
+    x = torch.ones(4, device="cuda")
+    wavefold.reduce(x, offsets=torch.tensor([0, 77], device="cuda"))
+    torch.cuda.synchronize()
+    with pytest.raises(ValueError, match="wf_segmented_reduce.* 77"):
+        wavefold.sum(x)
+    assert wavefold.sum(x).item() == 4
+
+
+def test_synchronize_raises_bad_offsets_of_other_streams_and_of_graphs(torch):
+    x, offsets = torch.ones(4, device="cuda"), torch.tensor([0, 77], device="cuda")
+    torch.cuda.synchronize()
+    with torch.cuda.stream(torch.cuda.Stream()):
+        wavefold.reduce(x, offsets=offsets)
+    with pytest.raises(ValueError, match="wf_segmented_reduce.* 77"):
+        wavefold.synchronize()
+
+    graph = torch.cuda.CUDAGraph()
+    with torch.cuda.graph(graph):
+        wavefold.reduce(x, offsets=offsets)
+    torch.cuda._sleep(BUSY_CYCLES)
+    graph.replay()
+    with pytest.raises(ValueError, match="wf_segmented_reduce.* 77"):
+        wavefold.synchronize()
+    wavefold.synchronize()

@@ -53,7 +53,7 @@ def test_unique_sorts_integers(arrays, dtype):
 
 @pytest.mark.parametrize("dtype", ["float16", "float32", "float64"])
 @pytest.mark.parametrize(
-    "items", [[3, 1, 3], 7, [], [np.nan], [np.nan, np.nan], [np.nan, 0.0, np.inf, np.nan, -0.0, -np.inf, -2]]
+    "items", [[3, 1, 3], 7, [], [np.nan], [np.nan, np.nan], [np.nan, 0.0, np.inf, -np.nan, -0.0, -np.inf, -2]]
 )
 def test_unique_sorts_floats_and_keeps_one_nan(arrays, dtype, items):
     x = np.array(items, dtype)

@@ -37,13 +37,13 @@ def test_rows_of_views_and_in_place(arrays):
     arrays.check(both[0, :20], x.sum(-1))
 
 
-@pytest.mark.parametrize(("offset_type", "base"), [("int32", 0), ("int64", 1)])
-def test_segments_have_the_pairwise_bits(arrays, offset_type, base):
+@pytest.mark.parametrize("offset_type", ["int32", "int64"])
+def test_segments_have_the_pairwise_bits(arrays, offset_type):
     lengths = np.r_[0, np.random.default_rng(3).zipf(1.5, 200).clip(max=5000) - 1, 0]
     cuts = np.r_[0, np.cumsum(lengths)]
     x = np.random.default_rng(4).standard_normal(cuts[-1]).astype("float32")
     sums = [np.r_[np.float32(0), pairwise_cumsum(x[a:b])] for a, b in pairwise(cuts)]
-    items, offsets = arrays.put(x), arrays.put((cuts + base).astype(offset_type))
+    items, offsets = arrays.put(x), arrays.put(cuts.astype(offset_type))
     arrays.check(wavefold.scan(items, offsets=offsets), np.concatenate([each[1:] for each in sums]))
     arrays.check(
         wavefold.scan(items, offsets=offsets, exclusive=True), np.concatenate([each[:-1] for each in sums])
@@ -57,19 +57,31 @@ def test_initial_starts_every_segment(arrays):
     arrays.check(wavefold.reduce(x, "max", offsets=offsets, initial=-1), [3, -1, 5])
 
 
-def test_items_past_the_last_segment(arrays):
-    x, offsets = arrays.put([1] * 5), arrays.put([0, 2, 3])
+def test_offsets_are_positions_in_the_array(arrays):
+    x, offsets = arrays.put([1, 2, 3, 4, 5, 6, 7]), arrays.put([2, 4, 6])
+    arrays.check(wavefold.reduce(x, offsets=offsets), [7, 11])
     wavefold.cumsum(x)  # leaves other values than zeros in the memory that the next result is likely to get
-    arrays.check(wavefold.scan(x, offsets=offsets), [1, 2, 1, 0, 0])
-    for out in (arrays.put([9] * 5), arrays.put([9] * 10)[::2]):
-        arrays.check(wavefold.scan(x, offsets=offsets, out=out), [1, 2, 1, 9, 9])
+    arrays.check(wavefold.scan(x, offsets=offsets), [0, 0, 3, 7, 5, 11, 0])
+    for out in (arrays.put([9] * 7), arrays.put([9] * 14)[::2]):
+        arrays.check(wavefold.scan(x, offsets=offsets, out=out), [9, 9, 3, 7, 5, 11, 9])
     arrays.check(wavefold.reduce(x, offsets=offsets[:1]), np.zeros(0, "int64"))
 
 
-def test_wild_offsets_stay_inside_and_may_be_overwritten(arrays):
-    x, offsets = arrays.put([1, 2, 3, 4]), arrays.put([0, 3, 1, 1 << 40])
-    arrays.check(wavefold.reduce(x, offsets=offsets), [6, 0, 4])
+def test_offsets_may_be_overwritten(arrays):
+    x, offsets = arrays.put([1, 2, 3, 4]), arrays.put([0, 3, 3, 4])
     arrays.check(wavefold.scan(x, offsets=offsets, out=offsets), [1, 3, 6, 4])
+
+
+@pytest.mark.parametrize("call", [wavefold.scan, wavefold.reduce])
+@pytest.mark.parametrize(("offsets", "bad"), [([0, 4, 1, 5], 1), ([0, 2, 7], 7), ([-3, 2], -3)])
+def test_bad_offsets_are_raised_once_and_on_the_host_at_once(arrays, call, offsets, bad):
+    x = arrays.put([1] * 6)
+    with pytest.raises(ValueError, match=rf"wf_segmented_.* {bad}\b"):
+        call(x, offsets=arrays.put(offsets))
+        if arrays.name in ("cupy", "torch_gpu"):
+            wavefold.synchronize()
+    wavefold.synchronize()
+    arrays.check(wavefold.sum(x), 6)
 
 
 @pytest.mark.parametrize(

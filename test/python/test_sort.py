@@ -25,11 +25,13 @@ def test_unsigned_keys(host, dtype):
     host.check(wavefold.sort(keys), np.sort(keys))
 
 
-def test_zeros_are_equal_and_nans_follow_their_sign(arrays):
+def test_zeros_are_equal_and_every_nan_is_last(arrays):
     keys = np.array([np.nan, 0.0, np.inf, -0.0, -np.nan, 0.0, -np.inf])
     found, order = wavefold.sort_pairs(arrays.put(keys), arrays.put(np.arange(7)))
-    arrays.check(order, [4, 6, 1, 3, 5, 2, 0])
+    arrays.check(order, [6, 1, 3, 5, 2, 0, 4])
     assert arrays.get(found).tobytes() == keys[arrays.get(order)].tobytes()
+    arrays.check(wavefold.sort(arrays.put(keys)), np.sort(keys))
+    arrays.check(wavefold.sort(arrays.put(keys), descending=True), np.sort(keys)[::-1])
 
 
 def test_out_views_and_nothing(arrays):
