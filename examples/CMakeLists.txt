@@ -28,7 +28,7 @@ add_example(csr_offsets "offsets: 0 3 4 8 9 14 14 16 22")
 add_example(saxpy "sum to 1000000000000\n")
 add_example(stencil "makes 750000\n")
 add_example(csr_times_vector "y: 1 3 6 10 15 21 28 36 45 55")
-add_example(particles "near 6.0; 0 particles differ")
+add_example(particles "near 6.0. 0 particles differ") # a semicolon would make it a choice of two
 # These bits are from a sequential program that sums in the pairwise order. Every platform must match them.
 add_spread_example(conjugate_gradient "step 30: squared residual 0x1.309980990604cp-46 ")
 add_spread_example(monte_carlo "pi is near 3.14 .0x1.9212ea2f7700bp") # the bits that one process gets
