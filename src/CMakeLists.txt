@@ -51,7 +51,7 @@ endforeach()
 add_library(
   wavefold_core OBJECT
   config/architectures.c config/config.c config/config_text.c user/registry.c base/error.c base/files.c
-  primitives/list.c base/structs.c base/text.c user/types.c
+  primitives/list.c base/structs.c base/text.c user/tokens.c user/types.c
   kernel/cache.c kernel/cache_folder.c user/includes.c user/inputs.c
   kernel/key.c kernel/library.c random/key.c random/kinds.c config/table_read.c config/table.c
   config/table_write.c
@@ -97,7 +97,7 @@ add_library(
   wavefold_calls OBJECT
   call/arrays.c call/call.c call/check.c call/init.c call/launch.c runtime/faults.c runtime/memory.c runtime/queue.c primitives/range.c call/report.c
   runtime/scratch.c runtime/timer.c config/table_stack.c
-  user/declarations.c kernel/image.c primitives/named_kernel.c kernel/registry.c kernel/signature.c user/source.c
+  user/parameters.c user/type_sources.c kernel/image.c primitives/named_kernel.c kernel/registry.c kernel/signature.c user/source.c
   primitives/adjacent_difference.c primitives/parallel_for.c primitives/reduce.c primitives/scan.c primitives/segments.c
   primitives/select.c primitives/sort.c ../hip/vendor/sort_by_type.cpp
   random/checkpoint.c random/distribution.c random/engines.c random/generate.c

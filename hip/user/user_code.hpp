@@ -37,7 +37,11 @@ template <class Out, class Code> struct user_op {
   WF_DEVICE T operator()(const T &a, const T &b) const {
     auto left = shown(convert<Operand>(a)); // named, so that any kind of reference can take them
     auto right = shown(convert<Operand>(b));
-    return convert<T>(taken<Operand>::from(Code::function()(left, right)));
+    const auto result = Code::function()(left, right);
+    static_assert(!(is_float<typename plain<decltype(result)>::type> && is_integer<Out>),
+                  "wavefold refuses: "
+                  "the operator gives a float, which does not convert to its integer type; cast the result");
+    return convert<T>(taken<Operand>::from(result));
   }
 };
 
@@ -116,5 +120,46 @@ private:
     return false;
   }
 };
+
+// Braces fit no `auto`. So they tell an index that has the items' type from one that only seemed to have it,
+// as the one template parameter of `(int x, auto i)`.
+template <class Lambda, class Item, class... Values>
+WF_DEVICE auto has_typed_index(Lambda &lambda, Item &x, value_list<Values...> /*values*/)
+    -> decltype(void(lambda(x, {}, *static_cast<Values *>(nullptr)...)), true);
+template <class Lambda, class Item> WF_DEVICE void has_typed_index(Lambda &lambda, Item &x, ...);
+
+template <class In, class Code> constexpr WF_DEVICE void note_item_and_index(wfi_parameter_types &types) {
+  using Lambda = decltype(Code::function());
+  using Item = decltype(shown(In{}));
+  using typed = decltype(detail::has_typed_index(*static_cast<Lambda *>(nullptr),
+                                                 *static_cast<Item *>(nullptr), map_parameters<In, Code>{}));
+  types.item = all_parameters<Lambda, Item>::code(0);
+  types.index = same<typed, bool> ? all_parameters<Lambda, Item>::code(1) : 0;
+}
+
+// Notes the types in which a kernel's part hands items to users' code, for the host to check.
+constexpr WF_DEVICE void note_types(wfi_parameter_types & /*types*/, const void * /*part*/) {}
+template <class In, class Out, class Code>
+constexpr WF_DEVICE void note_types(wfi_parameter_types &types, mapped_source<In, Out, Code> * /*part*/) {
+  note_item_and_index<In, Code>(types);
+}
+template <class Shown, class Code>
+constexpr WF_DEVICE void note_types(wfi_parameter_types &types, keep_chosen<Shown, Code> * /*part*/) {
+  note_item_and_index<Shown, Code>(types);
+}
+template <class Out, class Code>
+constexpr WF_DEVICE void note_types(wfi_parameter_types &types, user_op<Out, Code> * /*part*/) {
+  using Item = decltype(shown(Out{}));
+  for (int i = 0; i < 2; ++i)
+    types.operands[i] = all_parameters<decltype(Code::function()), Item, Item>::code(i);
+}
+
+template <class In, class Out, class Source, class Op, class Parameters>
+constexpr WF_DEVICE wfi_parameters describe_primitive() {
+  wfi_parameters parameters = Parameters::describe(alignof(In), alignof(Out));
+  note_types(parameters.types, static_cast<Source *>(nullptr));
+  note_types(parameters.types, static_cast<Op *>(nullptr));
+  return parameters;
+}
 
 } // namespace wf::detail

@@ -28,8 +28,9 @@
 #ifdef __cplusplus
 extern "C++" {
 
-template <class T> struct wf_code_ { static constexpr wf_type value = 0; };
-template <class T> struct wf_code_<const T> : wf_code_<T> {};
+template <class T, bool = __is_enum(T)> struct wf_code_ { static constexpr wf_type value = 0; };
+template <class T> struct wf_code_<T, true> : wf_code_<__underlying_type(T)> {};
+template <class T> struct wf_code_<const T, false> : wf_code_<T> {};
 template <class T> struct wf_code_<T *> {
   static constexpr wf_type item = wf_code_<T>::value;
   static constexpr wf_type value = item > 0 && item < WF_POINTER_TO_ ? WF_POINTER_TO_ + item : 0;

@@ -3,6 +3,7 @@
 #include "base/structs.h"
 #include "call.h"
 #include "primitives/list.h"
+#include "user/parameters.h"
 #include "user/registry.h"
 #include "user/types.h"
 
@@ -128,8 +129,10 @@ wf_status wfi_check_against_kernel(const struct wfi_call *call) {
   WFI_TRY(wfi_check_alignment(wfi_input_of(call), parameters->in_alignment));
   WFI_TRY(wfi_check_alignment(wfi_output_of(call), parameters->out_alignment));
   WFI_TRY(wfi_check_alignment(total_of(call), parameters->out_alignment));
+  WFI_TRY(wfi_check_operands(&parameters->types, call->out_type));
   if (!call->function)
     return WF_OK;
-  return wfi_blame(call->options.map ? "options.map" : "keep",
-                   wfi_check_values(parameters, call->function->args, call->function->arg_count));
+  const char *name = call->options.map ? "options.map" : "keep";
+  WFI_TRY(wfi_blame(name, wfi_check_item_and_index(&parameters->types, call->type, call->n)));
+  return wfi_blame(name, wfi_check_values(parameters, call->function->args, call->function->arg_count));
 }

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "random/kinds.h"
+#include "user/parameters.h"
 #include <stdio.h>
 #include <string.h>
 
@@ -11,9 +12,14 @@ bool wfi_find_parameters(const void *image, size_t bytes, const char *kernel,
   char label[WFI_SIGNATURE_LABEL_BYTES] = {0};
   snprintf(label, sizeof label, WFI_SIGNATURE_LABEL "%s", kernel);
   const char *found = memmem(image, bytes, label, sizeof label);
-  if (!found || (size_t)((const char *)image + bytes - found) < sizeof(struct wfi_signature))
+  const size_t left = found ? (size_t)((const char *)image + bytes - found) : 0;
+  if (left < offsetof(struct wfi_signature, parameters.types))
     return false;
-  memcpy(parameters, found + offsetof(struct wfi_signature, parameters), sizeof *parameters);
+  struct wfi_signature signature = {0};
+  memcpy(&signature, found, left < sizeof signature ? left : sizeof signature);
+  *parameters = signature.parameters;
+  if (parameters->types.mark != WFI_TYPES_MARK)
+    parameters->types = (struct wfi_parameter_types){0};
   size_t total = 0;
   for (size_t i = 0; i < parameters->count && i < WFI_MAX_VALUES; ++i)
     total += (parameters->bytes[i] + 7U) / 8 * 8;
@@ -44,13 +50,15 @@ wf_status wfi_check_values(const struct wfi_parameters *parameters, const wf_arg
   if (count > 0 && !args)
     return wfi_fail(WF_ERROR_ARGUMENT, "`args` is NULL, and `arg_count` is %zu", count);
   for (size_t i = 0; i < count; ++i) {
-    if (bytes_of(args[i]) != parameters->bytes[i])
-      return wfi_fail(WF_ERROR_ARGUMENT,
-                      "argument args[%zu] has a size of %zu bytes, and its parameter has %d", i,
-                      bytes_of(args[i]), parameters->bytes[i]);
     if (!args[i].value)
       return wfi_fail(WF_ERROR_ARGUMENT,
                       "argument args[%zu] is NULL; it must point to the value, as WF_ARG makes it", i);
+    const unsigned given = args[i].bytes >> WF_ARG_CODE_SHIFT_;
+    const unsigned wanted = parameters->types.values[i];
+    if (bytes_of(args[i]) != parameters->bytes[i])
+      return wfi_refuse_size(i, bytes_of(args[i]), given, parameters->bytes[i], wanted);
+    if (given != wanted && given && wanted)
+      WFI_TRY(wfi_check_other_type(i, args[i].value, given, wanted));
     if (parameters->engine_kinds[i])
       WFI_TRY(check_accessor((wf_engine_kind)parameters->engine_kinds[i], args[i], i));
   }

@@ -4,6 +4,7 @@
 #include "base/locks.h"
 #include "base/text.h"
 #include "inputs.h"
+#include "tokens.h"
 #include "types.h"
 #include <search.h>
 #include <stdlib.h>
@@ -78,17 +79,6 @@ struct wfi_definition *wfi_definition(enum wfi_definition_kind kind, int32_t id)
              : NULL;
 }
 
-static bool is_name_part(char c) {
-  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_';
-}
-
-bool wfi_mentions(const char *text, const char *name) {
-  for (const char *at = strstr(text, name); at; at = strstr(at + 1, name))
-    if ((at == text || !is_name_part(at[-1])) && !is_name_part(at[strlen(name)]))
-      return true;
-  return false;
-}
-
 wf_type wfi_newest_type_in(struct wfi_definition *definition) {
   const wf_type newest = newest_type;
   const uint64_t known = definition->horizon;
@@ -104,7 +94,7 @@ wf_type wfi_newest_type_in(struct wfi_definition *definition) {
 
 wf_status wfi_check_name(const char *name) {
   size_t length = 0;
-  while (length <= WFI_MAX_NAME_BYTES && is_name_part(name[length]))
+  while (length <= WFI_MAX_NAME_BYTES && wfi_is_name_part(name[length]))
     ++length;
   if (length == 0 || length > WFI_MAX_NAME_BYTES || name[length] != '\0' ||
       (name[0] >= '0' && name[0] <= '9'))

@@ -27,5 +27,4 @@ wf_status wfi_define_lambda(const char *what, const wf_function *function, int32
 /* The newest type whose name an operator's or lambda's text mentions, or 0. Since a name can be created
  * again, this and the text together fix the source. */
 wf_type wfi_newest_type_in(struct wfi_definition *definition);
-bool wfi_mentions(const char *text, const char *name);
 wf_status wfi_check_name(const char *name);

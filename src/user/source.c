@@ -2,128 +2,23 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "declarations.h"
 #include "primitives/list.h"
 #include "registry.h"
+#include "tokens.h"
+#include "type_sources.h"
 #include "types.h"
 #include <stdlib.h>
 #include <string.h>
 
-/* Starts the message of a static_assert that means a bad argument. */
-#define REFUSAL "wavefold refuses: "
-#define OWN_LINES "\n#line 1 \"wavefold/entry\"\n"
-
-/* The created types that a kernel needs, one of each name. */
-struct type_set {
-  const struct wfi_definition **types;
-  size_t count;
-};
-
-static bool has_name(struct type_set set, const char *name) {
-  for (size_t i = 0; i < set.count; ++i)
-    if (strcmp(set.types[i]->name, name) == 0)
-      return true;
-  return false;
-}
-
-static bool is_mentioned(struct type_set set, const struct wfi_key *key, const struct wfi_definition *type) {
-  const struct wfi_definition *users[] = {wfi_definition(WFI_OP, key->op),
-                                          wfi_definition(WFI_LAMBDA, key->lambda)};
-  bool defined = false; /* a source with its own struct of this name needs no other */
-  for (size_t i = 0; i < set.count; ++i) {
-    if (wfi_defines(set.types[i]->text, type->name))
-      defined = true;
-    else if (set.types[i]->id > type->id && wfi_mentions(set.types[i]->text, type->name))
-      return true;
-  }
-  for (size_t i = 0; i < 2 && !defined; ++i)
-    if (users[i] && type->id <= key->horizon && wfi_mentions(users[i]->text, type->name))
-      return true;
-  return false;
-}
-
-static int by_age(const void *a, const void *b) {
-  return (*(const struct wfi_definition *const *)a)->id - (*(const struct wfi_definition *const *)b)->id;
-}
-
-/* The call's own types, then the newest of each name that is mentioned. */
-static bool find_types(const struct wfi_key *key, struct type_set *set) {
-  wf_type newest = key->in_type > key->out_type ? key->in_type : key->out_type;
-  newest = key->horizon > newest ? key->horizon : newest;
-  *set = (struct type_set){calloc(newest < WFI_FIRST_DEFINITION ? 1 : newest - WFI_FIRST_DEFINITION + 1,
-                                  sizeof(struct wfi_definition *)),
-                           0};
-  if (!set->types)
-    return false;
-  if (wfi_definition(WFI_TYPE, key->out_type))
-    set->types[set->count++] = wfi_definition(WFI_TYPE, key->out_type);
-  if (wfi_definition(WFI_TYPE, key->in_type) && key->in_type != key->out_type)
-    set->types[set->count++] = wfi_definition(WFI_TYPE, key->in_type);
-  for (wf_type id = newest; id >= WFI_FIRST_DEFINITION; --id) {
-    const struct wfi_definition *type = wfi_definition(WFI_TYPE, id);
-    if (type && !has_name(*set, type->name) && is_mentioned(*set, key, type))
-      set->types[set->count++] = type;
-  }
-  qsort(set->types, set->count, sizeof(struct wfi_definition *), by_age);
-  return true;
-}
-
-/* Under #if, a declaration's text does not tell whether the compiler saw it. */
-static bool is_declared(struct type_set earlier, struct wfi_span wanted) {
-  for (size_t i = 0; i < earlier.count; ++i) {
-    const char *text = earlier.types[i]->text;
-    if (strstr(text, "#if") || !memmem(text, strlen(text), wanted.start, wanted.length))
-      continue;
-    for (struct wfi_span own; (own = wfi_next_declaration(text)).length > 0; text = own.start + own.length)
-      if (own.length == wanted.length && memcmp(own.start, wanted.start, own.length) == 0)
-        return true;
-  }
-  return false;
-}
-
-/* Types may share helper code. Of a declaration that came before, only the line ends are printed. */
-static void print_new_declarations(FILE *source, const struct wfi_definition *type, struct type_set earlier) {
-  fprintf(source, "#line 1 \"%s\"\n", type->name);
-  const char *text = type->text;
-  for (struct wfi_span next; (next = wfi_next_declaration(text)).length > 0;) {
-    const bool repeats = *next.start != ';' && is_declared(earlier, next);
-    for (; text < next.start + next.length; ++text)
-      if (!repeats || text < next.start || *text == '\n')
-        fputc(*text, source);
-  }
-  fprintf(source, "%s\n", text);
-}
-
-static void print_types(FILE *source, struct type_set set) {
-  for (size_t i = 0; i < set.count; ++i) {
-    const struct wfi_definition *type = set.types[i];
-    bool printed = false; /* one source may define several types */
-    for (size_t earlier = 0; earlier < i; ++earlier)
-      printed |= strcmp(set.types[earlier]->text, type->text) == 0;
-    if (!printed)
-      print_new_declarations(source, type, (struct type_set){set.types, i});
-    fprintf(source,
-            OWN_LINES "static_assert(sizeof(%s) == %d, \"" REFUSAL
-                      "the type %s was created with %d bytes, but its size on the device differs\");\n",
-            type->name, type->facts.bytes, type->name, type->facts.bytes);
-    fprintf(source, "static_assert(__is_trivially_copyable(%s), \"%s must be trivially copyable\");\n",
-            type->name, type->name);
-  }
-}
-
 /* NVRTC refuses `[] __device__ (...)` in device code, where no compiler needs the word. */
 static void print_lambda(FILE *source, const char *text) {
-  for (const char *end; (end = strchr(text, ']'));) {
-    fwrite(text, 1, (size_t)(end + 1 - text), source);
-    text = end + 1;
-    for (bool annotated = true; annotated;) {
-      const size_t spaces = strspn(text, " \t\r\n");
-      const char *word = strncmp(text + spaces, "__host__", 8) == 0 ? "__host__" : "__device__";
-      annotated = strncmp(text + spaces, word, strlen(word)) == 0;
-      if (annotated) {
-        fprintf(source, "%.*s%*s", (int)spaces, text, (int)strlen(word), "");
-        text += spaces + strlen(word);
-      }
+  bool follows_captures = false;
+  for (struct wfi_token token = {.end = text}; wfi_next_token(&token);) {
+    if (follows_captures && (wfi_token_is(token, "__host__") || wfi_token_is(token, "__device__"))) {
+      fprintf(source, "%.*s%*s", (int)(token.start - text), text, (int)(token.end - token.start), "");
+      text = token.end;
+    } else {
+      follows_captures = *token.start == ']';
     }
   }
   fputs(text, source);
@@ -134,7 +29,7 @@ static void print_function(FILE *source, const char *holder, const struct wfi_de
   fprintf(source, "struct %s {\nstatic WF_DEVICE auto function() { return\n#line 1 \"%s\"\n", holder,
           function->name);
   print_lambda(source, function->text);
-  fputs("\n" OWN_LINES "; }\n", source);
+  fputs("\n" WFI_OWN_LINES "; }\n", source);
   if (function->facts.kind == WFI_OP) {
     unsigned long long words[WFI_MAX_ITEM_BYTES / 8];
     memcpy(words, function->facts.identity, sizeof words);
@@ -171,7 +66,8 @@ static void print_primitive_entry(FILE *source, const struct wfi_key *key) {
                         : "value_list<>");
   fprintf(source, "using Arguments = with_values<%s, Parameters>;\n",
           wfi_primitive((wf_primitive)key->primitive)->arguments);
-  fputs("WF_SIGNATURE_(" WFI_USER_KERNEL ", Parameters::describe(alignof(In), alignof(Out)))\n", source);
+  fputs("WF_SIGNATURE_(" WFI_USER_KERNEL ", describe_primitive<In, Out, Source, Op, Parameters>())\n",
+        source);
   wfi_print_kernel(source, key, WFI_USER_KERNEL, "Arguments", "Source", "Out", "Op");
 }
 
@@ -187,23 +83,22 @@ static void print_range_entry(FILE *source, const struct wfi_key *key) {
 
 char *wfi_user_kernel_source(const struct wfi_key *key) {
   struct wfi_text text;
-  struct type_set types;
-  if (!find_types(key, &types))
-    return NULL;
   FILE *source = wfi_text_open(&text);
-  if (source) {
-    fputs(wfi_kernel_library, source);
-    fputs(wfi_user_library, source);
-    print_types(source, types);
-    if (wfi_definition(WFI_OP, key->op))
-      print_function(source, "wf_user_op", wfi_definition(WFI_OP, key->op));
-    if (key->lambda)
-      print_function(source, "wf_user_lambda", wfi_definition(WFI_LAMBDA, key->lambda));
-    fputs("namespace wf::detail::entry {\n", source);
-    (key->primitive == WF_PRIMITIVE_PARALLEL_FOR ? print_range_entry : print_primitive_entry)(source, key);
-    fputs("}\n", source);
+  if (!source)
+    return NULL;
+  fputs(wfi_kernel_library, source);
+  fputs(wfi_user_library, source);
+  if (!wfi_print_types(source, key)) {
+    free(wfi_text_close(&text));
+    return NULL;
   }
-  free(types.types);
+  if (wfi_definition(WFI_OP, key->op))
+    print_function(source, "wf_user_op", wfi_definition(WFI_OP, key->op));
+  if (key->lambda)
+    print_function(source, "wf_user_lambda", wfi_definition(WFI_LAMBDA, key->lambda));
+  fputs("namespace wf::detail::entry {\n", source);
+  (key->primitive == WF_PRIMITIVE_PARALLEL_FOR ? print_range_entry : print_primitive_entry)(source, key);
+  fputs("}\n", source);
   return wfi_text_close(&text);
 }
 
@@ -257,7 +152,7 @@ char *wfi_named_kernel_source(const char *file_name, const char *text, const cha
     fputc(*c == '"' || *c == '\\' || (unsigned char)*c < ' ' ? '_' : *c, source);
   fputs("\"\n", source);
   print_without_header(source, wfi_skip_bom(text));
-  fputs("\n" OWN_LINES, source);
+  fputs("\n" WFI_OWN_LINES, source);
   if (function)
     fprintf(source, "WF_NAMED_KERNEL_(" WFI_USER_KERNEL "_%s, %s)\n", function, function);
   return wfi_text_close(&whole);
@@ -266,11 +161,11 @@ char *wfi_named_kernel_source(const char *file_name, const char *text, const cha
 wf_status wfi_explain_compile_error(wf_status status) {
   /* Only the first error counts: a mistake in a type's text also makes its size wrong. */
   const char *error = status == WF_ERROR_COMPILE ? strstr(wf_last_error(), "error: ") : NULL;
-  const char *found = error ? memmem(error, strcspn(error, "\n"), REFUSAL, strlen(REFUSAL)) : NULL;
+  const char *found = error ? memmem(error, strcspn(error, "\n"), WFI_REFUSAL, strlen(WFI_REFUSAL)) : NULL;
   if (!found)
     return status;
   char cause[256];
-  found += strlen(REFUSAL);
+  found += strlen(WFI_REFUSAL);
   snprintf(cause, sizeof cause, "%.*s", (int)strcspn(found, "\"\n"), found);
   return wfi_fail(WF_ERROR_ARGUMENT, "%s", cause);
 }

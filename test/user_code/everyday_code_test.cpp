@@ -73,6 +73,34 @@ TEST_F(EverydayCode, TypesMayShareHelperCode) {
       result_of("[](wf::item, int *out) { *out = area(plot{corner{{2, 3}}}.c) + house{{}, 4}.floors; }"), 10);
 }
 
+TEST_F(EverydayCode, TypesSourcesAreReadAsTheCompilerReadsThem) {
+  const std::string helpers = "constexpr int thousand = 1'000; constexpr char brace = u8'{';\n"
+                              "constexpr char raw[] = R\"x(\")\n{ #if /*)x\";\n"
+                              "// a comment that goes on \\\r\n {\n"
+                              "#if 0\n#error don't\n#endif\n"
+                              "__device__ inline auto twice(int x) -> int { return 2 * x; }\n"
+                              "namespace units { struct gram {}; }\n";
+  const std::string west = helpers + "struct cell { int v[1'0 / 5]; }; struct west { cell c; };";
+  const std::string east = helpers + "struct cell /* } */ {\n  int v[1'0/5];\n};\nstruct east { cell c; };";
+  wf_type type = 0;
+  require(wf_type_create("west", west.c_str(), 8, &type));
+  require(wf_type_create("east", east.c_str(), 8, &type));
+  EXPECT_EQ(result_of("[](wf::item, int *out) { *out = twice(thousand) + sizeof(west) + sizeof(ea\\\nst); }"),
+            2016);
+}
+
+TEST_F(EverydayCode, ANameInACommentOrALiteralBringsNoType) {
+  wf_type type = 0;
+  require(wf_type_create("unwanted", "#error it was brought in", 4, &type));
+  require(wf_type_create("wanted", "struct wanted { char c[3]; }; // not unwanted", 3, &type));
+  EXPECT_EQ(result_of(R"text([](wf::item, int *out) { // unwanted \
+    unwanted
+    /* unwanted */ *out = sizeof "\"unwanted" + sizeof R"(" unwanted ")" + sizeof "] __device__" + '"' * 0;
+    *out += 1'000 * sizeof(wanted);
+  })text"),
+            10 + 13 + 13 + 3000);
+}
+
 TEST_F(EverydayCode, AFaultInANoexceptKernelIsAStatus) {
   const int three = 3;
   const function grouped("[](wf::item it, int size) noexcept { wf::logical_group(it, size).barrier(); }",

@@ -11,6 +11,26 @@ template <class T> struct plain<const T> : plain<T> {};
 template <class T> struct plain<T &> : plain<T> {};
 template <class T> struct plain<T &&> : plain<T> {};
 
+// The first of `Among` is at `Place`. 0 if T is not among them.
+template <class T, int Place, class... Among> constexpr u16 place_of = 0;
+template <class T, int Place, class First, class... Rest>
+constexpr u16 place_of<T, Place, First, Rest...> = same<T, First> ? Place : place_of<T, Place + 1, Rest...>;
+
+// The code of a type, as launch_abi.h defines it. The numbers are in the order of wf_type.
+template <class T, bool = __is_enum(T)> struct code_of {
+  static constexpr u16 value =
+      same<T, bool> ? u16{WFI_BOOL} : place_of<T, 1, i8, u8, i16, u16, i32, u32, i64, u64, float, double>;
+};
+template <> struct code_of<char> : code_of<choose<(char(-1) < 0), i8, u8>> {};
+template <> struct code_of<long> : code_of<i64> {};
+template <> struct code_of<unsigned long> : code_of<u64> {};
+template <class T> struct code_of<T, true> : code_of<__underlying_type(T)> {};
+template <class T> struct code_of<T *> { static constexpr u16 value = WFI_POINTER + code_of<T>::value; };
+template <class T> struct code_of<T *__restrict__> : code_of<T *> {};
+template <class T> struct code_of<const T, false> : code_of<T> {};
+template <class T> struct code_of<volatile T, false> : code_of<T> {};
+template <class T> struct code_of<const volatile T, false> : code_of<T> {};
+
 template <class T> constexpr int words_for = (sizeof(T) + 7) / 8;
 
 template <class T> struct accessed_kind { static constexpr u8 value = 0; }; // but see engines.hpp
@@ -21,13 +41,14 @@ template <class... Values> struct value_list {
                 "a kernel takes at most 64 arguments, of 3584 bytes in all");
   static_assert((... && __is_trivially_copyable(Values)), "a kernel's arguments must be trivially copyable");
 
-  static constexpr WF_DEVICE wfi_parameters describe(unsigned short in_alignment = 0,
-                                                     unsigned short out_alignment = 0) {
+  // With constants for the alignments, nvcc would drop each `...` from the code that it hands the host.
+  static constexpr WF_DEVICE wfi_parameters describe(u16 in_alignment = 0, u16 out_alignment = 0) {
     return {sizeof...(Values),
             {sizeof(Values)...},
             in_alignment,
             out_alignment,
-            {accessed_kind<Values>::value...}};
+            {accessed_kind<Values>::value...},
+            {WFI_TYPES_MARK, {code_of<Values>::value...}, 0, 0, {}}};
   }
 
   template <class Function, class... Leading>
@@ -57,26 +78,33 @@ template <int Skip, class First, class... Rest>
 struct all_after<Skip, First, Rest...>
     : choose<Skip == 0, all_of<First, Rest...>, all_after<Skip - 1, Rest...>> {};
 
-template <int Skip, class Function> struct parameters_of;
-template <int Skip, class R, class C, class... P>
-struct parameters_of<Skip, R (C::*)(P...) noexcept> : all_after<Skip, P...> {};
-template <int Skip, class R, class C, class... P>
-struct parameters_of<Skip, R (C::*)(P...)> : all_after<Skip, P...> {};
-template <int Skip, class R, class C, class... P>
-struct parameters_of<Skip, R (C::*)(P...) const> : all_after<Skip, P...> {};
-template <int Skip, class R, class C, class... P>
-struct parameters_of<Skip, R (C::*)(P...) const noexcept> : all_after<Skip, P...> {};
+template <class... Parameters> struct parameter_list {
+  template <int Skip> using after = typename all_after<Skip, Parameters...>::type;
+  static constexpr WF_DEVICE u16 code(int position) {
+    const u16 codes[] = {code_of<typename plain<Parameters>::type>::value..., 0, 0};
+    return codes[position];
+  }
+};
+template <class R, class C, class... P> WF_DEVICE parameter_list<P...> listed(R (C::*)(P...));
+template <class R, class C, class... P> WF_DEVICE parameter_list<P...> listed(R (C::*)(P...) const);
 
-// A lambda's call operator, best match first. Its first parameter may be `auto`, and then the second too.
-template <class Lambda, class First> WF_DEVICE auto call_operator(int, int) -> decltype(&Lambda::operator());
-template <class Lambda, class First>
-WF_DEVICE auto call_operator(int, long) -> decltype(&Lambda::template operator()<First>);
-template <class Lambda, class First>
-WF_DEVICE auto call_operator(long, long) -> decltype(&Lambda::template operator()<First, u64>);
+// A lambda's parameters, best match first, with First and Second for those that are `auto`. An overloaded
+// functor has none that can be known.
+template <class Lambda, class First, class Second>
+WF_DEVICE auto parameters_of(int, int) -> decltype(detail::listed(&Lambda::operator()));
+template <class Lambda, class First, class Second>
+WF_DEVICE auto parameters_of(int, long)
+    -> decltype(detail::listed(&Lambda::template operator()<First, Second>));
+template <class Lambda, class First, class Second>
+WF_DEVICE auto parameters_of(long, long) -> decltype(detail::listed(&Lambda::template operator()<First>));
+template <class Lambda, class First, class Second> WF_DEVICE parameter_list<> parameters_of(...);
+
+template <class Lambda, class First, class Second = u64>
+using all_parameters = decltype(parameters_of<Lambda, First, Second>(0, 0));
 
 // The parameters of a lambda after the `Skip` that the library supplies.
 template <class Lambda, class First, int Skip>
-using extra_parameters = typename parameters_of<Skip, decltype(call_operator<Lambda, First>(0, 0))>::type;
+using extra_parameters = typename all_parameters<Lambda, First>::template after<Skip>;
 
 template <class Own, class Parameters> struct with_values : Own {
   u64 values[Parameters::words > 0 ? Parameters::words : 1];

@@ -1,0 +1,84 @@
+#include "tokens.h"
+
+#include <string.h>
+
+static const char *past_splices(const char *at) {
+  while (at[0] == '\\' && at[1 + (at[1] == '\r')] == '\n')
+    at = strchr(at, '\n') + 1;
+  return at;
+}
+
+static const char *next(const char *at) { return *at ? past_splices(at + 1) : at; }
+
+bool wfi_is_name_part(char c) {
+  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_';
+}
+
+static const char *past_blanks(const char *at, bool *in_directive) {
+  for (;;) {
+    if (*at == '/' && *next(at) == '/') {
+      while (*at && *at != '\n')
+        at = next(at);
+    } else if (*at == '/' && *next(at) == '*') {
+      for (at = next(next(at)); *at && (*at != '*' || *next(at) != '/');)
+        at = next(at);
+      at = next(at);
+    } else if (!*at || !strchr(" \t\r\n\f\v", *at)) {
+      return at;
+    }
+    *in_directive &= *at != '\n';
+    at = next(at);
+  }
+}
+
+/* One that is not closed ends with its line, as an apostrophe under `#if 0` does. */
+static const char *past_literal(const char *quote) {
+  const char *at = next(quote);
+  while (*at && *at != *quote && *at != '\n')
+    at = next(*at == '\\' ? next(at) : at);
+  return *at == *quote ? next(at) : at;
+}
+
+static const char *past_raw_string(const char *quote) {
+  const size_t delimiter = strcspn(quote + 1, "(");
+  for (const char *at = quote; (at = strchr(at + 1, ')'));)
+    if (strncmp(at + 1, quote + 1, delimiter) == 0 && at[1 + delimiter] == '"')
+      return next(at + 1 + delimiter);
+  return strchr(quote, '\0');
+}
+
+static const char *past_word(const char *start) {
+  const bool is_number = *start >= '0' && *start <= '9';
+  const char *at = start;
+  while (wfi_is_name_part(*at) || (is_number && (*at == '.' || *at == '\'')))
+    at = next(at);
+  const bool is_raw = *at == '"' && at[-1] == 'R' && start + strspn(start, "uUL8") == at - 1;
+  return is_raw ? past_raw_string(at) : at;
+}
+
+bool wfi_next_token(struct wfi_token *token) {
+  const char *at = token->start = past_blanks(past_splices(token->end), &token->in_directive);
+  token->in_directive |= *at == '#';
+  token->end = *at == '"' || *at == '\'' ? past_literal(at)
+               : wfi_is_name_part(*at)   ? past_word(at)
+                                         : next(at);
+  return *at != '\0';
+}
+
+int wfi_compare_tokens(struct wfi_token a, struct wfi_token b) {
+  for (; a.start < a.end && b.start < b.end; a.start = next(a.start), b.start = next(b.start))
+    if (*a.start != *b.start)
+      return *a.start - *b.start;
+  return (a.start < a.end) - (b.start < b.end);
+}
+
+bool wfi_token_is(struct wfi_token token, const char *word) {
+  return wfi_compare_tokens(token, (struct wfi_token){.start = word, .end = strchr(word, '\0')}) == 0;
+}
+
+bool wfi_mentions(const char *text, const char *name) {
+  for (struct wfi_token token = {.end = text}; wfi_next_token(&token);)
+    if (wfi_token_is(token, name))
+      return true;
+  return false;
+}

@@ -1,0 +1,16 @@
+/* Users' text in tokens, so that comments, literals and spliced lines count as they do for the compiler. */
+#pragma once
+#include <stdbool.h>
+
+/* A name, a number, a literal, or one other character. To start on a text, set `end` to it. */
+struct wfi_token {
+  const char *start, *end;
+  bool in_directive;
+};
+
+/* False at the end of the text, where the token is empty. */
+bool wfi_next_token(struct wfi_token *token);
+int wfi_compare_tokens(struct wfi_token a, struct wfi_token b);
+bool wfi_token_is(struct wfi_token token, const char *word);
+bool wfi_mentions(const char *text, const char *name);
+bool wfi_is_name_part(char c);
