@@ -100,7 +100,7 @@ add_library(
   user/parameters.c user/type_sources.c kernel/image.c primitives/named_kernel.c kernel/registry.c kernel/signature.c user/source.c
   primitives/adjacent_difference.c primitives/parallel_for.c primitives/reduce.c primitives/scan.c primitives/segments.c
   primitives/select.c primitives/sort.c ../hip/vendor/sort_by_type.cpp
-  random/checkpoint.c random/distribution.c random/engines.c random/generate.c
+  random/checkpoint.c random/distribution.c random/engines.c random/generate.c random/spacing.c runtime/turns.c
   distributed/agreed.c distributed/combining.c distributed/difference.c distributed/steps.c
   ${platform_sources} ${built_in_sources})
 target_link_libraries(wavefold_calls PRIVATE wavefold_internal)

@@ -9,7 +9,11 @@ struct wfi_set_up_arguments {
   struct wfi_launch_span span;
   unsigned long long first, seed[WFI_SEED_WORDS], offset[WFI_OFFSET_WORDS];
   unsigned kind, engines_per_thread;
+  unsigned only_skips; /* every engine goes on from its state, by `offset` outputs */
 };
+
+/* The ways to draw a value: a wf_distribution_kind, or this. */
+enum { WFI_LOPSIDED_BERNOULLI = 32 };
 
 /* A work-item makes one run: consecutive values of one engine. `span.n` is the values of an engine. */
 struct wfi_generate_arguments {
@@ -22,5 +26,6 @@ struct wfi_generate_arguments {
   unsigned saving_starts; /* this launch only fills `starts`, and its span counts blocks of engines */
   unsigned packed;        /* every run starts at a multiple of 16 bytes */
   double a, b;
-  int distribution, type; /* for a kernel that serves them all */
+  unsigned long long low, high; /* of integers, in place of those */
+  int draw, type;               /* for a kernel that serves them all */
 };

@@ -139,8 +139,14 @@ WF_DEVICE void with_own_run(const wfi_generate_arguments &arguments, u32 outputs
     states[run.engine] = facts::saved(engine);
 }
 
+template <class Draw> constexpr bool has_integer_bounds = false;
+template <class T, class Scale> constexpr bool has_integer_bounds<draw_integers<T, Scale>> = true;
+
 template <class Draw> WF_DEVICE Draw draw_of(const wfi_generate_arguments &arguments) {
-  return Draw(arguments.a, arguments.b);
+  if constexpr (has_integer_bounds<Draw>)
+    return Draw(arguments.low, arguments.high);
+  else
+    return Draw(arguments.a, arguments.b);
 }
 
 template <class Block, class Engine, class Draw>

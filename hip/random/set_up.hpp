@@ -1,4 +1,4 @@
-// Engine i starts from the seed, and skips i times the offset.
+// Engine i starts from the seed, and skips i times the offset. wf_engines_skip runs this kernel too.
 #pragma once
 #include "arguments.h"
 #include "tile/block.hpp"
@@ -19,7 +19,7 @@ template <class Engine> WF_DEVICE void set_up_if_of_kind(const wfi_set_up_argume
     return;
   uint64_t seed[WFI_SEED_WORDS], skipped[WFI_OFFSET_WORDS + 1];
   copy_bytes(seed, arguments.seed, sizeof seed);
-  const u64 index = arguments.first + i;
+  const u64 index = arguments.only_skips ? 1 : arguments.first + i;
   u64 carry = 0;
   WF_UNROLL
   for (int word = 0; word < WFI_OFFSET_WORDS; ++word) {
@@ -27,8 +27,10 @@ template <class Engine> WF_DEVICE void set_up_if_of_kind(const wfi_set_up_argume
     carry = __umul64hi(index, arguments.offset[word]) + (skipped[word] < carry);
   }
   skipped[WFI_OFFSET_WORDS] = carry;
-  engine_accessor<Engine>{arguments.span.out, arguments.span.n, arguments.kind}.store(Engine(seed, skipped),
-                                                                                      i);
+  const engine_accessor<Engine> states = {arguments.span.out, arguments.span.n, arguments.kind};
+  Engine engine = arguments.only_skips ? states.load(i) : Engine(seed, {0});
+  engine.skip_ahead(skipped);
+  states.store(engine, i);
 }
 
 template <class Block> WF_DEVICE void set_up_engines(const wfi_set_up_arguments &arguments) {

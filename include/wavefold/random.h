@@ -22,21 +22,28 @@ typedef enum wf_engine_kind {
 
 const char *wf_engine_name(wf_engine_kind kind); /* "philox4x32_10"; NULL if unknown */
 
-typedef struct wf_engines wf_engines; /* usable on any queue of its device */
+/* Usable on any queue of its device, from any thread. Calls take effect in the order that the host made them.
+ */
+typedef struct wf_engines wf_engines;
 
-/* Engine i starts from `seed` and skips i * offset outputs, a product that is exact past 2^64. So offset 0
- * makes all engines equal. A hipRAND engine i is hiprand_init(seed, i, offset). */
+/* Engine i starts from `seed` and skips i * offset outputs, a product that is exact past 2^64. Where there
+ * are several engines, an offset or a later call that would make them overlap is refused; 2^40 suits Philox
+ * and MRG32k3a. A hipRAND engine i is hiprand_init(seed, i, offset), with any offset. */
 wf_status wf_engines_create(wf_queue *queue, wf_engine_kind kind, size_t count, uint64_t seed,
                             uint64_t offset, wf_engines **engines);
-/* The same for i from `first` on (a rank's share), with lists. An offset's words come least significant
- * first. A seed's are oneMKL's, one an element; MRG32k3a and MCG31m1 refuse any of 2^32 or more. */
+/* The same for i from `first` on (a rank's share), with lists. With `first` above 0, even one engine is one
+ * of several. An offset's words come least significant first. A seed's are oneMKL's, one an element; MRG32k3a
+ * and MCG31m1 refuse any of 2^32 or more. */
 wf_status wf_engines_create_wide(wf_queue *queue, wf_engine_kind kind, uint64_t first, size_t count,
                                  const uint64_t *seed, size_t seed_words, const uint64_t *offset,
                                  size_t offset_words, wf_engines **engines);
 /* `make` is (wf::item it, ...), and returns the engine. For oneMKL's kinds. */
 wf_status wf_engines_create_with(wf_queue *queue, wf_engine_kind kind, size_t count, const wf_function *make,
                                  wf_engines **engines);
-void wf_engines_destroy(wf_engines *engines); /* waits for the device; NULL does nothing */
+/* Every engine skips this many outputs, in words as an offset is. They count as drawn. For oneMKL's kinds. */
+wf_status wf_engines_skip(wf_queue *queue, wf_engines *engines, const uint64_t *outputs, size_t words);
+/* Waits for the device, unless a graph still uses the states and so keeps them. NULL does nothing. */
+void wf_engines_destroy(wf_engines *engines);
 
 /* A kernel takes it as a wf::engine_accessor<Engine>; one of another kind is refused. */
 typedef struct wf_engine_accessor {
@@ -46,8 +53,9 @@ typedef struct wf_engine_accessor {
 
 wf_engine_accessor wf_engines_access(const wf_engines *engines); /* all zero for NULL */
 
-/* A value takes a fixed number of an engine's outputs. The first three kinds have the same bits on
- * every platform; the rest differ by the maths library's rounding. Floats are WF_F32 or WF_F64. */
+/* A value takes a fixed number of an engine's outputs. Gaussian, lognormal, exponential and Poisson values
+ * differ between platforms by the maths library's rounding, and the rest have the same bits everywhere.
+ * Floats are WF_F32 or WF_F64. A deviation or a scale must be above 0. */
 typedef enum wf_distribution_kind {
   WF_BITS = 1,    /* raw outputs, as WF_U32 (WF_U64 for WF_MCG59) */
   WF_UNIFORM,     /* [a, b), as floats, or as integers with bounds within 2^53 */
@@ -55,7 +63,9 @@ typedef enum wf_distribution_kind {
   WF_GAUSSIAN,    /* mean a, standard deviation b; Box-Muller pairs, and an odd n drops the spare */
   WF_LOGNORMAL,   /* exp of that */
   WF_EXPONENTIAL, /* displacement a, scale b */
-  WF_POISSON      /* mean a, as a 32- or 64-bit integer */
+  WF_POISSON,     /* mean a, as a 32- or 64-bit integer */
+  WF_UNIFORM_53,  /* [a, b), as WF_F64 with 53 random bits, where WF_UNIFORM has those of one output */
+  WF_INTEGERS     /* from `low` to `high`, both included, which may span the type */
 } wf_distribution_kind;
 
 const char *wf_distribution_name(wf_distribution_kind kind); /* "gaussian"; NULL if unknown */
@@ -64,6 +74,7 @@ typedef struct wf_distribution {
   size_t struct_size;
   wf_distribution_kind kind;
   double a, b;
+  uint64_t low, high; /* of WF_INTEGERS; for a signed type, read as int64_t */
 } wf_distribution;
 
 /* In C, a distribution in place: WF_DISTRIBUTION(.kind = WF_GAUSSIAN, .a = 0, .b = 1). */

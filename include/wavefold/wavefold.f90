@@ -14,14 +14,15 @@ module wavefold
       wf_adjacent_difference_right, wf_device_count, wf_device_describe, wf_queue_create, wf_queue_wrap, &
       wf_queue_stream, wf_queue_wait, wf_queue_destroy, wf_queue_set_allocator, wf_queue_trim, wf_malloc, &
       wf_free, wf_copy, wf_engine_name, wf_engines_create, wf_engines_create_wide, wf_engines_create_with, &
-      wf_engines_destroy, wf_engines_access, wf_distribution_name, wf_generate, wf_engines_export_size, &
-      wf_engines_export, wf_engines_import, wf_segmented_inclusive_scan, wf_segmented_exclusive_scan, &
-      wf_segmented_reduce, wf_select, wf_select_if, wf_partition, wf_unique, wf_sort, wf_sort_pairs, &
-      wf_timer_create, wf_timer_start, wf_timer_stop, wf_timer_destroy, wf_table_create, wf_table_read, &
-      wf_table_add, wf_table_write, wf_table_describe, wf_table_entry, wf_table_destroy, wf_table_folder, &
-      wf_built_in_table, wf_queue_table, wf_queue_table_problem, wf_config_origin, wf_queue_last_call, &
-      wf_build_describe, wf_cache_describe, wf_type_name, wf_type_size, wf_op_name, wf_exclusive_sum, &
-      wf_exclusive_min, wf_exclusive_max, wf_inclusive_sum, wf_inclusive_min, wf_inclusive_max
+      wf_engines_skip, wf_engines_destroy, wf_engines_access, wf_distribution_name, wf_generate, &
+      wf_engines_export_size, wf_engines_export, wf_engines_import, wf_segmented_inclusive_scan, &
+      wf_segmented_exclusive_scan, wf_segmented_reduce, wf_select, wf_select_if, wf_partition, wf_unique, &
+      wf_sort, wf_sort_pairs, wf_timer_create, wf_timer_start, wf_timer_stop, wf_timer_destroy, &
+      wf_table_create, wf_table_read, wf_table_add, wf_table_write, wf_table_describe, wf_table_entry, &
+      wf_table_destroy, wf_table_folder, wf_built_in_table, wf_queue_table, wf_queue_table_problem, &
+      wf_config_origin, wf_queue_last_call, wf_build_describe, wf_cache_describe, wf_type_name, &
+      wf_type_size, wf_op_name, wf_exclusive_sum, wf_exclusive_min, wf_exclusive_max, wf_inclusive_sum, &
+      wf_inclusive_min, wf_inclusive_max
   public :: wf_string
 
   integer(c_int), parameter, public :: WF_PRIMITIVE_SCAN=1, WF_PRIMITIVE_REDUCE=2, &
@@ -35,7 +36,7 @@ module wavefold
   integer(c_int), parameter, public :: WF_PHILOX4X32_10=1, WF_MRG32K3A=2, WF_MCG31M1=3, WF_MCG59=4, &
       WF_HIPRAND_XORWOW=32, WF_HIPRAND_PHILOX4X32_10=33, WF_HIPRAND_MRG32K3A=34
   integer(c_int), parameter, public :: WF_BITS=1, WF_UNIFORM=2, WF_BERNOULLI=3, WF_GAUSSIAN=4, &
-      WF_LOGNORMAL=5, WF_EXPONENTIAL=6, WF_POISSON=7
+      WF_LOGNORMAL=5, WF_EXPONENTIAL=6, WF_POISSON=7, WF_UNIFORM_53=8, WF_INTEGERS=9
   integer(c_int), parameter, public :: WF_ASCENDING=0, WF_DESCENDING=1
   integer(c_int), parameter, public :: WF_KERNEL_NONE=0, WF_KERNEL_BUILT_IN=1, WF_KERNEL_CACHED=2, &
       WF_KERNEL_COMPILED=3, WF_KERNEL_VENDOR=4, WF_KERNEL_PRECOMPILED=5
@@ -115,10 +116,12 @@ module wavefold
   end type
 
   type, bind(c), public :: wf_distribution
-    integer(c_size_t) :: struct_size = 32
+    integer(c_size_t) :: struct_size = 48
     integer(c_int) :: kind = 0
     real(c_double) :: a = 0
     real(c_double) :: b = 0
+    integer(c_int64_t) :: low = 0
+    integer(c_int64_t) :: high = 0
   end type
 
   type, bind(c), public :: wf_segments
@@ -462,6 +465,14 @@ module wavefold
       integer(c_size_t), value :: count
       type(wf_function), intent(in) :: make
       type(c_ptr), intent(inout) :: engines
+      integer(c_int) :: returned
+    end function
+    function wf_engines_skip(queue, engines, outputs, words) result(returned) bind(c)
+      import
+      type(c_ptr), value :: queue
+      type(c_ptr), value :: engines
+      integer(c_int64_t), intent(in) :: outputs
+      integer(c_size_t), value :: words
       integer(c_int) :: returned
     end function
     subroutine wf_engines_destroy(engines) bind(c)

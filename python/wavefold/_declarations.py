@@ -55,6 +55,8 @@ WF_GAUSSIAN = 4
 WF_LOGNORMAL = 5
 WF_EXPONENTIAL = 6
 WF_POISSON = 7
+WF_UNIFORM_53 = 8
+WF_INTEGERS = 9
 
 WF_ASCENDING = 0
 WF_DESCENDING = 1
@@ -188,6 +190,8 @@ class Distribution(Sized):
         ("kind", c.c_int),
         ("a", c.c_double),
         ("b", c.c_double),
+        ("low", c.c_uint64),
+        ("high", c.c_uint64),
     )
 
 
@@ -276,6 +280,7 @@ CHECKED: dict[str, tuple[Any, ...]] = {
     "wf_engines_create_wide": (c.c_void_p, c.c_int, c.c_uint64, c.c_size_t, c.POINTER(c.c_uint64), c.c_size_t,
         c.POINTER(c.c_uint64), c.c_size_t, c.POINTER(c.c_void_p)),
     "wf_engines_create_with": (c.c_void_p, c.c_int, c.c_size_t, c.POINTER(Function), c.POINTER(c.c_void_p)),
+    "wf_engines_skip": (c.c_void_p, c.c_void_p, c.POINTER(c.c_uint64), c.c_size_t),
     "wf_generate": (c.c_void_p, c.c_void_p, c.POINTER(Distribution), c.c_int32, c.c_void_p, c.c_size_t,
         c.POINTER(Options)),
     "wf_engines_export": (c.c_void_p, c.c_void_p, c.c_void_p, c.c_size_t),

@@ -117,6 +117,9 @@ class Output:
         self._array: Array = out if is_direct else place.empty(shape, item)
         self.address = place.address(self._array)
 
+    def fill(self, value: float) -> None:
+        self._place.assign(self._array, value)
+
     def prefill(self) -> None:
         """For a call that may leave items unwritten: those of `out` stay, and a new array's are zero."""
         if self._out is None:

@@ -23,6 +23,9 @@ __device__ inline unsigned long long __umul64hi(unsigned long long a, unsigned l
   return __uint128_t{a} * b >> 64;
 }
 
+__device__ inline float fmaf(float a, float b, float c) { return __builtin_fmaf(a, b, c); }
+__device__ inline double fma(double a, double b, double c) { return __builtin_fma(a, b, c); }
+
 #define OCML_1(name, function, T) \
   extern "C" __device__ T function(T); \
   __device__ inline T name(T x) { return function(x); }

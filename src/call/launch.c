@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "call.h"
 #include "config/config.h"
+#include "runtime/turns.h"
 #include "user/types.h"
 #include <string.h>
 
@@ -95,6 +96,9 @@ wf_status wfi_launch_tiles(struct wfi_call *call, uint64_t count, struct wfi_lau
     launch.arguments = span = memcpy(&buffer, span, argument_bytes);
   }
 
+  struct wfi_turn turn;
+  WFI_TRY(
+      wfi_turn_begin(queue, (char *)span + argument_bytes, launch.argument_bytes - argument_bytes, &turn));
   const uint64_t step = wfi_tiles_per_launch(call);
   for (uint64_t first = 0; first < count; first += step) {
     const uint32_t tiles = (uint32_t)least(step, count - first);
@@ -104,9 +108,9 @@ wf_status wfi_launch_tiles(struct wfi_call *call, uint64_t count, struct wfi_lau
     const wf_status status = wfi_launch(&queue->device, queue->stream, &launch);
     if (status != WF_OK) {
       wfi_scratch_distrust(&queue->scratch);
-      return status;
+      return wfi_turn_end(&turn, status);
     }
     ++call->report.launches;
   }
-  return WF_OK;
+  return wfi_turn_end(&turn, WF_OK);
 }

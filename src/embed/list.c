@@ -51,10 +51,12 @@ static void add_random(const struct listing *listing) {
       {WF_PHILOX4X32_10, WF_BITS, WF_U32},
       {WF_PHILOX4X32_10, WF_UNIFORM, WF_F32},
       {WF_PHILOX4X32_10, WF_UNIFORM, WF_F64},
+      {WF_PHILOX4X32_10, WF_UNIFORM_53, WF_F64},
       {WF_PHILOX4X32_10, WF_GAUSSIAN, WF_F32},
       {WF_PHILOX4X32_10, WF_GAUSSIAN, WF_F64},
       {WF_MRG32K3A, WF_UNIFORM, WF_F32},
       {WF_MRG32K3A, WF_UNIFORM, WF_F64},
+      {WF_MRG32K3A, WF_UNIFORM_53, WF_F64},
   };
   const uint32_t wave_size = wfi_architecture(listing->arch)->limits.wave_size;
   uint64_t served = 0;

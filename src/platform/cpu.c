@@ -67,6 +67,12 @@ wf_status wfi_stream_is_capturing(void *stream, bool *capturing) {
   return WF_OK;
 }
 
+wf_status wfi_capture_id(void *stream, uint64_t *id) {
+  (void)stream;
+  *id = 0;
+  return wfi_fail(WF_ERROR_UNSUPPORTED, "the CPU has no graphs");
+}
+
 wf_status wfi_event_create(void **event) {
   *event = calloc(1, sizeof(struct timespec));
   return *event ? WF_OK : wfi_out_of_memory();

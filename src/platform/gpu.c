@@ -84,7 +84,7 @@ wf_status wfi_event_record(void *event, void *stream) {
 }
 
 wf_status wfi_event_wait(void *event) {
-  return wfi_gpu_check(GPU(EventSynchronize)(event), "finish the queue's work");
+  return wfi_gpu_check(GPU_BESIDE_CAPTURES(GPU(EventSynchronize)(event)), "finish the queue's work");
 }
 
 wf_status wfi_event_seconds(void *start, void *stop, double *seconds) {

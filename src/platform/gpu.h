@@ -13,8 +13,8 @@
 #define GPU_HOST_FREE hipHostFree
 /* Before 5.3, a capturing stream runs a module's kernel at once, and leaves it out of the graph. */
 #define GPU_HAS_GRAPHS (HIP_VERSION >= 50300000)
-#define GPU_CAPTURED_GRAPH(stream, state, graph) \
-  hipStreamGetCaptureInfo_v2(stream, state, NULL, graph, NULL, NULL)
+#define GPU_CAPTURE_INFO(stream, state, id, graph) \
+  hipStreamGetCaptureInfo_v2(stream, state, id, graph, NULL, NULL)
 #else
 #include <cuda_runtime_api.h>
 #define GPU(name) cuda##name
@@ -23,8 +23,8 @@
   cudaHostAlloc(memory, bytes, cudaHostAllocMapped | cudaHostAllocPortable)
 #define GPU_HOST_FREE cudaFreeHost
 #define GPU_HAS_GRAPHS 1
-#define GPU_CAPTURED_GRAPH(stream, state, graph) \
-  cudaStreamGetCaptureInfo(stream, state, NULL, graph, NULL, NULL, NULL)
+#define GPU_CAPTURE_INFO(stream, state, id, graph) \
+  cudaStreamGetCaptureInfo(stream, state, id, graph, NULL, NULL, NULL)
 #endif
 
 wf_status wfi_gpu_failure(GPU(Error_t) code, const char *action);

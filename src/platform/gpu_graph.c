@@ -92,7 +92,7 @@ wf_status wfi_graph_keep(void *stream, void (*release)(void *owned), void *owned
   GPU(UserObject_t) object = NULL;
   GPU(Error_t) code = GPU(GetDevice)(&kept->device);
   if (code == GPU(Success))
-    code = GPU_CAPTURED_GRAPH(stream, &state, &graph);
+    code = GPU_CAPTURE_INFO(stream, &state, NULL, &graph);
   if (code == GPU(Success))
     code = GPU(UserObjectCreate)(&object, kept, graph_is_gone, 1, GPU(UserObjectNoDestructorSync));
   if (code != GPU(Success)) {
@@ -104,7 +104,22 @@ wf_status wfi_graph_keep(void *stream, void (*release)(void *owned), void *owned
   }
   return wfi_gpu_check(code, "tie the memory to the graph");
 }
+
+wf_status wfi_capture_id(void *stream, uint64_t *id) {
+  enum GPU(StreamCaptureStatus) state = GPU(StreamCaptureStatusNone);
+  unsigned long long number = 0;
+  GPU(Graph_t) graph = NULL;
+  WFI_TRY(wfi_gpu_check(GPU_CAPTURE_INFO(stream, &state, &number, &graph), "use the stream"));
+  *id = number + 1;
+  return WF_OK;
+}
 #else
+wf_status wfi_capture_id(void *stream, uint64_t *id) {
+  (void)stream;
+  *id = 0;
+  return wfi_gpu_refuse_capture();
+}
+
 wf_status wfi_graph_keep(void *stream, void (*release)(void *owned), void *owned) {
   (void)stream;
   release(owned);

@@ -27,6 +27,8 @@ wf_status wfi_stream_create(void **stream);
 void wfi_stream_destroy(void *stream);
 wf_status wfi_stream_wait(void *stream);
 wf_status wfi_stream_is_capturing(void *stream, bool *capturing);
+/* For a stream that is being captured: above 0, and the same for all streams of that capture alone. */
+wf_status wfi_capture_id(void *stream, uint64_t *id);
 wf_status wfi_stream_wait_event(void *stream, void *event);
 
 wf_status wfi_event_create(void **event);

@@ -4,6 +4,7 @@
 #include "call/call.h"
 #include "config/config.h"
 #include "range.h"
+#include "runtime/turns.h"
 #include "user/registry.h"
 #include <inttypes.h>
 #include <string.h>
@@ -102,13 +103,16 @@ static wf_status launch(struct wfi_call *call, struct wfi_range *range, struct w
   box->fault = &queue->faults->stop;
   wfi_first_box(range,
                 (tiles < MAX_BOX_UNITS / tile_units ? tiles : MAX_BOX_UNITS / tile_units) * tile_units);
+  struct wfi_turn turn;
+  WFI_TRY(wfi_turn_begin(queue, arguments.bytes + sizeof *box, launch.argument_bytes - sizeof *box, &turn));
+  wf_status status = WF_OK;
   do {
     memcpy(&arguments, box, sizeof *box);
     launch.blocks = (uint32_t)((box->units + tile_units - 1) / tile_units);
-    WFI_TRY(wfi_launch(&queue->device, queue->stream, &launch));
+    status = wfi_launch(&queue->device, queue->stream, &launch);
     ++call->report.launches;
-  } while (wfi_next_box(range));
-  return WF_OK;
+  } while (status == WF_OK && wfi_next_box(range));
+  return wfi_turn_end(&turn, status);
 }
 
 static wf_status run(struct wfi_call *call, const wf_range *given, struct work work,

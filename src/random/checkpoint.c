@@ -47,7 +47,9 @@ static wf_status export_to(wf_queue *queue, const wf_engines *engines, char *buf
                     "the buffer is too small: it has %zu bytes, and wf_engines_export_size is %zu", bytes,
                     size);
   struct header header = header_of(engines);
-  WFI_TRY(wf_copy(queue, buffer + sizeof header, engines->states, size - sizeof header));
+  struct wfi_turn turn;
+  WFI_TRY(wfi_turn_begin(queue, (const void *)&engines->states, sizeof engines->states, &turn));
+  WFI_TRY(wfi_turn_end(&turn, wf_copy(queue, buffer + sizeof header, engines->states, size - sizeof header)));
   memcpy(buffer, &header, sizeof header);
   header.checksum = checksum(buffer, size);
   memcpy(buffer, &header, sizeof header);
@@ -58,7 +60,7 @@ wf_status wf_engines_export(wf_queue *queue, const wf_engines *engines, void *bu
   WFI_REQUIRE(queue);
   WFI_REQUIRE(engines);
   WFI_REQUIRE(buffer);
-  return wfi_blame(__func__, export_to(queue, engines, buffer, bytes));
+  WFI_RETURN_ON_DEVICE(queue, __func__, export_to(queue, engines, buffer, bytes));
 }
 
 static wf_status read_header(const char *buffer, size_t bytes, struct header *header) {
@@ -83,7 +85,7 @@ static wf_status read_header(const char *buffer, size_t bytes, struct header *he
   return WF_OK;
 }
 
-static wf_status import_from(wf_queue *queue, const wf_engines *engines, const char *buffer, size_t bytes) {
+static wf_status import_from(wf_queue *queue, wf_engines *engines, const char *buffer, size_t bytes) {
   WFI_TRY(wfi_check_engines_device(queue, engines));
   struct header header;
   WFI_TRY(read_header(buffer, bytes, &header));
@@ -102,12 +104,18 @@ static wf_status import_from(wf_queue *queue, const wf_engines *engines, const c
                     " bytes, and this build has %s states of %zu; "
                     "only oneMKL's kinds move between platforms",
                     header.library, header.state_bytes, ours.library, engines->state_bytes);
-  return wf_copy(queue, engines->states, buffer + sizeof header, engines->count * engines->state_bytes);
+  struct wfi_turn turn;
+  WFI_TRY(wfi_turn_begin(queue, (const void *)&engines->states, sizeof engines->states, &turn));
+  const wf_status status =
+      wf_copy(queue, engines->states, buffer + sizeof header, engines->count * engines->state_bytes);
+  if (status == WF_OK)
+    engines->spacing.drawn = (struct wfi_outputs){0};
+  return wfi_turn_end(&turn, status);
 }
 
 wf_status wf_engines_import(wf_queue *queue, wf_engines *engines, const void *buffer, size_t bytes) {
   WFI_REQUIRE(queue);
   WFI_REQUIRE(engines);
   WFI_REQUIRE(buffer);
-  return wfi_blame(__func__, import_from(queue, engines, buffer, bytes));
+  WFI_RETURN_ON_DEVICE(queue, __func__, import_from(queue, engines, buffer, bytes));
 }

@@ -10,10 +10,26 @@
 #include <wavefold/kernels.h>
 
 wf_status wfi_check_engines_device(const wf_queue *queue, const wf_engines *engines) {
-  if (engines->device.index != queue->device.index)
+  if (engines->device != queue->device.index)
     return wfi_fail(WF_ERROR_ARGUMENT, "the engines are on device %d, and the queue is on device %d",
-                    engines->device.index, queue->device.index);
+                    engines->device, queue->device.index);
   return WF_OK;
+}
+
+wf_status wfi_advance_engines(struct wfi_call *call, wf_engines *engines, struct wfi_outputs outputs,
+                              wf_status (*launch)(struct wfi_call *, const wf_engines *, void *),
+                              void *arguments) {
+  if (call->options.prepare_only)
+    return launch(call, engines, arguments);
+  struct wfi_turn turn;
+  WFI_TRY(wfi_turn_begin(call->queue, (const void *)&engines->states, sizeof engines->states, &turn));
+  struct wfi_outputs drawn;
+  wf_status status = wfi_drawn_after(&engines->spacing, outputs, &drawn);
+  if (status == WF_OK)
+    status = launch(call, engines, arguments);
+  if (status == WF_OK)
+    engines->spacing.drawn = drawn;
+  return wfi_turn_end(&turn, status);
 }
 
 wf_status wfi_find_random_kernel(struct wfi_call *call, const wf_engines *engines,
@@ -40,7 +56,7 @@ static wf_status describe(const wf_queue *queue, wf_engine_kind kind, size_t cou
                     "engine kind %d is unknown; the kinds run from WF_PHILOX4X32_10 (%d) to WF_MCG59 (%d), "
                     "and from WF_HIPRAND_XORWOW (%d) to WF_HIPRAND_MRG32K3A (%d)",
                     (int)kind, WF_PHILOX4X32_10, WF_MCG59, WF_HIPRAND_XORWOW, WF_HIPRAND_MRG32K3A);
-  *engines = (wf_engines){queue->device, kind, .count = count, .state_bytes = facts->state_bytes};
+  *engines = (wf_engines){queue->device.index, kind, .count = count, .state_bytes = facts->state_bytes};
   if (wfi_is_vendor_engine(kind)) {
     engines->vendor = wfi_find_vendor_engine(kind);
     if (!engines->vendor)
@@ -53,19 +69,20 @@ static wf_status describe(const wf_queue *queue, wf_engine_kind kind, size_t cou
   if (count > PTRDIFF_MAX / engines->state_bytes)
     return wfi_fail(WF_ERROR_ARGUMENT, "count is %zu, and with %zu bytes a state its size overflows", count,
                     engines->state_bytes);
+  if (count * engines->state_bytes > queue->device.info.memory_bytes)
+    return wfi_fail(WF_ERROR_MEMORY, "out of memory: %zu engines take %zu bytes, and the device has %" PRIu64,
+                    count, count * engines->state_bytes, queue->device.info.memory_bytes);
   return WF_OK;
 }
 
-static wf_status allocate(const wf_engines *described, wf_engines **engines) {
-  const size_t bytes = described->count * described->state_bytes;
-  if (bytes > described->device.info.memory_bytes)
-    return wfi_fail(WF_ERROR_MEMORY, "out of memory: %zu engines take %zu bytes, and the device has %" PRIu64,
-                    described->count, bytes, described->device.info.memory_bytes);
+static wf_status allocate(const struct wfi_device *device, const wf_engines *described,
+                          wf_engines **engines) {
   wf_engines *made = malloc(sizeof *made);
   if (!made)
     return wfi_out_of_memory();
   *made = *described;
-  const wf_status status = bytes > 0 ? wfi_allocate(bytes, &made->states) : WF_OK;
+  const wf_status status =
+      wfi_shared_create(device, made->count * made->state_bytes, &made->shared, &made->states);
   if (status == WF_OK)
     *engines = made;
   else
@@ -88,9 +105,9 @@ struct words {
 
 static wf_status check_words(const char *name, struct words words, size_t most, wf_engine_kind kind) {
   if (words.count > 0 && !words.list)
-    return wfi_fail(WF_ERROR_ARGUMENT, "`%s` is NULL, and `%s_words` is %zu", name, name, words.count);
+    return wfi_fail(WF_ERROR_ARGUMENT, "`%s` is NULL, and its number of words is %zu", name, words.count);
   if (words.count > PTRDIFF_MAX / sizeof *words.list)
-    return wfi_fail(WF_ERROR_ARGUMENT, "`%s_words` is %zu, a size that overflows", name, words.count);
+    return wfi_fail(WF_ERROR_ARGUMENT, "`%s` has %zu words, a size that overflows", name, words.count);
   for (size_t i = most; i < words.count; ++i)
     if (words.list[i] != 0)
       return wfi_fail(WF_ERROR_ARGUMENT, "%s[%zu] is not 0, and %s takes at most %zu %s word%s", name, i,
@@ -112,27 +129,32 @@ static wf_status take_seed(struct words seed, wf_engine_kind kind, struct wfi_se
 }
 
 /* Three words pass every period. Later ones are whole periods of Philox and MCG59, but not of the others. */
-static wf_status take_offset(struct words offset, wf_engine_kind kind,
+static wf_status take_offset(const char *name, struct words offset, wf_engine_kind kind,
                              struct wfi_set_up_arguments *arguments) {
   const size_t most = wfi_is_vendor_engine(kind)                  ? 1
                       : kind == WF_MRG32K3A || kind == WF_MCG31M1 ? WFI_OFFSET_WORDS
                                                                   : SIZE_MAX;
-  WFI_TRY(check_words("offset", offset, most, kind));
+  WFI_TRY(check_words(name, offset, most, kind));
   for (size_t i = 0; i < WFI_OFFSET_WORDS && i < offset.count; ++i)
     arguments->offset[i] = offset.list[i];
   return WF_OK;
 }
 
-static wf_status set_up(struct wfi_call *call, const wf_engines *engines,
-                        struct wfi_set_up_arguments *arguments) {
-  struct wfi_kernel native;
-  call->out = engines->states;
-  WFI_TRY(wfi_find_random_kernel(call, engines, &native));
+static wf_status launch_set_up(struct wfi_call *call, const wf_engines *engines, void *given) {
+  struct wfi_set_up_arguments *arguments = given;
   /* Setting an engine up is work enough for a GPU's work-item, but not for a block of one. */
   arguments->engines_per_thread = call->config.block_size == 1 ? call->config.items_per_thread : 1;
+  call->out = engines->states;
   call->tile_items = (uint64_t)call->config.block_size * arguments->engines_per_thread;
   call->tiles = (engines->count + call->tile_items - 1) / call->tile_items;
-  WFI_TRY(wfi_launch_tiles(call, call->tiles, &arguments->span, sizeof *arguments));
+  return wfi_launch_tiles(call, call->tiles, &arguments->span, sizeof *arguments);
+}
+
+static wf_status set_up(struct wfi_call *call, wf_engines *engines, struct wfi_outputs skipped,
+                        struct wfi_set_up_arguments *arguments) {
+  struct wfi_kernel native;
+  WFI_TRY(wfi_find_random_kernel(call, engines, &native));
+  WFI_TRY(wfi_advance_engines(call, engines, skipped, launch_set_up, arguments));
   wfi_report_call(call);
   return WF_OK;
 }
@@ -147,10 +169,12 @@ static wf_status create(struct wfi_call *call, wf_engine_kind kind, uint64_t fir
                     call->n);
   struct wfi_set_up_arguments arguments = {.first = first, .kind = kind};
   WFI_TRY(take_seed(seed, kind, &arguments));
-  WFI_TRY(take_offset(offset, kind, &arguments));
+  WFI_TRY(take_offset("offset", offset, kind, &arguments));
+  WFI_TRY(wfi_space_engines(kind, first, call->n, arguments.seed[0],
+                            wfi_outputs_of(offset.list, offset.count), &described.spacing));
   wf_engines *made = NULL;
-  WFI_TRY(allocate(&described, &made));
-  return hand_over(set_up(call, made, &arguments), made, engines);
+  WFI_TRY(allocate(&call->queue->device, &described, &made));
+  return hand_over(set_up(call, made, (struct wfi_outputs){0}, &arguments), made, engines);
 }
 
 static wf_status create_on_device(const char *name, wf_queue *queue, wf_engine_kind kind, uint64_t first,
@@ -218,7 +242,7 @@ static wf_status create_with(wf_queue *queue, wf_engine_kind kind, size_t count,
   if (make->arg_count > 0 && !make->args)
     return wfi_fail(WF_ERROR_ARGUMENT, "`args` is NULL, and `arg_count` is %zu", make->arg_count);
   wf_engines *made = NULL;
-  WFI_TRY(allocate(&described, &made));
+  WFI_TRY(allocate(&queue->device, &described, &made));
   return hand_over(set_up_with(queue, made, make), made, engines);
 }
 
@@ -230,15 +254,29 @@ wf_status wf_engines_create_with(wf_queue *queue, wf_engine_kind kind, size_t co
   WFI_RETURN_ON_DEVICE(queue, __func__, create_with(queue, kind, count, make, engines));
 }
 
-/* Freeing a GPU's memory waits for its work, and the CPU's has ended by the time that a call returns. */
+static wf_status skip(struct wfi_call *call, wf_engines *engines, struct words outputs) {
+  WFI_TRY(wfi_check_engines_device(call->queue, engines));
+  if (engines->vendor)
+    return wfi_fail(
+        WF_ERROR_UNSUPPORTED,
+        "only oneMKL's kinds skip; for %s, give wf_engines_create an offset, or call skipahead in a kernel",
+        wf_engine_name(engines->kind));
+  struct wfi_set_up_arguments arguments = {.kind = engines->kind, .only_skips = true};
+  WFI_TRY(take_offset("outputs", outputs, engines->kind, &arguments));
+  return set_up(call, engines, wfi_outputs_of(outputs.list, outputs.count), &arguments);
+}
+
+wf_status wf_engines_skip(wf_queue *queue, wf_engines *engines, const uint64_t *outputs, size_t words) {
+  WFI_REQUIRE(queue);
+  WFI_REQUIRE(engines);
+  struct wfi_call call = {__func__,           queue, WF_PRIMITIVE_RANDOM, .type = WF_F32, .out_type = WF_F32,
+                          .n = engines->count};
+  WFI_RETURN_ON_DEVICE(queue, __func__, skip(&call, engines, (struct words){outputs, words}));
+}
+
 void wf_engines_destroy(wf_engines *engines) {
-  int previous = 0;
-  if (engines && engines->states) {
-    const bool entered = wfi_device_enter(&engines->device, &previous) == WF_OK;
-    (void)wfi_release(engines->states);
-    if (entered)
-      wfi_device_leave(&engines->device, previous);
-  }
+  if (engines)
+    wfi_shared_release(engines->shared);
   free(engines);
 }
 

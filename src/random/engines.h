@@ -1,17 +1,26 @@
 /* A descriptor, and the steps that its calls share. */
 #pragma once
 #include "call/call.h"
+#include "runtime/turns.h"
+#include "spacing.h"
 #include <vendor/random.h>
 
 struct wf_engines {
-  struct wfi_device device; /* a copy, since a descriptor may outlast the queue that made it */
+  int device;
   wf_engine_kind kind;
   const struct wfi_vendor_engine *vendor; /* NULL for oneMKL's kinds */
   size_t count, state_bytes;
   void *states;
+  struct wfi_shared *shared;  /* owns the states */
+  struct wfi_spacing spacing; /* its `drawn` changes only in a turn */
 };
 
 wf_status wfi_check_engines_device(const wf_queue *queue, const wf_engines *engines);
+
+/* Runs `launch` after the engines' earlier calls, unless `outputs` more from each would make them overlap. */
+wf_status wfi_advance_engines(struct wfi_call *call, wf_engines *engines, struct wfi_outputs outputs,
+                              wf_status (*launch)(struct wfi_call *, const wf_engines *, void *),
+                              void *arguments);
 
 /* Picks the config for `call->n` items, and finds the kernel of `call->random`. The vendor's kernel has no
  * place in the registry, so it is described in `native`. */

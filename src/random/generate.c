@@ -43,8 +43,9 @@ static uint32_t run_values(const struct wfi_call *call) {
 
 /* An engine's last run stores its new state, which the other runs must not start from. Where a block holds
  * whole engines a barrier sees to that. Otherwise all start from a copy. */
-static wf_status launch(struct wfi_call *call, const wf_engines *engines,
-                        struct wfi_generate_arguments *arguments, size_t n) {
+static wf_status launch(struct wfi_call *call, const wf_engines *engines, void *given) {
+  struct wfi_generate_arguments *arguments = given;
+  const size_t n = arguments->span.n;
   const uint32_t block_size = call->config.block_size;
   const uint64_t runs = divided_up(n, arguments->run_values);
   const bool holds_engines = runs * engines->count <= block_size || block_size % runs == 0 ||
@@ -68,12 +69,13 @@ static wf_status launch(struct wfi_call *call, const wf_engines *engines,
   return wfi_launch_tiles(call, call->tiles, &arguments->span, sizeof *arguments);
 }
 
-static wf_status generate(struct wfi_call *call, const wf_engines *engines, const wf_distribution *given,
-                          size_t n, const wf_options *options) {
+static wf_status generate(struct wfi_call *call, wf_engines *engines, const wf_distribution *given, size_t n,
+                          const wf_options *options) {
   wf_distribution distribution;
   WFI_TRY(wfi_struct_in("wf_distribution", &distribution, sizeof distribution, given));
-  call->random.distribution = distribution.kind;
   WFI_TRY(check(call, engines, &distribution, n, options));
+  const struct wfi_draw draw = wfi_plan_draw(&distribution, call->random.type, n);
+  call->random.draw = draw.kind;
 
   struct wfi_kernel native;
   if (call->n > 0 || call->options.prepare_only)
@@ -83,6 +85,7 @@ static wf_status generate(struct wfi_call *call, const wf_engines *engines, cons
   if (call->n > 0) {
     const size_t row_bytes = n * wf_type_size(call->random.type);
     struct wfi_generate_arguments arguments = {
+        .span.n = n,
         .states = engines->states,
         .starts = engines->states,
         .engines = engines->count,
@@ -91,10 +94,12 @@ static wf_status generate(struct wfi_call *call, const wf_engines *engines, cons
             (uintptr_t)call->out % PACK_BYTES == 0 && (engines->count == 1 || row_bytes % PACK_BYTES == 0),
         .a = distribution.a,
         .b = distribution.b,
-        .distribution = (int)distribution.kind,
+        .low = draw.low,
+        .high = draw.high,
+        .draw = draw.kind,
         .type = wfi_unsigned(call->random.type),
     };
-    WFI_TRY(launch(call, engines, &arguments, n));
+    WFI_TRY(wfi_advance_engines(call, engines, (struct wfi_outputs){{draw.outputs}}, launch, &arguments));
   }
   wfi_report_call(call);
   return WF_OK;

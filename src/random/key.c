@@ -10,15 +10,14 @@ struct wfi_key wfi_random_key(struct wfi_random_kernel kernel, const wf_config *
                           .block_size = (int32_t)config->block_size,
                           .lanes = (int32_t)(even_part < wave_size ? even_part : wave_size),
                           .engine = (int32_t)kernel.engine,
-                          .distribution = (int32_t)kernel.distribution};
+                          .distribution = kernel.draw};
 }
 
 void wfi_random_kernel_name(const struct wfi_key *key, char name[WFI_KERNEL_NAME_BYTES]) {
   if (key->engine)
     snprintf(name, WFI_KERNEL_NAME_BYTES, "wavefold_generate_%s_%s_%s_%d_w%d",
-             wf_engine_name((wf_engine_kind)key->engine),
-             wf_distribution_name((wf_distribution_kind)key->distribution), wf_type_name(key->out_type),
-             key->block_size, key->lanes);
+             wf_engine_name((wf_engine_kind)key->engine), wfi_draw_name(key->distribution),
+             wf_type_name(key->out_type), key->block_size, key->lanes);
   else
     snprintf(name, WFI_KERNEL_NAME_BYTES, "wavefold_set_up_engines_%d_w%d", key->block_size, key->lanes);
 }
@@ -33,8 +32,7 @@ void wfi_print_random_entry(FILE *source, const struct wfi_key *key) {
           key->block_size, key->lanes);
   const char *engine = wf_engine_name((wf_engine_kind)key->engine);
   if (engine)
-    fprintf(source, ", %s, draw_%s<%s, scale_of<%s>>", engine,
-            wf_distribution_name((wf_distribution_kind)key->distribution), wf_type_name(key->out_type),
-            engine);
+    fprintf(source, ", %s, draw_%s<%s, scale_of<%s>>", engine, wfi_draw_name(key->distribution),
+            wf_type_name(key->out_type), engine);
   fputs(">(arguments))\n}\n", source);
 }

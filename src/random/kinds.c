@@ -1,5 +1,7 @@
 #include "kinds.h"
 
+#include <random/arguments.h>
+
 static const struct wfi_engine_facts engines[] = {
     [WF_PHILOX4X32_10] = {"philox4x32_10", 32, .jump_cost = 1},
     [WF_MRG32K3A] = {"mrg32k3a", 24, .jump_cost = 16, .absent_seed = 1, .has_narrow_seed = true},
@@ -10,15 +12,18 @@ static const struct wfi_engine_facts engines[] = {
     [WF_HIPRAND_MRG32K3A] = {"hiprand_mrg32k3a", .jump_cost = 64},
 };
 
-/* With draw_ in front, these are also the types in device code. */
-static const char *const distributions[] = {NULL,       "bits",      "uniform",     "bernoulli",
-                                            "gaussian", "lognormal", "exponential", "poisson"};
+static const char *const distributions[] = {NULL,        "bits",        "uniform", "bernoulli",  "gaussian",
+                                            "lognormal", "exponential", "poisson", "uniform_53", "integers"};
 
 const struct wfi_engine_facts *wfi_engine_facts(uint64_t kind) {
   return kind < sizeof engines / sizeof *engines && engines[kind].name ? &engines[kind] : NULL;
 }
 
 const char *wf_engine_name(wf_engine_kind kind) { return wfi_engine_facts(kind) ? engines[kind].name : NULL; }
+
+const char *wfi_draw_name(int draw) {
+  return draw == WFI_LOPSIDED_BERNOULLI ? "lopsided_bernoulli" : distributions[draw];
+}
 
 const char *wf_distribution_name(wf_distribution_kind kind) {
   return (size_t)kind < sizeof distributions / sizeof *distributions ? distributions[kind] : NULL;

@@ -15,9 +15,12 @@ const struct wfi_engine_facts *wfi_engine_facts(uint64_t kind); /* NULL if unkno
 
 static inline bool wfi_is_vendor_engine(wf_engine_kind kind) { return kind >= WF_HIPRAND_XORWOW; }
 
+/* With draw_ in front, it is the type in device code. */
+const char *wfi_draw_name(int draw);
+
 /* All zero for the kernel that sets engines up. */
 struct wfi_random_kernel {
   wf_engine_kind engine;
-  wf_distribution_kind distribution;
+  int draw; /* a wf_distribution_kind, or WFI_LOPSIDED_BERNOULLI */
   wf_type type;
 };

@@ -4,6 +4,7 @@
 #include "base/structs.h"
 #include "base/text.h"
 #include "kernel/cache_folder.h"
+#include "turns.h"
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -97,6 +98,7 @@ void *wf_queue_stream(const wf_queue *queue) { return queue ? queue->stream : NU
 
 static wf_status finish(wf_queue *queue) {
   WFI_TRY(wfi_stream_wait(queue->stream));
+  wfi_turns_forget(queue);
   return wfi_take_fault(queue);
 }
 
@@ -140,6 +142,7 @@ void wf_queue_destroy(wf_queue *queue) {
   const bool entered = wfi_device_enter(&queue->device, &previous) == WF_OK;
   wfi_scratch_release(&queue->scratch);
   (void)wfi_stream_wait(queue->stream);
+  wfi_turns_forget(queue);
   wfi_faults_release(queue->faults);
   if (queue->owns_stream)
     wfi_stream_destroy(queue->stream);

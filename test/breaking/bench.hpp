@@ -8,7 +8,7 @@ public:
   bench(const bytes &input, size_t out_bytes) : call_place{}, out_bytes(out_bytes) {
     void *memory = nullptr;
     require_ok(wf_queue_create(0, &queue));
-    require_ok(wf_engines_create(queue, engine_kind, engine_count, 1, 1, &engines));
+    require_ok(wf_engines_create(queue, engine_kind, engine_count, 1, engine_offset, &engines));
     require_ok(wf_malloc(queue, input.size(), &memory));
     require_ok(wf_copy(queue, memory, input.data(), input.size()));
     require_ok(wf_malloc(queue, out_bytes, &out));

@@ -10,6 +10,7 @@ using bytes = std::vector<unsigned char>;
 
 constexpr wf_engine_kind engine_kind = WF_MCG59;
 constexpr size_t engine_count = 3;
+constexpr uint64_t engine_offset = 29688657352463187; // more than any test draws
 
 struct call_place {
   wf_queue *queue;

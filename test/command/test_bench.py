@@ -15,6 +15,7 @@ from conftest import f16_scan_items
         "parallel_for --size 1,70001 --offset 1",
         "random --size 1,70001 --offset 1",
         "random --engine mrg32k3a --engines 300 --size 1,70001",
+        "random --engine mcg31m1 --engines 5 --size 70005",
         "random --distribution gaussian --engines 7 --size 70007",
         "scan --type i16 --op xor --size 9000",
         "select --type i32,f64 --size 1,70001 --keep 1,100",

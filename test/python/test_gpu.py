@@ -274,3 +274,35 @@ def test_synchronize_raises_bad_offsets_of_other_streams_and_of_graphs(torch):
     with pytest.raises(ValueError, match="wf_segmented_reduce.* 77"):
         wavefold.synchronize()
     wavefold.synchronize()
+
+
+def test_a_generator_on_two_streams_gives_one_stream_of_values(torch):
+    like = torch.empty(0, device="cuda")
+    expected = wavefold.Generator(1, like=like).uniform(size=(2, N))
+    generator, late, early = wavefold.Generator(1, like=like), torch.cuda.Stream(), torch.cuda.Stream()
+    found = torch.empty_like(expected)
+    torch.cuda.synchronize()
+    for _ in range(2):  # the first round reserves memory, which may wait
+        generator.state = wavefold.Generator(1, like=like).state
+        with torch.cuda.stream(late):
+            torch.cuda._sleep(BUSY_CYCLES)
+            generator.uniform(out=found[0])
+        with torch.cuda.stream(early):
+            generator.uniform(out=found[1])
+        torch.cuda.synchronize()
+        assert torch.equal(found, expected)
+
+
+def test_a_torch_graph_outlives_its_generator(torch):
+    like = torch.empty(0, device="cuda")
+    expected = wavefold.Generator(1, like=like).uniform(size=(2, 1000))
+    generator, graph = wavefold.Generator(1, like=like), torch.cuda.CUDAGraph()
+    with torch.cuda.graph(graph):
+        values = generator.uniform(size=1000)
+    del generator
+    successor = wavefold.Generator(2, like=like)  # would take the freed memory
+    before = successor.state
+    for row in expected:
+        graph.replay()
+        assert torch.equal(values, row)
+    assert successor.state == before

@@ -32,17 +32,21 @@ struct law {
 };
 
 std::vector<law> laws() {
-  const auto integers = [](wf_type type, double a, double b) {
+  const auto whole = [](wf_type type, double a, double b) {
     return law{distribution(WF_UNIFORM, a, b), type, [=](double k) { return (k - a + 1) / (b - a); }};
   };
-  std::vector<law> all = {integers(WF_I8, -100, 100),
-                          integers(WF_I32, 1e6, 1e6 + 10),
-                          integers(WF_I32, -0x1p31, 0x1p30),
-                          integers(WF_I64, 0x1p40, 0x1p40 + 1000),
-                          integers(WF_I64, -0x1p52, 0x1p51),
+  std::vector<law> all = {whole(WF_I8, -100, 100),
+                          whole(WF_I32, 1e6, 1e6 + 10),
+                          whole(WF_I32, -0x1p31, 0x1p30),
+                          whole(WF_I64, 0x1p40, 0x1p40 + 1000),
+                          whole(WF_I64, -0x1p52, 0x1p51),
                           {distribution(WF_BERNOULLI, 0.3), WF_U8, [](double k) {
                              return k < 0 ? 0 : k < 1 ? 0.7 : 1;
                            }}};
+  all.push_back({distribution(WF_BERNOULLI, 0.004), WF_U8, [](double k) {
+                   return k < 0 ? 0 : k < 1 ? 0.996 : 1;
+                 }});
+  all.push_back({distribution(WF_UNIFORM_53, -1.3, 7.7), WF_F64, [](double x) { return (x + 1.3) / 9; }});
   for (const wf_type type : {WF_F32, WF_F64}) {
     all.push_back({distribution(WF_UNIFORM, -1.3, 7.7), type, [](double x) { return (x + 1.3) / 9; }});
     all.push_back({distribution(WF_GAUSSIAN, 3, 2), type, [](double x) { return normal_cdf((x - 3) / 2); }});
@@ -130,6 +134,9 @@ TEST_P(RandomLaws, UniformNeverReturnsItsEnd) {
   EXPECT_EQ(at_the_top().draw(distribution(WF_UNIFORM, 1000, 1001), WF_F32, 1)[0], 1001 - 0x1p-14);
   EXPECT_EQ(at_the_top().draw(distribution(WF_BERNOULLI, 1), WF_U8, 1)[0], 1);
   EXPECT_EQ(at_the_top().draw(distribution(WF_GAUSSIAN, 2, 1), WF_F32, 1)[0], 2);
+  const double least = at_the_top().draw(distribution(WF_EXPONENTIAL, 0, 1), WF_F32, 1)[0];
+  EXPECT_TRUE(least >= 0x1p-33 && least < 0x1p-24) << least;
+  EXPECT_EQ(at_the_top().draw(distribution(WF_EXPONENTIAL, -4, 1), WF_F32, 1)[0], -4 + 0x1p-22);
   for (const float a : {-1.0F, -0x1p-149F, 0.1F, 3e38F})
     for (const double x :
          at_the_top().draw(distribution(WF_UNIFORM, a, std::nextafter(a, INFINITY)), WF_F32, 20))
@@ -198,7 +205,7 @@ TEST_F(RandomValues, TheLargestOutputsGiveTheFarTailAndEnd) {
   const words raw = at_the_top().bits(2);
   ASSERT_EQ(raw[0], 4294967087);
   EXPECT_EQ(at_the_top().draw(distribution(WF_UNIFORM, 0, 1), WF_F64, 1)[0], 1 - 0x1p-53);
-  EXPECT_EQ(at_the_top().draw(distribution(WF_EXPONENTIAL, 5, 1), WF_F64, 1)[0], 5);
+  EXPECT_EQ(at_the_top().draw(distribution(WF_EXPONENTIAL, 0, 1), WF_F64, 1)[0], 0.5 / 4294967087);
   for (const double mean : {0.5, 1.0, 4.0, 10.0, 30.0, 500.0})
     EXPECT_LT(at_the_top().draw(distribution(WF_POISSON, mean), WF_U32, 1)[0],
               mean + 11 * std::sqrt(mean) + 12);
@@ -208,7 +215,7 @@ TEST_F(RandomValues, DeviceFunctionsEndOnAnyInput) {
   const engines source = engines::at(queue, WF_PHILOX4X32_10, {1});
   EXPECT_EQ(source.draw(distribution(WF_POISSON, NAN), WF_U32, 1)[0], 0);
   EXPECT_EQ(source.draw(distribution(WF_POISSON, -1), WF_U32, 1)[0], 0);
-  EXPECT_EQ(source.draw(distribution(WF_POISSON, INFINITY), WF_U32, 1)[0], UINT32_MAX);
+  EXPECT_NEAR(source.draw(distribution(WF_POISSON, INFINITY), WF_U64, 1)[0], 0x1p63, 0x1p36);
   EXPECT_EQ(source.draw(distribution(WF_UNIFORM, 5, 5), WF_I32, 1)[0], 5);
 }
 
@@ -216,10 +223,54 @@ TEST_F(RandomValues, DeviceFunctionsEndOnAnyInput) {
 TEST_F(RandomValues, AUniformOfZeroHasALogarithm) {
   const auto at_zero = [&] { return engines::at(queue, WF_PHILOX4X32_10, {777}, {8211464}); };
   ASSERT_EQ(at_zero().draw(distribution(WF_UNIFORM, 0, 1), WF_F32, 1)[0], 0);
-  EXPECT_NEAR(at_zero().draw(distribution(WF_EXPONENTIAL, 0, 1), WF_F32, 1)[0], 27 * std::log(2.0), 1e-4);
-  EXPECT_LT(std::abs(at_zero().draw(distribution(WF_GAUSSIAN, 0, 1), WF_F32, 1)[0]), 6.2);
+  const double depth = -std::log((static_cast<double>(at_zero().bits(1)[0] ^ 0x80000000) + 0.5) * 0x1p-32);
+  EXPECT_NEAR(at_zero().draw(distribution(WF_EXPONENTIAL, 0, 1), WF_F32, 1)[0], depth, 1e-5);
+  const std::vector<double> two = at_zero().draw(distribution(WF_GAUSSIAN, 0, 1), WF_F32, 2);
+  EXPECT_NEAR(std::hypot(two[0], two[1]), std::sqrt(2 * depth), 1e-5);
   EXPECT_EQ(at_zero().draw(distribution(WF_BERNOULLI, 0), WF_U8, 1)[0], 0);
   EXPECT_EQ(at_zero().draw(distribution(WF_UNIFORM, 0.1, 0.3), WF_F32, 1)[0], 0.1F);
+}
+
+TEST_F(RandomValues, ADevicesPoissonTakesMeansPast32Bits) {
+  const words raw = engines::at(queue, WF_PHILOX4X32_10, {8}).bits(200);
+  for (const double mean : {1e10, 0x1p60}) {
+    const auto got =
+        engines::at(queue, WF_PHILOX4X32_10, {8}).draw(distribution(WF_POISSON, mean), WF_U64, 100);
+    for (size_t i = 0; i < got.size(); ++i)
+      ASSERT_NEAR(normal_cdf((got[i] - mean) / std::sqrt(mean)), std::ldexp(raw[2 * i + 1], -32), 1e-5)
+          << mean;
+  }
+}
+
+TEST_F(RandomValues, ARareBernoulliSeesTheDigitsBelowAFloats) {
+  const auto happens = [&](uint64_t seed, uint64_t offset, double p) {
+    return engines::at(queue, WF_PHILOX4X32_10, {seed}, {offset})
+               .draw(distribution(WF_BERNOULLI, p), WF_U8, 1)[0] == 1;
+  };
+  EXPECT_FALSE(happens(777, 8211464, 1e-12)); // where the float is 0
+  for (uint64_t offset = 0, seen = 0; seen < 2; offset += 3) {
+    const words raw = engines::at(queue, WF_PHILOX4X32_10, {1}, {offset}).bits(3);
+    const double fraction = std::ldexp(raw[2] << 32 | raw[1], -64);
+    if (fraction > 0.009 && fraction < 0.991)
+      continue;
+    EXPECT_TRUE(happens(1, offset, fraction + 1e-15)) << fraction;
+    EXPECT_FALSE(happens(1, offset, fraction - 1e-15)) << fraction;
+    ++seen;
+  }
+}
+
+TEST_F(RandomValues, WideValuesAreTheLeadingBitsOfTheirOutputs) {
+  constexpr size_t n = 100;
+  const auto fresh = [&] { return engines::at(queue, WF_PHILOX4X32_10, {3}); };
+  const words raw = fresh().bits(3 * n);
+  const auto reals = fresh().generate<double>(distribution(WF_UNIFORM_53, 0, 1), n);
+  const auto any = fresh().generate<int64_t>(integers(INT64_MIN, INT64_MAX), n);
+  const auto upper = fresh().generate<uint64_t>(integers(UINT64_MAX - 3, UINT64_MAX), n);
+  for (size_t i = 0; i < n; ++i) {
+    ASSERT_EQ(reals[i], std::ldexp((raw[2 * i] << 32 | raw[2 * i + 1]) >> 11, -53));
+    ASSERT_EQ(static_cast<uint64_t>(any[i]), (raw[3 * i + 2] << 32 | raw[3 * i + 1]) ^ uint64_t{1} << 63);
+    ASSERT_EQ(upper[i], UINT64_MAX - 3 + (raw[3 * i + 2] >> 30));
+  }
 }
 
 template <class T>
@@ -240,6 +291,9 @@ TEST_F(RandomValues, GenerateGivesWhatDeviceFunctionsGive) {
   expect_equal_ways<int32_t>(queue, WF_MRG32K3A, distribution(WF_UNIFORM, -7, 1e9), 2501);
   expect_equal_ways<int64_t>(queue, WF_PHILOX4X32_10, distribution(WF_UNIFORM, -0x1p53, 0x1p53), 1002, waves);
   expect_equal_ways<uint16_t>(queue, WF_MCG59, distribution(WF_BERNOULLI, 0.25), 1001, waves);
+  for (const double p : {0.0, 0.0099, 0.01, 0.99, 0.9901, 1.0})
+    expect_equal_ways<uint8_t>(queue, WF_PHILOX4X32_10, distribution(WF_BERNOULLI, p), 1001);
+  expect_equal_ways<double>(queue, WF_MRG32K3A, distribution(WF_UNIFORM_53, -1.3, 7.7), 1001);
   expect_equal_ways<double>(queue, WF_PHILOX4X32_10, distribution(WF_GAUSSIAN, 1, 2), 1);
   expect_equal_ways<float>(queue, WF_PHILOX4X32_10, distribution(WF_LOGNORMAL, 1, 2), 1);
   expect_equal_ways<double>(queue, WF_MCG31M1, distribution(WF_EXPONENTIAL, 1, 2), 2501);

@@ -14,7 +14,7 @@
 #include <wavefold/parallel_for.hpp>
 
 constexpr size_t count = 5, n = 2050;
-constexpr uint64_t seed = 1234, offset = 100001;
+constexpr uint64_t seed = 1234, offset = 1000001;
 constexpr wf_range each_engine = {sizeof(wf_range), 1, 0, {count}, {}, {}};
 static wf_queue *queue;
 static void *array; // count * n values
@@ -74,8 +74,8 @@ template <class Engine> void generate_equals_device_functions(wf_engine_kind kin
   const descriptor<Engine> generating(kind), drawn(kind);
   const auto compare = [&](wf_distribution_kind what, wf_type type, auto a, auto b) {
     using T = decltype(a);
-    const wf_distribution distribution = {sizeof distribution, what, static_cast<double>(a),
-                                          static_cast<double>(b)};
+    const wf_distribution distribution = {sizeof distribution,    what, static_cast<double>(a),
+                                          static_cast<double>(b), 0,    0};
     require(wf_generate(queue, generating.engines, &distribution, type, array, n, nullptr));
     const std::vector<T> generated = values<T>();
     require(wf::parallel_for(queue, each_engine,
@@ -118,7 +118,7 @@ template <class State> std::vector<float> run_existing(void *states, size_t skip
 template <class State> void states_are_the_vendors(wf_engine_kind kind) {
   const descriptor<State> ours(kind), restored(kind);
   expect(run_existing<State>(ours.accessor.states, 0) == run_existing<State>(nullptr, 0), "new states");
-  const wf_distribution bits = {sizeof bits, WF_BITS, 0, 0};
+  const wf_distribution bits = {sizeof bits, WF_BITS, 0, 0, 0, 0};
   require(wf_generate(queue, ours.engines, &bits, WF_U32, array, 1001, nullptr));
   std::vector<char> checkpoint(wf_engines_export_size(ours.engines));
   require(wf_engines_export(queue, ours.engines, checkpoint.data(), checkpoint.size()));

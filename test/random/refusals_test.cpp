@@ -32,6 +32,20 @@ TEST_F(RandomRefusal, OfBadDistributions) {
       {distribution(WF_UNIFORM, NAN, 1), WF_F32, "a is NaN"},
       {distribution(WF_GAUSSIAN, 0, NAN), WF_F64, "b is NaN"},
       {distribution(WF_GAUSSIAN, 0, -1), WF_F32, "deviation"},
+      {distribution(WF_GAUSSIAN, 3), WF_F64, "deviation (b) is 0"},
+      {distribution(WF_GAUSSIAN, 0, 1e-50), WF_F32, "above 0 as f32"},
+      {distribution(WF_LOGNORMAL), WF_F32, "deviation (b) is 0"},
+      {distribution(WF_EXPONENTIAL, 2), WF_F32, "scale (b) is 0"},
+      {distribution(WF_GAUSSIAN, -2e38, 3e37), WF_F32, "overflow or underflow f32; use f64"},
+      {distribution(WF_LOGNORMAL, 0, 20), WF_F32, "overflow or underflow"},
+      {distribution(WF_LOGNORMAL, -745, 1), WF_F64, "overflow or underflow"},
+      {distribution(WF_EXPONENTIAL, 0, 1e38), WF_F32, "overflow or underflow"},
+      {distribution(WF_UNIFORM_53, 0, 1), WF_F32, "which gives f64"},
+      {distribution(WF_INTEGERS, 0, 9), WF_I32, "takes `low` and `high`"},
+      {integers(0, 9), WF_F32, "an integer type"},
+      {integers(0, 256), WF_U8, "high is 256"},
+      {integers(-129, 0), WF_I8, "low is -129"},
+      {integers(0, -1), WF_I64, "low <= high"},
       {distribution(WF_LOGNORMAL, INFINITY, 1), WF_F64, "finite"},
       {distribution(WF_EXPONENTIAL, 0, -1), WF_F32, "scale"},
       {distribution(WF_BERNOULLI, 1.01), WF_U8, "probability"},
@@ -124,7 +138,7 @@ TEST_P(RandomCheckpoint, OfFormat1StillImports) {
   const engines original(queue, GetParam(), 3, {2024}, {1001});
   original.bits(6);
   EXPECT_EQ(original.exported(), stored);
-  const engines restored(queue, GetParam(), 3, {1}, {0});
+  const engines restored(queue, GetParam(), 3, {1}, {1001});
   require(wf_engines_import(queue, restored, stored.data(), stored.size()));
   EXPECT_EQ(restored.bits(9), original.bits(9));
 }

@@ -49,22 +49,29 @@ TEST_P(RandomStream, MatchesTheVectors) {
 
 TEST_P(RandomStream, AnOffsetIsAPosition) {
   const words whole = engines::at(queue, GetParam(), {777}).bits(3 * 1001 + 9);
-  for (const uint64_t offset : {0, 1, 3, 4, 1001}) {
+  for (const uint64_t offset : {1, 3, 4, 1001}) {
     wf_engines *made = nullptr;
     require(wf_engines_create(queue, GetParam(), 4, 777, offset, &made));
-    const words got = engines(queue, made).bits(9);
+    const size_t n = std::min<size_t>(offset, 9);
+    const words got = engines(queue, made).bits(n);
     for (size_t i = 0; i < 4; ++i)
-      EXPECT_EQ(part(got, 9 * i, 9), part(whole, i * offset, 9)) << "engine " << i << ", offset " << offset;
+      EXPECT_EQ(part(got, n * i, n), part(whole, i * offset, n)) << "engine " << i << ", offset " << offset;
   }
 }
 
-TEST_P(RandomStream, TheProductOfIndexAndOffsetDoesNotWrap) {
-  constexpr uint64_t most = UINT64_MAX;
-  // (2^64 - 1)^2 = 1 + (2^64 - 2) 2^64, and 3 (2^128 - 1) = 2^64 - 3 + (2^64 - 1) 2^64 + 2 * 2^128.
-  EXPECT_EQ(part(engines(queue, GetParam(), 2, {5}, {most}, most - 1).bits(4), 4, 4),
-            engines::at(queue, GetParam(), {5}, {1, most - 1}).bits(4));
-  EXPECT_EQ(part(engines(queue, GetParam(), 4, {5}, {most, most}).bits(4), 12, 4),
-            engines::at(queue, GetParam(), {5}, {most - 2, most, 2}).bits(4));
+TEST_P(RandomStream, SkipsGoOnFromWhereEachEngineIs) {
+  const words whole = engines(queue, GetParam(), 3, {5}, {2001}).bits(1020);
+  const engines skipping(queue, GetParam(), 3, {5}, {2001});
+  skipping.bits(3); // into the middle of a block of Philox
+  require(skipping.skip({1002, 0, 0, 0}));
+  require(skipping.skip({}));
+  const words got = skipping.bits(6);
+  for (size_t i = 0; i < 3; ++i)
+    EXPECT_EQ(part(got, 6 * i, 6), part(whole, 1020 * i + 1005, 6));
+
+  const engines in_steps = engines::at(queue, GetParam(), {5}, {UINT64_MAX, 7});
+  require(in_steps.skip({2, UINT64_MAX, 1}));
+  EXPECT_EQ(in_steps.bits(5), engines::at(queue, GetParam(), {5}, {1, 7, 2}).bits(5));
 }
 
 TEST_P(RandomStream, ARanksShareIsPartOfTheWhole) {
@@ -102,6 +109,17 @@ TEST_P(RandomStream, AFunctionMakesEachEngine) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Kinds, RandomStream, testing::ValuesIn(onemkl_kinds), row_name());
+
+TEST_F(RandomStreams, TheProductOfIndexAndOffsetDoesNotWrap) {
+  constexpr uint64_t most = UINT64_MAX;
+  for (const wf_engine_kind kind : {WF_PHILOX4X32_10, WF_MRG32K3A}) {
+    // (2^64 - 1)^2 = 1 + (2^64 - 2) 2^64, and 3 (2^128 - 1) = 2^64 - 3 + (2^64 - 1) 2^64 + 2 * 2^128.
+    EXPECT_EQ(part(engines(queue, kind, 2, {5}, {most}, most - 1).bits(4), 4, 4),
+              engines::at(queue, kind, {5}, {1, most - 1}).bits(4));
+    EXPECT_EQ(part(engines(queue, kind, 4, {5}, {most, most}).bits(4), 12, 4),
+              engines::at(queue, kind, {5}, {most - 2, most, 2}).bits(4));
+  }
+}
 
 TEST_F(RandomStreams, ASeedThatIsAMultipleOfTheModulusCountsAsOne) {
   for (const uint64_t seed : {0x7fffffffU, 0xfffffffeU})
@@ -141,7 +159,7 @@ TEST_P(RandomLaunch, NeverChangesTheArrayOrTheStates) {
   const std::pair<size_t, size_t> shapes[] = {{1, capped(200000)}, {1, 1}, {3, 4099}, {70, 268}, {1000, 3}};
   for (const auto &[count, n] : shapes) {
     const auto fresh = [&, count = count] {
-      return engines(hostile, GetParam().kind, count, {11}, {100003}, 1);
+      return engines(hostile, GetParam().kind, count, {11}, {1000003}, 1);
     };
     const engines plain = fresh();
     const std::vector<double> drawn = plain.draw(what, WF_F32, n);
@@ -185,6 +203,10 @@ TEST_F(RandomStreams, EverydayKernelsAreBuiltIn) {
     philox.generate<float>(distribution(kind, 0, 1), 10);
     EXPECT_EQ(queue.last_call().kernel_origin, WF_KERNEL_BUILT_IN);
   }
+  philox.generate<double>(distribution(WF_UNIFORM_53, 0, 1), 10);
+  EXPECT_EQ(queue.last_call().kernel_origin, WF_KERNEL_BUILT_IN);
+  require(philox.skip({1}));
+  EXPECT_EQ(queue.last_call().kernel_origin, WF_KERNEL_BUILT_IN);
 }
 
 TEST_F(RandomStreams, PreparingMovesNothing) {

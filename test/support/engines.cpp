@@ -41,6 +41,7 @@ __device__ double one(ENGINE &engine, int kind, int type, double a, double b) {
   if (kind == 1) return engine.bits();
   if (kind == 3) return wf::bernoulli(engine, a);
   if (kind == 7) return wf::poisson(engine, a);
+  if (kind == 8) return wf::uniform_53(engine, a, b);
   if (type == 1) return wf::uniform<int8_t>(engine, a, b);
   if (type == 5) return wf::uniform<int32_t>(engine, a, b);
   if (type == 7) return wf::uniform<int64_t>(engine, a, b);

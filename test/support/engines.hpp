@@ -17,6 +17,13 @@ struct distribution : wf_distribution {
   operator const wf_distribution *() const { return this; }
 };
 
+inline distribution integers(uint64_t low, uint64_t high) {
+  distribution made(WF_INTEGERS);
+  made.low = low;
+  made.high = high;
+  return made;
+}
+
 template <class T> constexpr wf_type type_of() {
   if (std::is_floating_point_v<T>)
     return sizeof(T) == 4 ? WF_F32 : WF_F64;
@@ -31,7 +38,12 @@ public:
           uint64_t first = 0);
   // One engine that has skipped `offset` outputs.
   static engines at(wf_queue *queue, wf_engine_kind kind, const words &seed, const words &offset = {}) {
-    return {queue, kind, 1, seed, offset, 1};
+    const engines one(queue, kind, 1, seed, {});
+    require(one.skip(offset));
+    return one;
+  }
+  wf_status skip(const words &outputs) const {
+    return wf_engines_skip(queue, *this, outputs.data(), outputs.size());
   }
   operator wf_engines *() const { return owned.get(); }
   wf_engine_accessor access() const { return wf_engines_access(*this); }

@@ -7,7 +7,7 @@
 #include <string.h>
 
 enum { SEED = 777, MOST_ENGINES = 1 << 24, STRETCH_VALUES = 1024, SET_UPS = 5 };
-#define SPACING (UINT64_C(1) << 40)
+enum { MCG_OFFSET = 127 }; /* the most engines fit in MCG31m1's period */
 
 static struct stream completed(struct stream given) {
   return (struct stream){given.engine ? given.engine : WF_PHILOX4X32_10,
@@ -40,9 +40,26 @@ struct text stream_text(struct stream stream) {
                  stream.engines == 1 ? "" : "s");
 }
 
+static bool is_vendors(struct stream stream) { return stream.engine >= WF_HIPRAND_XORWOW; }
+static bool is_mcg(struct stream stream) { return stream.engine == WF_MCG31M1 || stream.engine == WF_MCG59; }
+
+/* As a program would. */
 static wf_status set_up(wf_queue *queue, struct stream stream, wf_engines **engines) {
-  return wf_engines_create(queue, stream.engine, stream.engines, SEED,
-                           stream.engine >= WF_HIPRAND_XORWOW ? 0 : SPACING, engines);
+  const uint64_t offset = is_vendors(stream) ? 0 : is_mcg(stream) ? MCG_OFFSET : UINT64_C(1) << 40;
+  return wf_engines_create(queue, stream.engine, stream.engines, SEED, offset, engines);
+}
+
+/* Timed calls draw more than a program's offset allows, so these are 2^64 apart. The MCGs' periods have no
+ * room for that, so theirs come from a function, which may make engines that overlap. */
+static wf_status set_up_endless(wf_queue *queue, struct stream stream, wf_engines **engines) {
+  if (is_vendors(stream) || stream.engines == 1)
+    return set_up(queue, stream, engines);
+  if (!is_mcg(stream))
+    return wf_engines_create_wide(queue, stream.engine, 0, stream.engines, (uint64_t[]){SEED}, 1,
+                                  (uint64_t[]){0, 1}, 2, engines);
+  const struct text make = text_of("[](wf::item it) { return wf::%s(%d, %d * it.global_id(0)); }",
+                                   wf_engine_name(stream.engine), SEED, MCG_OFFSET);
+  return wf_engines_create_with(queue, stream.engine, stream.engines, WF_LAMBDA(make.chars), engines);
 }
 
 double set_up_seconds(const struct rig *rig, struct stream stream) {
@@ -85,8 +102,22 @@ static wf_status call(wf_queue *queue, const struct problem *problem, const void
   const struct stream stream = completed(problem->stream);
   kept.queue = queue;
   if (!kept.engines)
-    TRY(set_up(queue, stream, &kept.engines));
+    TRY(set_up_endless(queue, stream, &kept.engines));
   return generate(kept.engines, problem, out, problem->n / stream.engines, options);
+}
+
+static wf_engines *engine_at(struct stream stream, uint64_t engine, uint64_t place) {
+  wf_engines *one = NULL;
+  if (is_vendors(stream)) {
+    require(
+        wf_engines_create_wide(kept.queue, stream.engine, engine, 1, (uint64_t[]){SEED}, 1, &place, 1, &one));
+    return one;
+  }
+  require(wf_engines_create(kept.queue, stream.engine, 1, SEED, 0, &one));
+  const uint64_t skipped[] = {is_mcg(stream) ? engine * MCG_OFFSET + place : place,
+                              is_mcg(stream) ? 0 : engine};
+  require(wf_engines_skip(kept.queue, one, skipped, COUNT(skipped)));
+  return one;
 }
 
 /* From an engine that is set up at that very place, which is another way there than a work-item's jump. */
@@ -95,15 +126,10 @@ static void make_stretch(const struct problem *problem, uint64_t index) {
   const uint64_t n = problem->n / stream.engines;
   const uint64_t engine = index / n;
   const uint64_t place = index % n / 2 * 2; /* the start of a pair */
-  const bool is_vendors = stream.engine >= WF_HIPRAND_XORWOW;
-  const uint64_t seed = SEED;
-  const uint64_t offset = is_vendors ? place : engine * SPACING + place;
   kept.first = engine * n + place;
   kept.count = n - place < STRETCH_VALUES ? n - place : STRETCH_VALUES;
-  wf_engines *one = NULL;
+  wf_engines *one = engine_at(stream, engine, place);
   void *values = NULL;
-  require(wf_engines_create_wide(kept.queue, stream.engine, is_vendors ? engine : 1, 1, &seed, 1, &offset, 1,
-                                 &one));
   require(wf_malloc(kept.queue, sizeof kept.values, &values));
   require(generate(one, problem, values, kept.count, NULL));
   require(wf_copy(kept.queue, kept.values, values, kept.count * sizeof(float)));

@@ -140,6 +140,7 @@ public:
     return output;
   }
   WF_DEVICE void skip_ahead(uint64_t outputs) { skip(&outputs, 1); }
+  template <size_t N> WF_DEVICE void skip_ahead(const uint64_t (&outputs)[N]) { skip(outputs, N); }
 };
 
 } // namespace detail
@@ -162,8 +163,7 @@ struct alignas(8) mrg32k3a {
   WF_DEVICE mrg32k3a(const uint64_t (&seed)[S], const uint64_t (&offset)[O])
       : x(first::seeded(seed[0], word<1>(seed), word<2>(seed))),
         y(second::seeded(word<3>(seed), word<4>(seed), word<5>(seed))) {
-    x.skip(offset, O);
-    y.skip(offset, O);
+    skip_ahead(offset);
   }
 
   WF_DEVICE uint32_t bits() {
@@ -176,6 +176,10 @@ struct alignas(8) mrg32k3a {
       return;
     x.skip(&outputs, 1);
     y.skip(&outputs, 1);
+  }
+  template <size_t N> WF_DEVICE void skip_ahead(const uint64_t (&outputs)[N]) {
+    x.skip(outputs, N);
+    y.skip(outputs, N);
   }
 
 private:

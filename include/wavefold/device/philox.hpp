@@ -52,6 +52,11 @@ struct philox4x32_10 {
   }
 
   WF_DEVICE void skip_ahead(uint64_t outputs) { *this = philox4x32_10(state_(), outputs); }
+  template <size_t N> WF_DEVICE void skip_ahead(const uint64_t (&outputs)[N]) {
+    const detail::philox_state state = state_();
+    low = state.counter_low, high = state.counter_high;
+    move_on(state.position, outputs[0], word<1>(outputs), word<2>(outputs));
+  }
 
   // Private from here on.
 

@@ -1,7 +1,9 @@
 // Where the platforms' arithmetic differs. Each gives:
 //   wide_product       all 64 bits of a * b
 //   rounded_product    a * b, which no compiler fuses with a later sum, whatever the flags of a user's file
+//   exact_product_plus a * b + c, for a product that needs no rounding, so that fusing changes nothing
 //   clamped            into [low, high], of which neither is NaN
+//   at_least           the larger of x and low, which is not NaN
 //   sin_cos_of_turns   of 2 pi times its argument, which is in [0, 1]
 //   gaussian_radius    the root of -2 ln u, for a u in (0, 1] that is no denormal
 #pragma once
@@ -38,14 +40,20 @@ template <class T> T rounded_product(T a, T b) { return a * b; }
 #endif
 
 #if defined(__HIP__) || defined(__CUDACC__)
+WF_DEVICE float exact_product_plus(float a, float b, float c) { return fmaf(a, b, c); }
+WF_DEVICE double exact_product_plus(double a, double b, double c) { return fma(a, b, c); }
 WF_DEVICE float clamped(float x, float low, float high) { return fminf(fmaxf(x, low), high); }
 WF_DEVICE double clamped(double x, double low, double high) { return fmin(fmax(x, low), high); }
+WF_DEVICE float at_least(float x, float low) { return fmaxf(x, low); }
+WF_DEVICE double at_least(double x, double low) { return fmax(x, low); }
 WF_DEVICE void sin_cos_of_turns(double turns, double &sine, double &cosine) {
   sincospi(2 * turns, &sine, &cosine);
 }
 #else
+template <class T> T exact_product_plus(T a, T b, T c) { return a * b + c; }
+template <class T> T at_least(T x, T low) { return x < low ? low : x; }
 template <class T> T clamped(T x, T low, T high) {
-  const T raised = x < low ? low : x;
+  const T raised = at_least(x, low);
   return raised > high ? high : raised;
 }
 template <class T> void sin_cos_of_turns(T turns, T &sine, T &cosine) {

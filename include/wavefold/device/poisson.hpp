@@ -9,9 +9,10 @@ template <class... Higher> WF_DEVICE double polynomial_at(double x, double c, Hi
   return c + x * polynomial_at(x, higher...);
 }
 
-// CDF(k) is the incomplete gamma function Q(k + 1, mean), here by Temme's uniform expansion.
-WF_DEVICE double poisson_cdf_of_large_mean(double k, double mean) {
-  const double a = k + 1, mu = (mean - a) / a;
+// CDF(k) is the incomplete gamma function Q(k + 1, mean), here by Temme's uniform expansion. k is `whole`,
+// the mean's whole part, plus `step`: past 2^53 no double holds their sum.
+WF_DEVICE double poisson_cdf_of_large_mean(double whole, double step, double mean) {
+  const double a = whole + step + 1, mu = (mean - whole - (step + 1)) / a;
   // mu - ln(1 + mu), whose terms cancel near 0.
   const double excess =
       fabs(mu) < 0.01
@@ -26,26 +27,27 @@ WF_DEVICE double poisson_cdf_of_large_mean(double k, double mean) {
   return erfc(eta * sqrt(a / 2)) / 2 + exp(-a * excess) / sqrt(two_pi * a) * polynomial_at(1 / a, c0, c1, c2);
 }
 
-// u is in (0, 1), and the mean at most 2^52, so that every k is a double.
-WF_DEVICE double poisson_quantile(double u, double mean) {
+// u is in (0, 1), and the mean at most 2^63.
+WF_DEVICE u64 poisson_quantile(double u, double mean) {
   constexpr double least_large_mean = 128; // from here on the expansion is within 2e-11
   if (mean < least_large_mean) {
     double k = 0, term = exp(-mean);
     // Rounding may leave the whole sum below u, so the terms' end is an end too.
     for (double sum = term; u >= sum && (k < mean || term > 0x1p-60); sum += term)
       term *= mean / ++k;
-    return k;
+    return static_cast<u32>(k);
   }
   // No u reaches 11 deviations from the mean.
-  double below = floor(mean - 11 * sqrt(mean)), above = ceil(mean + 11 * sqrt(mean));
+  const double whole = floor(mean);
+  double above = ceil(11 * sqrt(mean)), below = -above;
   while (above - below > 1) {
     const double middle = below + floor((above - below) / 2);
-    if (u < poisson_cdf_of_large_mean(middle, mean))
+    if (u < poisson_cdf_of_large_mean(whole, middle, mean))
       above = middle;
     else
       below = middle;
   }
-  return above;
+  return static_cast<u64>(whole) + static_cast<i64>(above);
 }
 
 } // namespace wf::detail

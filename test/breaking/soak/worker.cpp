@@ -88,7 +88,7 @@ worker::findings worker::take_findings() {
 void worker::renew_objects() {
   const queue_handle passing = new_queue();
   wf_engines *made = nullptr;
-  require_ok(wf_engines_create(passing.get(), engine_kind, engine_count, 1, 1, &made));
+  require_ok(wf_engines_create(passing.get(), engine_kind, engine_count, 1, engine_offset, &made));
   engines.reset(made);
 
   // A scan with scratch of its own, which the queue must give back.

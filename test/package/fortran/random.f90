@@ -21,8 +21,9 @@ program random
   call holds(out, [int(z"3F5A5C54"), int(z"3F676F20")], "uniforms after a restart")
   call wf_engines_destroy(engines)
 
-  call ok(wf_engines_create_wide(queue, WF_PHILOX4X32_10, 1_c_int64_t, 1_c_size_t, [777_c_int64_t], 1_c_size_t, &
-                                 [1_c_int64_t, 0_c_int64_t], 2_c_size_t, engines))
+  call ok(wf_engines_create_wide(queue, WF_PHILOX4X32_10, 0_c_int64_t, 1_c_size_t, [777_c_int64_t], 1_c_size_t, &
+                                 [0_c_int64_t, 0_c_int64_t], 2_c_size_t, engines))
+  call ok(wf_engines_skip(queue, engines, [1_c_int64_t, 0_c_int64_t], 2_c_size_t))
   call ok(wf_generate(queue, engines, wf_distribution(kind=WF_BITS), WF_U32, out, 2_c_size_t))
   call holds(out, [-1391426227, 449909218], "lists of words")
   call wf_engines_destroy(engines)
