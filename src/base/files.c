@@ -77,7 +77,7 @@ uint64_t wfi_file_digest(const char *path) {
   close(file);
   if (got == 0)
     return XXH3_64bits_digest(&state);
-  return is_known && S_ISDIR(facts.st_mode) ? WFI_NO_FILE : WFI_UNREADABLE_FILE;
+  return is_known && S_ISDIR(facts.st_mode) ? WFI_FOLDER : WFI_UNREADABLE_FILE;
 }
 
 bool wfi_write_all(int file, const void *data, size_t size) {

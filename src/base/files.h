@@ -15,7 +15,7 @@ wf_status wfi_read_file(const char *path, size_t limit, struct wfi_bytes *conten
 /* From the file's position on. `path` is for messages. */
 wf_status wfi_read_open_file(int file, const char *path, size_t limit, struct wfi_bytes *contents);
 /* A hash of the file's bytes, or one of these. */
-enum { WFI_NO_FILE, WFI_UNREADABLE_FILE };
+enum { WFI_NO_FILE, WFI_FOLDER, WFI_UNREADABLE_FILE };
 uint64_t wfi_file_digest(const char *path);
 /* A failure leaves its cause in errno. */
 bool wfi_write_all(int file, const void *data, size_t size);

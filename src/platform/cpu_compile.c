@@ -96,7 +96,8 @@ void wfi_compiler_name(char name[WFI_COMPILER_TEXT_BYTES]) {
 }
 
 static uint64_t digest_if_runnable(const char *path) {
-  return access(path, X_OK) != 0 && errno == EACCES ? WFI_NO_FILE : wfi_file_digest(path);
+  const uint64_t digest = access(path, X_OK) != 0 && errno == EACCES ? WFI_NO_FILE : wfi_file_digest(path);
+  return digest == WFI_FOLDER ? WFI_NO_FILE : digest;
 }
 
 /* Of the file that posix_spawnp would start. */

@@ -150,7 +150,7 @@ static wf_status check_group_sizes(nvrtcProgram program) {
 enum { MAX_FLAGS = 16 + WFI_MAX_USER_FLAGS, MAX_RULE_BYTES = 16 << 20 };
 
 /* The versions that the libraries report leave out their patches, so their files tell those apart. */
-wf_status wfi_compiler_identify(const char *const *flags, struct wfi_compiler *compiler) {
+wf_status wfi_compiler_identify(const char *const *flags, struct wfi_compiler *identity) {
   (void)flags;
   char name[WFI_COMPILER_TEXT_BYTES];
   wfi_compiler_name(name);
@@ -163,7 +163,7 @@ wf_status wfi_compiler_identify(const char *const *flags, struct wfi_compiler *c
       return wfi_fail(WF_ERROR_COMPILE, "cannot find the file of " RTC_NAME);
     hash = XXH3_64bits_withSeed((const int64_t[]){facts.st_size, facts.st_mtime}, 2 * sizeof(int64_t), hash);
   }
-  *compiler = (struct wfi_compiler){hash, hash, hash, hash, true};
+  *identity = (struct wfi_compiler){hash, hash, hash, hash, true};
   return WF_OK;
 }
 

@@ -102,7 +102,7 @@ struct wfi_compiler {
 };
 
 /* Here and below, `flags` are a user's, and end in NULL. */
-wf_status wfi_compiler_identify(const char *const *flags, struct wfi_compiler *compiler);
+wf_status wfi_compiler_identify(const char *const *flags, struct wfi_compiler *identity);
 
 /* What a compiler says that it read. Each is from malloc, or NULL where it cannot say. */
 struct wfi_compiler_reading {

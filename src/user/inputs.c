@@ -2,12 +2,14 @@
 
 #include "base/error.h"
 #include "includes.h"
+#include <errno.h>
 #include <inttypes.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <time.h>
+#include <unistd.h>
 
 enum { MAX_HEADER_BYTES = 256 << 20 };
 
@@ -67,19 +69,38 @@ static bool has_file(const struct wfi_inputs *inputs, const char *path) {
   return false;
 }
 
+/* One missing folder stands for all the headers that could be in it, which keeps the list quick to check. */
+static void cut_to_first_missing(char *path) {
+  for (char *slash; (slash = strrchr(path, '/')) && slash > path;) {
+    *slash = '\0';
+    if (access(path, F_OK) == 0 || errno != ENOENT) {
+      *slash = '/';
+      return;
+    }
+  }
+}
+
 static void add_file(struct wfi_inputs *inputs, struct wfi_span folder, struct wfi_span name,
                      bool is_compilers) {
   char *path = joined(inputs, name.start[0] == '/' ? whole("") : folder, name);
-  struct wfi_input *files = path && !has_file(inputs, path)
-                                ? grown(inputs, inputs->files, inputs->file_count, sizeof *files)
-                                : NULL;
+  if (!path)
+    return;
+  const uint64_t digest = wfi_file_digest(path);
+  if (digest == WFI_NO_FILE)
+    cut_to_first_missing(path);
+  struct wfi_input *files =
+      has_file(inputs, path) ? NULL : grown(inputs, inputs->files, inputs->file_count, sizeof *files);
   if (!files) {
     free(path);
     return;
   }
   inputs->files = files;
   files[inputs->file_count++] =
-      (struct wfi_input){.path = path, .digest = wfi_file_digest(path), .is_compilers = is_compilers};
+      (struct wfi_input){.path = path, .digest = digest, .is_compilers = is_compilers};
+}
+
+static bool exists(const struct wfi_input *file) {
+  return file->digest != WFI_NO_FILE && file->digest != WFI_FOLDER;
 }
 
 static void add_candidates(struct wfi_inputs *inputs, struct wfi_span own_folder,
@@ -122,7 +143,7 @@ static bool is_scanned_already(struct wfi_inputs *inputs, struct wfi_input *file
 static void scan_files(struct wfi_inputs *inputs, size_t first) {
   for (size_t i = first; i < inputs->file_count; ++i) {
     struct wfi_input *file = &inputs->files[i];
-    if (file->digest == WFI_NO_FILE || file->is_compilers || is_scanned_already(inputs, file))
+    if (!exists(file) || file->is_compilers || is_scanned_already(inputs, file))
       continue;
     struct wfi_bytes text = {0};
     if (wfi_read_file(file->path, MAX_HEADER_BYTES, &text) == WF_OK)
@@ -182,8 +203,7 @@ static bool any_changed_since_start(const struct wfi_inputs *inputs, size_t firs
   struct stat facts;
   for (const struct wfi_input *file = inputs->files + first; file < inputs->files + inputs->file_count;
        ++file)
-    if (file->digest != WFI_NO_FILE &&
-        (stat(file->path, &facts) != 0 || is_later(facts.st_ctim, inputs->started)))
+    if (exists(file) && (stat(file->path, &facts) != 0 || is_later(facts.st_ctim, inputs->started)))
       return true;
   return false;
 }

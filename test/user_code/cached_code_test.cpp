@@ -122,7 +122,7 @@ protected:
   }
 
   std::string wrapper(const std::string &name, const std::string &command) const {
-    const std::string path = folder.write(name, "#!/bin/sh\nexec " + command + "\n");
+    std::string path = folder.write(name, "#!/bin/sh\nexec " + command + "\n");
     chmod(path.c_str(), 0700);
     return path;
   }
