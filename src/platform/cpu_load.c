@@ -1,10 +1,10 @@
 /* A kernel for the CPU is a shared library. It is loaded from memory, since TMPDIR may be mounted noexec. */
 #include "base/error.h"
+#include "base/locks.h"
 #include "platform.h"
 #include <dlfcn.h>
 #include <errno.h>
 #include <fenv.h>
-#include <pthread.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -14,9 +14,7 @@ static pthread_rwlock_t loading = PTHREAD_RWLOCK_INITIALIZER;
 static void before_fork(void) { pthread_rwlock_wrlock(&loading); }
 static void in_parent(void) { pthread_rwlock_unlock(&loading); }
 static void in_child(void) { pthread_rwlock_init(&loading, NULL); }
-__attribute__((constructor)) static void watch_forks(void) {
-  pthread_atfork(before_fork, in_parent, in_child);
-}
+WFI_REGISTERS_FIRST static void watch_forks(void) { pthread_atfork(before_fork, in_parent, in_child); }
 
 /* A library that was linked with -ffast-math turns flushing of denormals on in the thread that loads it. */
 static void *open_library(const char *path) {
