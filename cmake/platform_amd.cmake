@@ -9,12 +9,6 @@ find_library(WAVEFOLD_COMGR amd_comgr HINTS ${rocm_hints} PATH_SUFFIXES lib REQU
 # ROCm 5.2 keeps hipRTC in the runtime's library.
 find_library(WAVEFOLD_HIPRTC NAMES hiprtc amdhip64 HINTS ${rocm_hints} PATH_SUFFIXES lib REQUIRED)
 
-foreach(target IN LISTS wavefold_targets)
-  if(NOT target MATCHES "^gfx[0-9a-f]+(:(sramecc|xnack)[+-])*$")
-    message(FATAL_ERROR "GPU_TARGETS has \"${target}\"; the amd platform takes names such as gfx942 or gfx90a:xnack+")
-  endif()
-endforeach()
-
 list(TRANSFORM wavefold_targets PREPEND --offload-arch= OUTPUT_VARIABLE target_flags)
 set(vendor_compiler "${WAVEFOLD_HIPCC}" -std=c++17 -fPIC ${WAVEFOLD_VENDOR_FLAGS} ${target_flags}
                     -idirafter "${WAVEFOLD_ROCPRIM_INCLUDE}")

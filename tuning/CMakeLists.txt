@@ -4,7 +4,7 @@ add_library(
   wavefold_command_parts OBJECT
   info.c compile.c ${primitive_sources}
   bench/command.c bench/problems.c bench/request.c
-  cli/json.c cli/options.c cli/support.c cli/values.c
+  cli/files.c cli/json.c cli/options.c cli/support.c cli/values.c
   measure/check.c measure/device.c measure/items.c measure/problem.c measure/reference.c measure/rig.c
   measure/side_input.c measure/timing.c
   report/command.c report/gnuplot.c report/page.c report/plots.c report/results.c

@@ -1,4 +1,5 @@
 /* `wavefold compile`: a file of kernels into an image for wf_kernel_load. */
+#include "cli/files.h"
 #include "cli/options.h"
 #include "commands.h"
 #include <errno.h>

@@ -1,6 +1,7 @@
 #include "cli/values.h"
 #include "commands.h"
 #include <errno.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -48,6 +49,7 @@ static int run(int argc, char **argv) {
 }
 
 int main(int argc, char **argv) {
+  signal(SIGXFSZ, SIG_IGN); /* so that a write past the limit on a file's size fails, and is undone */
   const int status = run(argc, argv);
   if (fflush(stdout) != 0 || ferror(stdout))
     die("cannot write the output: %s", strerror(errno));

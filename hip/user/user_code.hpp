@@ -126,7 +126,8 @@ private:
 template <class Lambda, class Item, class... Values>
 WF_DEVICE auto has_typed_index(Lambda &lambda, Item &x, value_list<Values...> /*values*/)
     -> decltype(void(lambda(x, {}, *static_cast<Values *>(nullptr)...)), true);
-template <class Lambda, class Item> WF_DEVICE void has_typed_index(Lambda &lambda, Item &x, ...);
+template <class Lambda, class Item, class List>
+WF_DEVICE void has_typed_index(Lambda &lambda, Item &x, List values);
 
 template <class In, class Code> constexpr WF_DEVICE void note_item_and_index(wfi_parameter_types &types) {
   using Lambda = decltype(Code::function());

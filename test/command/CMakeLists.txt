@@ -8,7 +8,7 @@ if(NOT wavefold_platform STREQUAL "cpu")
 endif()
 find_program(WAVEFOLD_PYTEST NAMES pytest-3 pytest REQUIRED)
 string(JOIN " " link_flags ${sanitizer_flags})
-foreach(part arguments bench compile table tune report)
+foreach(part arguments bench compile files table tune report)
   add_test(NAME command.${part} COMMAND "${WAVEFOLD_PYTEST}" -q -p no:cacheprovider
                                         "${CMAKE_CURRENT_SOURCE_DIR}/test_${part}.py")
   set(environment "WAVEFOLD=$<TARGET_FILE:wavefold_command>" "CMAKE=${CMAKE_COMMAND}" "CXX=${CMAKE_CXX_COMPILER}"

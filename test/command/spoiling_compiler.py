@@ -28,4 +28,7 @@ if sys.argv[1] != "--version":
             f" scan<Parts...>(arguments, rest...); {AFTER_THE_SCAN[fault]} }}\n"
         )
         source.write_text(library + spoiled + start + kernel.replace(" scan<", " spoiled<"))
+    shape = re.match(r"wavefold_select_flagged_u16_u16_1x(\d+)_", kernel)
+    if shape and (store := json.loads(os.environ["FAULTS"]).get(f"count {shape[1]}")):
+        source.write_text(library.replace("*arguments.count =", store) + start + kernel)
 os.execvp(os.environ["CXX"], [os.environ["CXX"], *sys.argv[1:]])

@@ -28,6 +28,14 @@ def test_help_has_an_example(wavefold, command):
         ("bench --size 12apples", '"12apples"'),
         ("bench --size 2^12..2^10", "must rise"),
         ("bench --size 1..2^40,1..2^40", "limit of 64 sizes"),
+        ("bench --size 1,048,576", "one number or several"),
+        ("bench --size 65,536", "one number or several"),
+        ("bench --size 2^4..16,777,216", "one number or several"),
+        ("bench --size 1,5GiB", "one number or several"),
+        ("bench --size 1.000", "one number or several"),
+        ("bench segmented_scan --segment 1,000", "one number or several"),
+        ("bench --offset 1.000", "no separators"),
+        ("tune --size 250,000", "one number or several"),
         ("bench --op mean", "sum, min"),
         ("bench --config block=3", '"block" is unknown'),
         ("bench --config use_vendor=1", "use_vendor"),
@@ -63,6 +71,13 @@ def test_a_bad_argument_is_named(wavefold, line, cause):
 def test_values_in_any_case_with_spaces(wavefold):
     rows = wavefold.rows(" Adjacent-Difference", "--type= F64 ", "--size", "1e3, 2 ^ 4..40, 1 KiB, 1003")
     assert [(row["type"], row["n"]) for row in rows] == [("f64", n) for n in (1000, 16, 32, 40, 128, 1003)]
+
+
+def test_a_list_is_not_taken_for_one_number(wavefold):
+    for sizes in ["65, 536", "32,128,512", "100,200", "1,10,100"]:
+        rows = wavefold.rows("reduce", "--type=i32", "--size", sizes)
+        assert [row["n"] for row in rows] == [int(n) for n in sizes.split(",")]
+    assert "one number or several" in wavefold.run("bench", "--size", "1024 2048", status=2).stderr
 
 
 def test_info_says_which_table_answers_and_which_is_broken(wavefold):

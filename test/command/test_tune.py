@@ -37,6 +37,47 @@ def test_faulty_candidates_are_recorded_and_the_rest_win(wavefold):
     assert table(wavefold)["entries"][0]["items_per_thread"] in (shipped, others[4])
 
 
+def test_a_selection_with_a_wrong_count_cannot_win(wavefold):
+    faults = {"count 256": "*arguments.count = 1 +", "count 512": "[[maybe_unused]] auto unwritten ="}
+    wavefold.spoil(faults)
+    wavefold.run("tune", "select", "--type=i16", *F16_SCAN[3:], "--exhaustive")
+    failures = {items_of(line): line["outcome"] for line in journal(wavefold) if "message" in line}
+    assert failures == {256: "wrong", 512: "wrong"}
+
+
+def test_failures_that_a_shortage_can_cause_are_tried_again(wavefold):
+    tune = ("tune", "reduce", "--type=i32", *F16_SCAN[3:], "--exhaustive")
+    wavefold.run(*tune)
+    path = wavefold.home / "journal.jsonl"
+    timed = [line for line in journal(wavefold) if line["outcome"] == "ok"]
+    outcomes = ["does_not_fit", "fails_to_compile", "crashes", "wrong"]
+    failed = [
+        {**line, "outcome": outcome, "message": "out of memory"}
+        for line, outcome in zip(timed, outcomes, strict=False)
+    ]
+    header = path.read_text().split("\n")[0]
+    path.write_text("\n".join([header, *map(json.dumps, failed + timed[4:]), ""]))
+    wavefold.run(*tune)
+    again = [line["config"] for line in journal(wavefold)[len(timed) :] if line["outcome"] == "ok"]
+    assert sorted(again) == sorted(line["config"] for line in failed[:3])
+    wavefold.run("report", path)
+    assert (wavefold.home / "report.html").read_text().count("out of memory") == 1
+
+
+def test_entries_that_arrive_during_a_run_are_kept(wavefold):
+    theirs = entry("reduce", "f64", 8)
+    write_table(wavefold.home / "theirs.json", [theirs], measured=True)
+    os.utime(wavefold.home / "theirs.json", (0, 0))
+    wrapper = wavefold.home / "compiler"
+    wrapper.write_text(
+        '#!/bin/sh\n[ -e journal.jsonl ] && mv theirs.json table.json 2>&-\nexec "$CXX" "$@"\n'
+    )
+    wrapper.chmod(0o755)
+    write_table(wavefold.home / "table.json", [])
+    wavefold.run(*F16_SCAN, "--budget=1ms", WAVEFOLD_CXX=str(wrapper))
+    assert theirs in table(wavefold)["entries"]
+
+
 def test_the_present_entry_stays_unless_it_is_beaten(wavefold):
     shipped, others = f16_scan_items()
     wavefold.spoil(dict.fromkeys(others, "slow"))

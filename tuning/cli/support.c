@@ -1,6 +1,5 @@
 #include "cli/support.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdarg.h>
@@ -98,11 +97,4 @@ struct text config_label(const wf_config *config) {
   if (config->size_limit)
     label = text_of("%s limit %s", label.chars, count_text(config->size_limit).chars);
   return label;
-}
-
-void save_file(const char *path, const void *bytes, size_t size) {
-  FILE *file = fopen(path, "wbe");
-  const bool written = file && fwrite(bytes, 1, size, file) == size;
-  if (!file || fclose(file) != 0 || !written)
-    die("cannot write %s: %s", path, strerror(errno));
 }

@@ -21,9 +21,8 @@ _Noreturn void die(const char *format, ...) PRINTF_LIKE(1);
 _Noreturn void die_of_usage(const char *format, ...) PRINTF_LIKE(1);
 void require(wf_status status); /* dies with the library's message */
 
-void *allocate(size_t count, size_t size);                        /* zeroed; dies if there is none */
-double now(void);                                                 /* seconds on a clock that never steps */
-void save_file(const char *path, const void *bytes, size_t size); /* dies if it cannot */
+void *allocate(size_t count, size_t size); /* zeroed; dies if there is none */
+double now(void);                          /* seconds on a clock that never steps */
 
 /* Short text by value, so that it can stand in a printf's arguments. */
 struct text {

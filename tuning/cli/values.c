@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
+#include <regex.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -117,12 +118,37 @@ static void add_size(const char *what, struct size_list *list, struct size size)
   list->sizes[list->count++] = size;
 }
 
+static bool matches(const char *pattern, const char *text) {
+  regex_t compiled;
+  if (regcomp(&compiled, pattern, REG_EXTENDED | REG_ICASE | REG_NOSUB) != 0)
+    die("out of memory");
+  const bool found = regexec(&compiled, text, 0, NULL, 0) == 0;
+  regfree(&compiled);
+  return found;
+}
+
+/* Numbers may be written 65,536, 65 536, 1.000 or 1,5GiB, and read here as others. Nobody means one number by
+ * 32,128,512 or by 100,200, so those stay lists. */
+static void refuse_separators(const char *what, const char *given) {
+  const bool is_plainly_a_list = matches("^(1|2|4|8|16|32|64|128|256)(,128|,256|,512)+$", given) ||
+                                 matches("^[1-9][0-9]?0(,[1-9]00)+$", given);
+  const bool has_thousands =
+      matches("(^|[.][.]|[[:space:]])[0-9]{1,3}(,[0-9]{3})+($|, |[^0-9,^e])", given) && !is_plainly_a_list;
+  if (has_thousands || matches("[0-9],0[0-9]{2}|[0-9][[:space:]]+[0-9]|[0-9][.]000($|[,.])", given) ||
+      matches("^[0-9]{1,2},[0-9]{1,2} ?[kmg]i?b", given))
+    die_of_usage("%s is \"%.64s\", which could be one number or several; write a number with no separators "
+                 "(1048576, 1.5GiB), and a list with a space after each comma (\"65, 536\")",
+                 what, given);
+}
+
 /* Of counts up to `most`, or with no `most` of sizes. */
 static struct size parse_member(const char *what, const char *word, const char *given, uint64_t most) {
   return most ? (struct size){parse_count(what, word, 1, most), false} : parse_size(word, given);
 }
 
 struct size_list parse_counts(const char *what, const char *given, uint64_t most) {
+  if (most == 0 || most >= 1000)
+    refuse_separators(what, given);
   struct size_list list = {.count = 0};
   struct text words = plain_word(what, given);
   char *rest = NULL;
@@ -154,6 +180,8 @@ uint64_t items_in(struct size size, wf_type type) {
 }
 
 uint64_t parse_count(const char *what, const char *given, uint64_t least, uint64_t most) {
+  if (matches("[0-9][.]000$", given))
+    die_of_usage("%s is \"%.64s\"; write a whole number with no separators, such as 1000", what, given);
   static const struct unit units[] = {{"", 1}, {NULL, 0}};
   const struct unit *unit = NULL;
   const double count = read_quantity(plain_word(what, given).chars, units, &unit);

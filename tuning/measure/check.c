@@ -28,6 +28,38 @@ static bool same_digest(struct digest a, struct digest b) {
   return a.sum == b.sum && a.weighted_sum == b.weighted_sum;
 }
 
+/* Runs the call on poisoned outputs. Its count, if it has one, lies outside the digest and is checked here.
+ */
+static wf_status run_afresh(const struct rig *rig, const struct rival *rival, bool *counts_right) {
+  const struct primitive *primitive = primitive_of(rig->problem.primitive);
+  wf_queue *queue = rig->device->queue;
+  TRY(rig_poison(rig, checked_bytes(rig)));
+  *counts_right = true;
+  if (!primitive->count_at || rival->kind != RIVAL_LIBRARY)
+    return rig_run(rig, rival, 0);
+  uint64_t *on_device = NULL;
+  uint64_t count = UINT64_MAX;
+  TRY(primitive->count_at(queue, &on_device));
+  TRY(wf_copy(queue, on_device, &count, sizeof count));
+  TRY(rig_run(rig, rival, 0));
+  TRY(wf_copy(queue, &count, on_device, sizeof count));
+  *counts_right = count == outputs_of(&rig->problem).count;
+  return WF_OK;
+}
+
+/* Of the call just made. A state that it moved on shows only in the next call's outputs, so they are added.
+ */
+static wf_status digest_call(const struct rig *rig, const struct rival *rival, struct digest *digest) {
+  TRY(take_digest(rig, digest));
+  if (!primitive_of(rig->problem.primitive)->forget)
+    return WF_OK;
+  struct digest next;
+  TRY(rig_run(rig, rival, 0));
+  TRY(take_digest(rig, &next));
+  *digest = (struct digest){digest->sum + next.sum, digest->weighted_sum + next.weighted_sum};
+  return WF_OK;
+}
+
 /* Evenly spread, from the first output to the last. Together they cover a small problem whole. */
 static wf_status check_stretches(const struct rig *rig, bool *right) {
   const struct problem *problem = &rig->problem;
@@ -56,10 +88,10 @@ wf_status check_witness(struct rig *rig, bool *right) {
                           built_in_config(rig->device->info.arch, problem->primitive, wider, 1)};
   witness.config.size_limit = problem->n / 3 + 1;
   witness.config.use_vendor = !depends_on_order(problem);
-  TRY(rig_poison(rig, checked_bytes(rig)));
-  TRY(rig_run(rig, &witness, 0));
-  TRY(check_stretches(rig, right));
-  TRY(take_digest(rig, &rig->expected));
+  TRY(run_afresh(rig, &witness, right));
+  if (*right)
+    TRY(check_stretches(rig, right));
+  TRY(digest_call(rig, &witness, &rig->expected));
 
   /* The digest comes from the library under test, so it has to show that it can tell outputs apart. */
   const uint64_t stray = 1;
@@ -73,9 +105,8 @@ wf_status check_witness(struct rig *rig, bool *right) {
 
 wf_status check_rival(struct rig *rig, const struct rival *rival, bool *right) {
   struct digest digest;
-  TRY(rig_poison(rig, checked_bytes(rig)));
-  TRY(rig_run(rig, rival, 0));
-  TRY(take_digest(rig, &digest));
-  *right = same_digest(digest, rig->expected);
+  TRY(run_afresh(rig, rival, right));
+  TRY(digest_call(rig, rival, &digest));
+  *right = *right && same_digest(digest, rig->expected);
   return WF_OK;
 }

@@ -38,6 +38,7 @@ struct primitive {
                     const wf_options *options);
   void (*forget)(void);  /* for one whose calls move a state on: the next starts from the beginning */
   void (*release)(void); /* frees what it keeps from call to call */
+  wf_status (*count_at)(wf_queue *queue, uint64_t **count); /* for one that writes how many outputs it has */
   struct outputs (*outputs)(const struct problem *problem); /* NULL: one for each input */
   struct text (*detail)(const struct problem *problem);     /* what else names a problem */
   item (*expected)(const struct reference *reference, const struct problem *problem, uint64_t index);

@@ -47,21 +47,28 @@ static void release(void) {
   device.count = NULL;
 }
 
-static wf_status call(wf_queue *queue, const struct problem *problem, const void *in, void *out,
-                      const wf_options *options) {
+static wf_status count_at(wf_queue *queue, uint64_t **count) {
   device.queue = queue;
   if (!device.count)
     TRY(wf_malloc(queue, sizeof *device.count, (void **)&device.count));
+  *count = device.count;
+  return WF_OK;
+}
+
+static wf_status call(wf_queue *queue, const struct problem *problem, const void *in, void *out,
+                      const wf_options *options) {
+  uint64_t *count = NULL;
+  TRY(count_at(queue, &count));
   if (problem->unique)
-    return wf_unique(queue, problem->type, in, out, problem->n, device.count, options);
+    return wf_unique(queue, problem->type, in, out, problem->n, count, options);
   if (options->prepare_only) /* which reads no flag */
-    return wf_select(queue, problem->type, in, in, out, problem->n, device.count, options);
+    return wf_select(queue, problem->type, in, in, out, problem->n, count, options);
   TRY(load_flags(queue, problem));
   const uint8_t *flags = side_input_next(&device.flags);
   if (problem->variant)
     return wf_partition(queue, problem->type, in, flags, out, (char *)out + input_bytes(problem), problem->n,
-                        device.count, options);
-  return wf_select(queue, problem->type, in, flags, out, problem->n, device.count, options);
+                        count, options);
+  return wf_select(queue, problem->type, in, flags, out, problem->n, count, options);
 }
 
 static struct outputs outputs(const struct problem *problem) {
@@ -91,6 +98,7 @@ const struct primitive select_primitive = {
     .variant = "partition",
     .call = call,
     .release = release,
+    .count_at = count_at,
     .outputs = outputs,
     .expected = expected,
     .detail = detail,

@@ -1,4 +1,5 @@
 /* `wavefold report`: stored results as a page, or as one picture. */
+#include "cli/files.h"
 #include "cli/options.h"
 #include "commands.h"
 #include "report/page.h"
@@ -49,7 +50,7 @@ int report_command(int argc, char **argv) {
     write_first_plot(draft, &files[0], ends_in(out, ".svg") ? SVG : PNG);
   else
     write_page(draft, files, operands.count);
-  if (fclose(draft) != 0)
+  if (ferror(draft) || fclose(draft) != 0)
     die("out of memory");
   save_file(out, bytes, size);
   printf("Wrote %s\n", out);

@@ -81,12 +81,21 @@ static void write_speeds(FILE *page, const struct results *results, const json_t
   fputs("</table></details>\n", page);
 }
 
+static bool was_tried_again(const json_t *trials, size_t index) {
+  const char *config = text_at(json_array_get(trials, index), "config");
+  while (++index < json_array_size(trials))
+    if (strcmp(text_at(json_array_get(trials, index), "config"), config) == 0)
+      return true;
+  return false;
+}
+
 static void write_failures(FILE *page, const json_t *trials) {
   bool any = false;
   for (size_t i = 0; i < json_array_size(trials); ++i) {
     const json_t *trial = json_array_get(trials, i);
     wf_config config;
-    if (strcmp(text_at(trial, "outcome"), outcome_names[SOUND]) == 0 || !config_of(trial, &config))
+    if (strcmp(text_at(trial, "outcome"), outcome_names[SOUND]) == 0 || !config_of(trial, &config) ||
+        was_tried_again(trials, i))
       continue;
     if (!any)
       fputs("<details><summary>Candidates that were ruled out</summary><ul>\n", page);

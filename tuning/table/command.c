@@ -1,4 +1,5 @@
 /* `wavefold table`: tables as files. Nothing here needs a device. */
+#include "cli/files.h"
 #include "cli/options.h"
 #include "cli/values.h"
 #include "commands.h"
@@ -12,11 +13,12 @@ static const char help[] =
     "Usage: wavefold table show FILE\n"
     "       wavefold table check FILE...\n"
     "       wavefold table diff A B\n"
-    "       wavefold table generate --arch ARCH --out FILE\n\n"
+    "       wavefold table generate --arch ARCH --out FILE [--force]\n\n"
     "  show       a table's basis and entries\n"
     "  check      reads each file as the library would; exits with 1 if any is refused\n"
     "  diff       the sizes at which two tables give different configs; exits with 1 if they differ\n"
-    "  generate   writes an unmeasured table from a rule, for generic, cpu, gfx942, sm_80, ...\n\n"
+    "  generate   writes an unmeasured table from a rule, for generic, cpu, gfx942, sm_80, ...;\n"
+    "             without --force, it leaves a measured table alone\n\n"
     "Example:\n  wavefold table diff configs/generic.json configs/sm_90.json\n";
 
 static wf_table *read_table(const char *path) {
@@ -108,9 +110,11 @@ static int diff(const char *first, const char *second) {
   return differs ? EXIT_FAILURE : EXIT_SUCCESS;
 }
 
-static int generate(const char *arch, const char *path) {
+static int generate(const char *arch, const char *path, bool force) {
   if (!arch || !path)
     die_of_usage("table generate needs --arch and --out; see `wavefold table --help`");
+  if (!force)
+    require_no_measured_table(path, "name another --out, or replace it with --force");
   wf_table *table = table_by_rule(plain_word("--arch", arch).chars);
   require(wf_table_write(table, path));
   printf("%s: %s\n", path, summary_of(table).chars);
@@ -126,17 +130,18 @@ static void require_files(bool right, const char *action, const char *wanted) {
 int table_command(int argc, char **argv) {
   const char *arch = NULL;
   const char *out = NULL;
+  bool force = false;
   const struct option_spec specs[] = {
-      {"arch", .value = &arch}, {"out", .value = &out, .letter = 'o'}, {NULL}};
+      {"arch", .value = &arch}, {"out", .value = &out, .letter = 'o'}, {"force", .flag = &force}, {NULL}};
   const struct operands operands = parse_options(argc, argv, specs, help);
   const char *action = operands.count ? operands.words[0] : "";
   char *const *files = operands.words + 1;
   if (spells(action, "generate")) {
     require_files(operands.count == 1, "generate", "its file through --out");
-    return generate(arch, out);
+    return generate(arch, out, force);
   }
-  if (arch || out)
-    die_of_usage("--arch and --out apply to table generate alone");
+  if (arch || out || force)
+    die_of_usage("--arch, --out and --force apply to table generate alone");
   if (spells(action, "show")) {
     require_files(operands.count == 2, "show", "one file");
     return show(files[0]);

@@ -4,6 +4,7 @@
 
 #include "cli/support.h"
 
+#define TUNED_BASIS "wavefold tune on" /* starts the basis of a table that the tuner wrote */
 #define ANY_SIZE UINT64_MAX
 
 struct entry {

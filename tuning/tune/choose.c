@@ -145,7 +145,7 @@ bool choose(struct runner *runner, struct study *study, const wf_config *present
     choices[size].replaces = winners[size] != holders[size] &&
                              study->candidates[winners[size]].outcome == SOUND &&
                              (holder_failed || takes_over(choices, winners, sizes, size));
-    if (holder_failed && !choices[size].replaces)
+    if (holder_failed && (!choices[size].replaces || study->candidates[holders[size]].lacked_memory))
       return false;
   }
   for (size_t size = 0; size < sizes; ++size) {

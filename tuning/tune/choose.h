@@ -12,7 +12,8 @@ struct choice {
 };
 
 /* The best candidates run a final, the sizes are merged, and each winner then has to beat the `present`
- * config by more than the noise. False if some size has no sound config at all. */
+ * config by more than the noise. False if some size has no sound config at all, or if memory was too short to
+ * time the present one. */
 bool choose(struct runner *runner, struct study *study, const wf_config *present, bool allows_vendor,
             struct choice *choices);
 

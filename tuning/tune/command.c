@@ -278,6 +278,7 @@ int tune_command(int argc, char **argv) {
   output_close(&run.output);
   device_close(&run.device);
   if (run.unsound)
-    die("in %zu of the searches no config was sound, so their entries are as they were", run.unsound);
+    die("in %zu of the searches no config was sound, or memory was short, so their entries are as they were",
+        run.unsound);
   return 0;
 }

@@ -1,6 +1,7 @@
 #include "tune/journal.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <limits.h>
 #include <stdlib.h>
@@ -39,10 +40,21 @@ static void make_parents(char *path) {
   }
 }
 
-static void write_line(struct journal *journal, const json_t *line) {
-  if (json_dumpf(line, journal->file, JSON_REAL_PRECISION(6)) != 0 || fputc('\n', journal->file) == EOF ||
-      fflush(journal->file) != 0)
-    die("cannot write %s: %s", journal->path, strerror(errno));
+/* Whole or not at all: with half of its first line, a file would no longer pass for a journal. */
+static void append(const struct journal *journal, const char *line) {
+  const off_t end = lseek(journal->file, 0, SEEK_END);
+  if (dprintf(journal->file, "%s\n", line) >= 0)
+    return;
+  const int cause = errno;
+  die("cannot write %s: %s", journal->path, strerror(ftruncate(journal->file, end) == 0 ? cause : errno));
+}
+
+static void write_line(const struct journal *journal, const json_t *line) {
+  char *text = json_dumps(line, JSON_REAL_PRECISION(6));
+  if (!text)
+    die("out of memory");
+  append(journal, text);
+  free(text);
 }
 
 static void require_same_key(const struct journal *journal, const json_t *found, const json_t *header) {
@@ -63,10 +75,10 @@ struct journal journal_open(const char *path, const struct device *device, bool 
   json_t *header = results_header("tune", device);
   struct journal journal = {.path = choose_path(path, device, header)};
   make_parents(journal.path);
-  journal.file = fopen(journal.path, "ae");
-  if (!journal.file)
+  journal.file = open(journal.path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0666);
+  if (journal.file < 0)
     die("cannot write %s: %s", journal.path, strerror(errno));
-  if (flock(fileno(journal.file), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
+  if (flock(journal.file, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
     die("another `wavefold tune` is using %s; two at once would spoil each other's times", journal.path);
 
   char *text = read_results(journal.path);
@@ -79,21 +91,21 @@ struct journal journal_open(const char *path, const struct device *device, bool 
     die("%s is not a journal of `wavefold tune`, so it is left alone; name another --journal", journal.path);
 
   if (fresh || length == 0) {
-    if (length > 0 && ftruncate(fileno(journal.file), 0) != 0)
+    if (length > 0 && ftruncate(journal.file, 0) != 0)
       die("cannot empty %s: %s", journal.path, strerror(errno));
     json_array_clear(journal.earlier);
     write_line(&journal, header);
   } else {
     require_same_key(&journal, found, header);
     if (is_cut_short)
-      fputc('\n', journal.file);
+      append(&journal, "");
   }
   json_decref(header);
   return journal;
 }
 
 void journal_close(struct journal *journal) {
-  fclose(journal->file);
+  close(journal->file);
   json_decref(journal->earlier);
   free(journal->path);
 }
@@ -108,9 +120,11 @@ static bool replay_line(const json_t *line, struct study *study) {
   if (index == NO_CANDIDATE)
     return false;
   struct candidate *candidate = &study->candidates[index];
-  for (enum outcome failure = SOUND + 1; failure < OUTCOMES; ++failure)
-    if (strcmp(text_at(line, "outcome"), outcome_names[failure]) == 0) {
-      candidate->outcome = failure;
+  /* Any other failure may have come of a shortage of memory or disk, and is quick to try again. */
+  static const enum outcome lasting[] = {SPILLS, HANGS, IS_WRONG};
+  for (size_t i = 0; i < COUNT(lasting); ++i)
+    if (strcmp(text_at(line, "outcome"), outcome_names[lasting[i]]) == 0) {
+      candidate->outcome = lasting[i];
       return true;
     }
   for (size_t size = 0; size < study->size_count; ++size)

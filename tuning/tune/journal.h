@@ -8,7 +8,7 @@
 
 struct journal {
   char *path;
-  FILE *file;
+  int file;
   json_t *earlier; /* the lines that earlier runs wrote */
 };
 

@@ -62,9 +62,12 @@ static struct reply receive(struct process *process) {
   process->busy = false;
   if (recv(process->socket, &reply, sizeof reply, 0) != sizeof reply) {
     const int status = end(process);
-    return (struct reply){CRASHES, .message = WIFSIGNALED(status)
-                                                  ? text_of("%s", strsignal(WTERMSIG(status)))
-                                                  : text_of("exit status %d", WEXITSTATUS(status))};
+    return (struct reply){CRASHES,
+                          .message = WIFSIGNALED(status) ? text_of("%s", strsignal(WTERMSIG(status)))
+                                                         : text_of("exit status %d", WEXITSTATUS(status)),
+                          .lacks_memory =
+                              WIFSIGNALED(status) &&
+                              WTERMSIG(status) == SIGKILL}; /* the kernel's answer to a shortage */
   }
   /* A device fault is for good, and a wrong kernel may have written anywhere. */
   if (reply.outcome == CRASHES || reply.outcome == IS_WRONG)

@@ -24,6 +24,7 @@ struct request {
 struct reply {
   enum outcome outcome;
   struct text message;
+  bool lacks_memory;                              /* so the failure says nothing about the config */
   struct timing timings[MAX_CONFIGS], copy, peer; /* zero where there is none */
 };
 

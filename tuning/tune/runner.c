@@ -16,10 +16,11 @@ static struct request request_for(const struct runner *runner, const struct stud
 static void record_failure(struct runner *runner, const struct study *study, struct candidate *candidate,
                            size_t size, const struct reply *reply) {
   candidate->outcome = reply->outcome;
+  candidate->lacked_memory = reply->lacks_memory;
   journal_write(runner->journal, study, size, &candidate->config,
                 json_pack("{s:s, s:o}", "outcome", outcome_names[reply->outcome], "message",
                           json_text(reply->message.chars)));
-  if (reply->outcome == DOES_NOT_FIT || reply->outcome == SPILLS) {
+  if ((reply->outcome == DOES_NOT_FIT && !reply->lacks_memory) || reply->outcome == SPILLS) {
     ++runner->progress->dropped;
     return;
   }

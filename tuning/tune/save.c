@@ -6,7 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 enum { MAX_EARLIER_BASIS = 512 };
 
@@ -14,8 +13,24 @@ wf_type twin_of(wf_type type) {
   return is_float(type) ? type : is_signed_integer(type) ? type + 1 : type - 1;
 }
 
+/* Another run, or the user, may write the file while this run lasts, and those entries must be kept too. */
+static void read_if_changed(struct output *output) {
+  struct stat facts;
+  if (stat(output->path, &facts) != 0 ||
+      memcmp(&facts.st_mtim, &output->written, sizeof output->written) == 0)
+    return;
+  output->written = facts.st_mtim;
+  wf_table_destroy(output->earlier);
+  output->earlier = NULL;
+  if (wf_table_read(output->path, &output->earlier) != WF_OK)
+    die("%s; it is left alone, so remove it or name another --out", wf_last_error());
+  if (strcmp(describe_table(output->earlier).arch, output->device->info.arch) != 0)
+    die("%s is for %s, and this device's architecture is %s; name another --out", output->path,
+        describe_table(output->earlier).arch, output->device->info.arch);
+}
+
 struct output output_open(const char *place, const struct device *device, bool allows_vendor) {
-  struct output output = {.device = device, .allows_vendor = allows_vendor};
+  struct output output = {.device = device, .written.tv_nsec = -1, .allows_vendor = allows_vendor};
   char folder[PATH_MAX];
   if (!place && wf_table_folder(folder, sizeof folder) != WF_OK)
     die("%s; name a file with --out", wf_last_error());
@@ -27,13 +42,7 @@ struct output output_open(const char *place, const struct device *device, bool a
                  : asprintf(&output.path, "%s", start)) < 0)
     die("out of memory");
 
-  if (access(output.path, F_OK) != 0)
-    return output;
-  if (wf_table_read(output.path, &output.earlier) != WF_OK)
-    die("%s; it is left alone, so remove it or name another --out", wf_last_error());
-  if (strcmp(describe_table(output.earlier).arch, device->info.arch) != 0)
-    die("%s is for %s, and this device's architecture is %s; name another --out", output.path,
-        describe_table(output.earlier).arch, device->info.arch);
+  read_if_changed(&output);
   return output;
 }
 
@@ -125,9 +134,9 @@ static const struct result *result_for(const struct result *results, size_t coun
 
 static char *basis_of(const struct output *output, const struct draft *draft) {
   const struct device *device = output->device;
-  const struct text own = text_of("wavefold tune on %.80s, %.80s, kernel source %.12s%s", device->info.name,
-                                  device->build.compiler, device->build.kernel_source,
-                                  output->allows_vendor ? "" : ", with --no-vendor");
+  const struct text own =
+      text_of(TUNED_BASIS " %.80s, %.80s, kernel source %.12s%s", device->info.name, device->build.compiler,
+              device->build.kernel_source, output->allows_vendor ? "" : ", with --no-vendor");
   const char *earlier = draft->keeps_earlier ? describe_table(output->earlier).basis : "";
   const char *joint = draft->keeps_earlier ? "; entries kept from before: " : "";
   if (strncmp(earlier, own.chars, strlen(own.chars)) == 0) {
@@ -153,7 +162,8 @@ static size_t most_entries(const struct output *output, size_t results) {
   return most + 2 * results * (MAX_SIZES + 1);
 }
 
-void output_save(const struct output *output, const struct result *results, size_t count) {
+void output_save(struct output *output, const struct result *results, size_t count) {
+  read_if_changed(output);
   struct draft draft = {.entries = allocate(most_entries(output, count), sizeof *draft.entries)};
   for (wf_primitive primitive = WF_PRIMITIVE_SCAN; wf_primitive_name(primitive); ++primitive)
     for (wf_type type = WF_I8; wf_type_name(type); ++type)
@@ -167,6 +177,9 @@ void output_save(const struct output *output, const struct result *results, size
   for (size_t i = 0; i < draft.count; ++i)
     require(add_entry(table, &draft.entries[i]));
   require(wf_table_write(table, output->path));
+  struct stat facts;
+  if (stat(output->path, &facts) == 0)
+    output->written = facts.st_mtim;
   wf_table_destroy(table);
   free(basis);
   free(draft.entries);

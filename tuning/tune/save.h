@@ -3,6 +3,7 @@
 #define WAVEFOLD_COMMAND_SAVE_H
 
 #include "tune/choose.h"
+#include <time.h>
 
 /* A finished study. */
 struct result {
@@ -17,7 +18,8 @@ struct result {
 struct output {
   const struct device *device;
   char *path;
-  wf_table *earlier; /* what the file held at the start; NULL if there was none */
+  wf_table *earlier;       /* what the file held before this run wrote it; NULL if there was none */
+  struct timespec written; /* of the file, when this run last read or wrote it */
   bool allows_vendor;
 };
 
@@ -27,7 +29,7 @@ void output_close(struct output *output);
 
 /* The config to beat: the file's, else what the device's tables give. */
 wf_config present_config(const struct output *output, wf_primitive primitive, wf_type type, uint64_t n);
-void output_save(const struct output *output, const struct result *results, size_t count);
+void output_save(struct output *output, const struct result *results, size_t count);
 
 /* Integers of one width run the same kernel for a sum or a difference, so one study serves both. */
 wf_type twin_of(wf_type type);

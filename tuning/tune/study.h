@@ -14,7 +14,7 @@ struct candidate {
   wf_config config;
   enum outcome outcome;      /* a failure at one size rules it out at all */
   double seconds[MAX_SIZES]; /* 0: not timed */
-  bool compiled;
+  bool compiled, lacked_memory;
   bool visited;  /* by this run's search, which must take the same way whatever the journal knows */
   int loaded_by; /* the process that has its kernel */
 };

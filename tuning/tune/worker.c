@@ -86,7 +86,8 @@ int worker_command(int argc, char **argv) {
     struct reply reply = {.outcome = SOUND};
     const wf_status status = serve(&worker, &request, &reply);
     if (status != WF_OK)
-      reply = (struct reply){outcome_of(status), .message = text_of("%s", wf_last_error())};
+      reply = (struct reply){outcome_of(status), .message = text_of("%s", wf_last_error()),
+                             .lacks_memory = status == WF_ERROR_MEMORY};
     if (send(STDIN_FILENO, &reply, sizeof reply, MSG_NOSIGNAL) != sizeof reply)
       break;
   }

@@ -91,16 +91,17 @@ template <class R, class C, class... P> WF_DEVICE parameter_list<P...> listed(R 
 // A lambda's parameters, best match first, with First and Second for those that are `auto`. An overloaded
 // functor has none that can be known.
 template <class Lambda, class First, class Second>
-WF_DEVICE auto parameters_of(int, int) -> decltype(detail::listed(&Lambda::operator()));
+WF_DEVICE auto parameters_of(int, int, int) -> decltype(detail::listed(&Lambda::operator()));
 template <class Lambda, class First, class Second>
-WF_DEVICE auto parameters_of(int, long)
+WF_DEVICE auto parameters_of(int, int, long)
     -> decltype(detail::listed(&Lambda::template operator()<First, Second>));
 template <class Lambda, class First, class Second>
-WF_DEVICE auto parameters_of(long, long) -> decltype(detail::listed(&Lambda::template operator()<First>));
-template <class Lambda, class First, class Second> WF_DEVICE parameter_list<> parameters_of(...);
+WF_DEVICE auto parameters_of(int, long, long)
+    -> decltype(detail::listed(&Lambda::template operator()<First>));
+template <class Lambda, class First, class Second> WF_DEVICE parameter_list<> parameters_of(long, long, long);
 
 template <class Lambda, class First, class Second = u64>
-using all_parameters = decltype(parameters_of<Lambda, First, Second>(0, 0));
+using all_parameters = decltype(parameters_of<Lambda, First, Second>(0, 0, 0));
 
 // The parameters of a lambda after the `Skip` that the library supplies.
 template <class Lambda, class First, int Skip>
