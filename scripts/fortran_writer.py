@@ -25,7 +25,7 @@ NUMBERS: dict[str, tuple[str, Any]] = {
 # What C's types do not say. A parameter is given by its name, or as function.name.
 OPTIONAL = {"options", "wf_kernel_compile.flags", "wf_image_compile.flags", "wf_image_compile.arch"}
 OPTIONAL |= {"wf_queue_last_call.config"}
-ARRAYS = {"args", "seed", "offset"}
+ARRAYS = {"args", "seed", "offset", "outputs"}
 
 TYPED_SCAN = """
 integer(c_int) function wf_{side}_{op}(queue, in, out) result(status)

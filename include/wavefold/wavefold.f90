@@ -471,7 +471,7 @@ module wavefold
       import
       type(c_ptr), value :: queue
       type(c_ptr), value :: engines
-      integer(c_int64_t), intent(in) :: outputs
+      integer(c_int64_t), intent(in) :: outputs(*)
       integer(c_size_t), value :: words
       integer(c_int) :: returned
     end function

@@ -43,9 +43,8 @@ static uint32_t run_values(const struct wfi_call *call) {
 
 /* An engine's last run stores its new state, which the other runs must not start from. Where a block holds
  * whole engines a barrier sees to that. Otherwise all start from a copy. */
-static wf_status launch(struct wfi_call *call, const wf_engines *engines, void *given) {
-  struct wfi_generate_arguments *arguments = given;
-  const size_t n = arguments->span.n;
+static wf_status plan(struct wfi_call *call, const wf_engines *engines,
+                      struct wfi_generate_arguments *arguments, size_t n) {
   const uint32_t block_size = call->config.block_size;
   const uint64_t runs = divided_up(n, arguments->run_values);
   const bool holds_engines = runs * engines->count <= block_size || block_size % runs == 0 ||
@@ -61,9 +60,16 @@ static wf_status launch(struct wfi_call *call, const wf_engines *engines, void *
     WFI_TRY(
         wfi_lease(call, (size_t[WFI_ARENAS]){[WFI_PLAIN] = engines->count * engines->state_bytes}, &lease));
     arguments->starts = lease.plain;
+  }
+  return WF_OK;
+}
+
+static wf_status launch(struct wfi_call *call, const wf_engines *engines, void *planned) {
+  struct wfi_generate_arguments *arguments = planned;
+  if (arguments->starts != engines->states) {
     arguments->saving_starts = true;
-    WFI_TRY(
-        wfi_launch_tiles(call, divided_up(engines->count, block_size), &arguments->span, sizeof *arguments));
+    WFI_TRY(wfi_launch_tiles(call, divided_up(engines->count, call->config.block_size), &arguments->span,
+                             sizeof *arguments));
     arguments->saving_starts = false;
   }
   return wfi_launch_tiles(call, call->tiles, &arguments->span, sizeof *arguments);
@@ -85,7 +91,6 @@ static wf_status generate(struct wfi_call *call, wf_engines *engines, const wf_d
   if (call->n > 0) {
     const size_t row_bytes = n * wf_type_size(call->random.type);
     struct wfi_generate_arguments arguments = {
-        .span.n = n,
         .states = engines->states,
         .starts = engines->states,
         .engines = engines->count,
@@ -99,6 +104,7 @@ static wf_status generate(struct wfi_call *call, wf_engines *engines, const wf_d
         .draw = draw.kind,
         .type = wfi_unsigned(call->random.type),
     };
+    WFI_TRY(plan(call, engines, &arguments, n));
     WFI_TRY(wfi_advance_engines(call, engines, (struct wfi_outputs){{draw.outputs}}, launch, &arguments));
   }
   wfi_report_call(call);

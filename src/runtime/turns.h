@@ -14,7 +14,8 @@ wf_status wfi_shared_create(const struct wfi_device *device, size_t bytes, struc
 /* The memory goes once no graph holds it either. */
 void wfi_shared_release(struct wfi_shared *shared);
 
-/* While a call has its turn, other threads' calls on that memory wait, and so does fork. */
+/* While a call has its turn, other threads' calls on that memory wait, and so does fork. So lease scratch
+ * before the turn: a program's allocator may need a lock that the forking thread holds, such as Python's. */
 struct wfi_turn {
   wf_queue *queue;
   struct wfi_shared *taken; /* a list */
