@@ -10,26 +10,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* NVRTC refuses `[] __device__ (...)` in device code, where no compiler needs the word. */
-static void print_lambda(FILE *source, const char *text) {
-  bool follows_captures = false;
-  for (struct wfi_token token = {.end = text}; wfi_next_token(&token);) {
-    if (follows_captures && (wfi_token_is(token, "__host__") || wfi_token_is(token, "__device__"))) {
-      fprintf(source, "%.*s%*s", (int)(token.start - text), text, (int)(token.end - token.start), "");
-      text = token.end;
-    } else {
-      follows_captures = *token.start == ']';
-    }
-  }
-  fputs(text, source);
-}
-
 /* In a function, since only there is a lambda device code for every compiler. */
 static void print_function(FILE *source, const char *holder, const struct wfi_definition *function) {
-  fprintf(source, "struct %s {\nstatic WF_DEVICE auto function() { return\n#line 1 \"%s\"\n", holder,
-          function->name);
-  print_lambda(source, function->text);
-  fputs("\n" WFI_OWN_LINES "; }\n", source);
+  /* NVRTC refuses `[] __device__ (...)` in device code, and with -default-device needs the word nowhere. */
+  fputs("#ifdef __CUDACC_RTC__\n#undef __host__\n#undef __device__\n#define __host__\n#define "
+        "__device__\n#endif\n",
+        source);
+  fprintf(source,
+          "struct %s {\nstatic WF_DEVICE auto function() { return\n#line 1 \"%s\"\n%s\n" WFI_OWN_LINES
+          "; }\n",
+          holder, function->name, function->text);
   if (function->facts.kind == WFI_OP) {
     unsigned long long words[WFI_MAX_ITEM_BYTES / 8];
     memcpy(words, function->facts.identity, sizeof words);
@@ -102,26 +92,18 @@ char *wfi_user_kernel_source(const struct wfi_key *key) {
   return wfi_text_close(&text);
 }
 
-/* Past any blanks and then `word`. NULL if that is not next, or if `text` is NULL. */
-static const char *past(const char *text, const char *word) {
-  if (text)
-    text += strspn(text, " \t");
-  return text && strncmp(text, word, strlen(word)) == 0 ? text + strlen(word) : NULL;
-}
-
-/* The header is there already, and a runtime compiler could not find it. No regex: short of memory,
- * glibc's leaks, and reports no match. */
+/* The header is there already, and a runtime compiler could not find it. A lone # is left. */
 static void print_without_header(FILE *source, const char *text) {
-  while (*text) {
-    const char *name = past(past(text, "#"), "include");
-    const char *rest = past(name, "<wavefold/device.hpp>");
-    if (rest || (rest = past(name, "\"wavefold/device.hpp\"")))
-      text = rest;
-    const char *end = strchrnul(text, '\n');
-    end += *end != '\0';
-    fwrite(text, 1, (size_t)(end - text), source);
-    text = end;
+  for (struct wfi_token token = {.end = text}; wfi_next_token(&token);) {
+    int length = 0;
+    if (token.in_directive && wfi_token_is(token, "include"))
+      (void)sscanf(token.end, " %*1[<\"]wavefold/device.hpp%*1[>\"]%n", &length);
+    if (length > 0) {
+      fwrite(text, 1, (size_t)(token.start - text), source);
+      text = token.end + length;
+    }
   }
+  fputs(text, source);
 }
 
 static void print_macro(FILE *source, const char *flag) {

@@ -65,15 +65,10 @@ bool wfi_next_token(struct wfi_token *token) {
   return *at != '\0';
 }
 
-int wfi_compare_tokens(struct wfi_token a, struct wfi_token b) {
-  for (; a.start < a.end && b.start < b.end; a.start = next(a.start), b.start = next(b.start))
-    if (*a.start != *b.start)
-      return *a.start - *b.start;
-  return (a.start < a.end) - (b.start < b.end);
-}
-
 bool wfi_token_is(struct wfi_token token, const char *word) {
-  return wfi_compare_tokens(token, (struct wfi_token){.start = word, .end = strchr(word, '\0')}) == 0;
+  for (; token.start < token.end && *token.start == *word; ++word)
+    token.start = next(token.start);
+  return token.start == token.end && !*word;
 }
 
 bool wfi_mentions(const char *text, const char *name) {

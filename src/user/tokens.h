@@ -10,7 +10,6 @@ struct wfi_token {
 
 /* False at the end of the text, where the token is empty. */
 bool wfi_next_token(struct wfi_token *token);
-int wfi_compare_tokens(struct wfi_token a, struct wfi_token b);
 bool wfi_token_is(struct wfi_token token, const char *word);
 bool wfi_mentions(const char *text, const char *name);
 bool wfi_is_name_part(char c);

@@ -2,9 +2,10 @@
 
 #include "registry.h"
 #include "tokens.h"
-#include <search.h>
 #include <stdlib.h>
 #include <string.h>
+#define XXH_INLINE_ALL
+#include <xxhash.h>
 
 /* The created types that a kernel needs, one of each name. */
 struct type_set {
@@ -73,77 +74,59 @@ static bool find_types(const struct wfi_key *key, struct type_set *set) {
   return true;
 }
 
-/* A function or namespace ends at its brace, and all else at a semicolon. */
-static struct wfi_token last_of_declaration(const char *start) {
-  struct wfi_token token = {.end = start};
-  bool ends_at_brace = false;
-  bool is_typedef = false;
+/* Moves to the declaration's last token: a function's or namespace's brace, or else a semicolon. Gives a hash
+ * of its tokens, or 0 if it has a directive inside. */
+static unsigned long long read_declaration(struct wfi_token *token) {
+  const bool is_typedef = wfi_token_is(*token, "typedef");
+  bool ends_at_brace = wfi_token_is(*token, "namespace");
+  unsigned long long hash = 1;
   char before = '\0';
-  for (int depth = 0; wfi_next_token(&token); before = *token.start) {
-    if (token.in_directive)
+  for (int depth = 0;; before = *token->start, wfi_next_token(token)) {
+    const char c = token->in_directive ? '#' : *token->start;
+    hash =
+        hash && c != '#' ? XXH3_64bits_withSeed(token->start, (size_t)(token->end - token->start), hash) : 0;
+    ends_at_brace |= depth == 0 && before == ')' && !is_typedef &&
+                     (c == '{' || c == '-' || wfi_token_is(*token, "noexcept"));
+    depth += (c == '{' || c == '(') - (c == '}' || c == ')');
+    if (!*token->start || (depth == 0 && (c == ';' || (c == '}' && ends_at_brace))))
+      return hash;
+  }
+}
+
+static void print_up_to(FILE *source, const char **text, const char *end, int *line) {
+  for (; *text < end; ++*text)
+    *line += fputc(**text, source) == '\n';
+}
+
+/* Each declaration gets a guard, so that the compiler skips one that it has seen in another `place`. */
+static void print_guarded(FILE *source, const char *text, size_t place) {
+  int line = 1;
+  for (struct wfi_token token = {.end = text}; wfi_next_token(&token);) {
+    const char *start = token.start;
+    const unsigned long long hash = token.in_directive || *start == ';' ? 0 : read_declaration(&token);
+    if (!hash)
       continue;
-    is_typedef |= wfi_token_is(token, "typedef");
-    const bool follows_parameters =
-        before == ')' && (strchr("{-", *token.start) || wfi_token_is(token, "noexcept"));
-    ends_at_brace |= depth == 0 && !is_typedef && (follows_parameters || wfi_token_is(token, "namespace"));
-    depth += (*token.start == '{') - (*token.start == '}');
-    if (depth == 0 && (*token.start == ';' || (*token.start == '}' && ends_at_brace)))
-      break;
+    print_up_to(source, &text, start, &line);
+    fprintf(source, "\n#if !WF_IN_%llx || WF_IN_%llx == %zu\n#define WF_IN_%llx %zu\n#line %d\n", hash, hash,
+            place, hash, place, line);
+    print_up_to(source, &text, token.end, &line);
+    fprintf(source, "\n#endif\n#line %d\n", line);
   }
-  return token;
+  fprintf(source, "%s\n", text);
 }
-
-static int compare_declarations(const void *left, const void *right) {
-  const char *end = last_of_declaration(left).end;
-  struct wfi_token a = {.end = left};
-  struct wfi_token b = {.end = right};
-  int order = 0;
-  while (order == 0 && a.end < end) {
-    wfi_next_token(&a);
-    wfi_next_token(&b);
-    order = wfi_compare_tokens(a, b);
-  }
-  return order;
-}
-
-/* Of a declaration that an earlier source had, only the line ends are printed. One under #if is not entered
- * in the tree `seen`, since the compiler may have skipped it. */
-static bool print_new_declarations(FILE *source, const char *text, void **seen) {
-  const char *printed = text;
-  int conditions = 0;
-  struct wfi_token before = {.start = text, .end = text};
-  for (struct wfi_token token = before; wfi_next_token(&token); before = token) {
-    if (token.in_directive && *before.start == '#')
-      conditions += (strncmp(token.start, "if", 2) == 0) - wfi_token_is(token, "endif");
-    if (token.in_directive || *token.start == ';' || token.start < printed)
-      continue;
-    const char *const *first = conditions ? tfind(token.start, seen, compare_declarations)
-                                          : tsearch(token.start, seen, compare_declarations);
-    if (!first && !conditions)
-      return false;
-    const bool repeats =
-        first && ((uintptr_t)*first < (uintptr_t)text || (uintptr_t)*first > (uintptr_t)token.start);
-    for (const char *end = last_of_declaration(token.start).end; printed < end; ++printed)
-      if (!repeats || printed < token.start || *printed == '\n')
-        fputc(*printed, source);
-  }
-  fprintf(source, "%s\n", printed);
-  return true;
-}
-
-static void leave_alone(void *declaration) { (void)declaration; }
 
 bool wfi_print_types(FILE *source, const struct wfi_key *key) {
   struct type_set set;
-  void *seen = NULL;
-  bool has_memory = find_types(key, &set);
-  for (size_t i = 0; i < set.count && has_memory; ++i) {
+  if (!find_types(key, &set))
+    return false;
+  for (size_t i = 0; i < set.count; ++i) {
     const struct wfi_definition *type = set.types[i];
     bool printed = false; /* one source may define several types */
     for (size_t earlier = 0; earlier < i; ++earlier)
       printed |= strcmp(set.types[earlier]->text, type->text) == 0;
     fprintf(source, "#line 1 \"%s\"\n", type->name);
-    has_memory = printed || print_new_declarations(source, type->text, &seen);
+    if (!printed)
+      print_guarded(source, type->text, i + 1);
     fprintf(source,
             WFI_OWN_LINES "static_assert(sizeof(%s) == %d, \"" WFI_REFUSAL
                           "the type %s was created with %d bytes, but its size on the device differs\");\n",
@@ -151,7 +134,6 @@ bool wfi_print_types(FILE *source, const struct wfi_key *key) {
     fprintf(source, "static_assert(__is_trivially_copyable(%s), \"%s must be trivially copyable\");\n",
             type->name, type->name);
   }
-  tdestroy(seen, leave_alone);
   free(set.types);
-  return has_memory;
+  return true;
 }

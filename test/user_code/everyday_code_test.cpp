@@ -56,9 +56,12 @@ TEST_F(EverydayCode, AMapsResultConvertsAsAnItemDoes) {
 
 TEST_F(EverydayCode, AMistakeInATypeIsNotBlamedOnItsSize) {
   wf_type type = 0;
-  require(wf_type_create("misspelt", "struct misspelt { flaot x; int y; };", 8, &type));
+  require(wf_type_create("misspelt", "struct a {}; struct b {\n};\nstruct misspelt { flaot x; int y; };", 8,
+                         &type));
   EXPECT_TRUE(refused(wf_parallel_for(queue, range({1}), function("[](wf::item) { misspelt m; }"), nullptr),
                       WF_ERROR_COMPILE, "flaot"));
+  const std::string log = wf_last_error();
+  EXPECT_TRUE(contains(log, "misspelt:3:") || contains(log, "misspelt(3)")) << log;
 }
 
 TEST_F(EverydayCode, TypesMayShareHelperCode) {
@@ -79,6 +82,7 @@ TEST_F(EverydayCode, TypesSourcesAreReadAsTheCompilerReadsThem) {
                               "// a comment that goes on \\\r\n {\n"
                               "#if 0\n#error don't\n#endif\n"
                               "__device__ inline auto twice(int x) -> int { return 2 * x; }\n"
+                              "#if 1\nstruct seen {};\n#endif\n"
                               "namespace units { struct gram {}; }\n";
   const std::string west = helpers + "struct cell { int v[1'0 / 5]; }; struct west { cell c; };";
   const std::string east = helpers + "struct cell /* } */ {\n  int v[1'0/5];\n};\nstruct east { cell c; };";
