@@ -15,7 +15,7 @@ struct kept {
 };
 
 static _Atomic(struct kept *) orphans;
-static atomic_bool has_thread, stranded;
+static atomic_bool stranded;
 
 wf_status wfi_gpu_refuse_capture(void) {
   return wfi_fail(WF_ERROR_UNSUPPORTED, "capturing this call in a graph needs ROCm 5.3 or later");
@@ -41,6 +41,7 @@ void wfi_gpu_release_stranded(void) {
 
 #if GPU_HAS_GRAPHS
 static pthread_mutex_t releasing = PTHREAD_MUTEX_INITIALIZER;
+static atomic_bool has_thread;
 static pid_t owner;
 
 /* The runtime is about to be torn down, so the thread must be out of it, and stay out. */
