@@ -14,10 +14,11 @@ list(TRANSFORM test_sources APPEND /*_test.cpp)
 file(GLOB test_sources CONFIGURE_DEPENDS ${test_sources})
 add_executable(wavefold_tests main.cpp primitives/typed_scans.c fuzz/bodies.cpp ${test_sources})
 target_include_directories(wavefold_tests PRIVATE .)
-set_source_files_properties(runtime/process_test.cpp user_code/cached_code_test.cpp
+set_source_files_properties(runtime/process_test.cpp stress/early_start_test.cpp user_code/cached_code_test.cpp
                             PROPERTIES COMPILE_DEFINITIONS "HOST_CXX=\"${CMAKE_CXX_COMPILER}\"")
 target_include_directories(wavefold_tests SYSTEM PRIVATE "${WAVEFOLD_JANSSON_INCLUDE}")
 target_link_libraries(wavefold_tests PRIVATE wavefold_test_support "${WAVEFOLD_JANSSON}")
+target_link_options(wavefold_tests PRIVATE LINKER:--export-dynamic-symbol=end_earlier_kernel)
 if(NOT wavefold_platform STREQUAL "cpu")
   file(GLOB gpu_test_sources CONFIGURE_DEPENDS gpu/*_test.cpp)
   target_sources(wavefold_tests PRIVATE ${gpu_test_sources})

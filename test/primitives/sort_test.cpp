@@ -2,6 +2,7 @@
 #include "support/guarded.hpp"
 #include "support/user_code.hpp"
 #include <cmath>
+#include <map>
 #include <numeric>
 
 namespace {
@@ -23,15 +24,15 @@ items keys_of(wf_type type, size_t n, random_bits &random) {
   return keys;
 }
 
+// By dealing the places out to one pile for each key. The CPU's wf_sort is std::stable_sort, which would
+// agree with itself.
 std::vector<size_t> sorted_places(const items &keys, wf_order order) {
-  std::vector<std::pair<int, exact>> ranks;
+  std::map<std::pair<bool, exact>, std::vector<size_t>> piles;
   for (size_t i = 0; i < keys.size(); ++i)
-    ranks.emplace_back(std::isnan(keys[i]), std::isnan(keys[i]) ? 0 : keys[i]);
-  std::vector<size_t> places(keys.size());
-  std::iota(places.begin(), places.end(), 0);
-  std::stable_sort(places.begin(), places.end(), [&](size_t a, size_t b) {
-    return order == WF_ASCENDING ? ranks[a] < ranks[b] : ranks[b] < ranks[a];
-  });
+    piles[{std::isnan(keys[i]), std::isnan(keys[i]) ? 0 : keys[i]}].push_back(i);
+  std::vector<size_t> places;
+  for (const auto &[key, pile] : piles)
+    places.insert(order == WF_ASCENDING ? places.end() : places.begin(), pile.begin(), pile.end());
   return places;
 }
 

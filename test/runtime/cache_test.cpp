@@ -1,7 +1,10 @@
 // The one way from key to kernel: built in, cached, or compiled now.
 #include "support/call.hpp"
 #include "support/tables.hpp"
+#include <linux/capability.h>
+#include <sys/prctl.h>
 #include <sys/stat.h>
+#include <thread>
 #include <unistd.h>
 
 namespace {
@@ -71,8 +74,14 @@ TEST_F(Cache, MayBeOffOrOutOfReach) {
 TEST_F(Cache, ServesWhenReadOnly) {
   ASSERT_EQ(origin(), "compiled");
   ASSERT_EQ(chmod(kernels.c_str(), 0500), 0);
-  EXPECT_EQ(origin(), "cached");
-  EXPECT_EQ(origin(shape(2, 2)), "compiled");
+  // Root may write anywhere. One thread gives that up, for the processes that it starts.
+  std::thread([&] {
+    if (geteuid() == 0 && prctl(PR_CAPBSET_DROP, CAP_DAC_OVERRIDE) != 0)
+      GTEST_SKIP() << "root cannot give up its right to write here";
+    EXPECT_EQ(origin(), "cached");
+    EXPECT_EQ(origin(shape(2, 2)), "compiled");
+  }).join();
+  EXPECT_EQ(files_in(kernels).size(), 1U);
   chmod(kernels.c_str(), 0700);
 }
 

@@ -2,6 +2,7 @@
 #include "support/call.hpp"
 #include "support/user_code.hpp"
 #include <future>
+#include <numeric>
 
 namespace {
 
@@ -145,33 +146,24 @@ TEST_F(Hazard, QueuesRunAtOnce) {
     EXPECT_TRUE(result.get());
 }
 
-// Nothing waits between these, so each reuses or outgrows scratch that the last may still be reading.
+// Nothing waits between these, so each reuses or outgrows scratch that the last may still be reading. The
+// tiles are small, or their totals would all fit in a queue's first scratch.
 TEST_F(Hazard, CallsFollowEachOtherWithNoWait) {
-  const items in = random_items(WF_U32, WF_SUM, capped(on_cpu() ? 1 << 23 : 1 << 26), 1);
-  const device_memory memory(queue, in.bytes);
-  for (size_t n = 1000; n < in.size(); n = n * 3 / 2) {
-    require(wf_inclusive_scan(queue, WF_U32, WF_SUM, memory.data(), memory.data(), n, nullptr));
-    require(wf_adjacent_difference(queue, WF_U32, WF_SUBTRACT, memory.data(), memory.data(), n, nullptr));
+  const configured small_tiles(on_cpu() ? shape(1, 2) : shape(32, 2));
+  std::vector<uint32_t> right(on_cpu() ? 1 << 18 : 1 << 23, 1);
+  const device_memory memory(queue, right);
+  std::vector<size_t> sizes;
+  for (size_t n = 1000; n < right.size(); n = n * 3 / 2)
+    sizes.push_back(n);
+  unsigned allocations = 0;
+  for (const size_t n : sizes) {
+    require(wf_inclusive_scan(queue, WF_U32, WF_SUM, memory.data(), memory.data(), n, small_tiles));
+    allocations += queue.last_call().allocations;
   }
-  EXPECT_TRUE(memory.read() == in.bytes);
-}
-
-// With `prefetch`, a kernel may start before the one that writes its input has ended.
-TEST_F(Hazard, ACallThatStartsEarlySeesTheCallBefore) {
-  const size_t n = capped(on_cpu() ? 1 << 14 : 1 << 22);
-  constexpr size_t rounds = 50;
-  const device_memory ones(queue, std::vector<uint32_t>(n, 1));
-  const device_memory counts(queue, n * sizeof(uint32_t));
-  const device_memory sums(queue, rounds * sizeof(uint32_t));
-  const configured early("prefetch=on");
-  for (size_t round = 0; round < rounds; ++round) {
-    uint8_t *const sum = sums.data() + round * sizeof(uint32_t);
-    require(wf_inclusive_scan(queue, WF_U32, WF_SUM, ones.data(), counts.data(), n, early));
-    require(wf_adjacent_difference(queue, WF_U32, WF_SUBTRACT, counts.data(), ones.data(), n, early));
-    require(wf_exclusive_scan(queue, WF_U32, WF_SUM, ones.data(), counts.data(), n, early));
-    require(wf_reduce(queue, WF_U32, WF_SUM, counts.data(), sum, n, early));
-  }
-  EXPECT_EQ(sums.read<uint32_t>(), std::vector<uint32_t>(rounds, n * (n - 1) / 2));
+  for (const size_t n : sizes)
+    std::partial_sum(right.data(), right.data() + n, right.data());
+  EXPECT_TRUE(memory.read<uint32_t>() == right);
+  EXPECT_GE(allocations, 5U) << "the scratch hardly grew";
 }
 
 } // namespace

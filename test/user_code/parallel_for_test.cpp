@@ -233,13 +233,26 @@ TEST_F(ParallelFor, HasHipsSpecialFunctions) {
   }
 }
 
-TEST_F(ParallelFor, NeverFusesAMultiplyAndAnAdd) {
+TEST_F(ParallelFor, NeverFusesAMultiplyAndAnAddUnasked) {
   const device_memory result(queue, sizeof(float));
-  require(wf_parallel_for(queue, range({1}),
-                          function("[](wf::item, float a, float c, float *out) { *out = a * a + c; }",
-                                   1 + 0x1p-12F, -1 - 0x1p-11F, result.data()),
-                          nullptr));
-  EXPECT_EQ(result.read<float>()[0], 0); // fused, it is 2^-24
+  const std::string body = "(wf::item, float a, float c, float *out) { *out = a * a + c; }";
+  const std::string lambda = "[]" + body;
+  const float a = 1 + 0x1p-12F, c = -1 - 0x1p-11F, fused = 0x1p-24F;
+  float *out = result.data<float>();
+  const function values(lambda.c_str(), a, c, out);
+  require(wf_parallel_for(queue, range({1}), values, nullptr));
+  EXPECT_EQ(result.read<float>()[0], 0);
+  if (!on_cpu())
+    return;
+
+  // Plain x86-64 has no fused instruction, so a compiler can only be tempted by this processor's own set.
+  const auto computed_with = [&](const char *flags) {
+    require(launch(queue, range({1}), compiled(queue, "f", "__device__ void f" + body, flags), values));
+    return result.read<float>()[0];
+  };
+  if (computed_with("-march=native -ffp-contract=fast") != fused)
+    GTEST_SKIP() << "this processor cannot fuse";
+  EXPECT_EQ(computed_with("-march=native"), 0);
 }
 
 TEST_F(ParallelFor, FlagsReachTheCompiler) {
