@@ -19,6 +19,7 @@ function(add_spread_example name expected)
     add_mpi_test(mpi.${name}.${ranks} ${ranks} ${name}_mpi)
     set_tests_properties(mpi.${name}.${ranks} PROPERTIES PASS_REGULAR_EXPRESSION "${expected}")
   endforeach()
+  set_tests_properties(mpi.${name}.1 mpi.${name}.2 mpi.${name}.5 mpi.${name}.8 PROPERTIES LABELS full)
 endfunction()
 
 add_executable(interleaved_bits interleaved_bits.c) # it writes without end, so it is no test

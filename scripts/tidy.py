@@ -61,8 +61,10 @@ def sources_of(builds: list[Path]) -> list[Source]:
             continue
         for entry in json.loads(database.read_text()):
             path = Path(entry["file"]).resolve()
-            if not path.is_relative_to(ROOT / "build"):
+            if not path.is_relative_to(build):
                 found.setdefault(path, Source(path, build, entry["command"]))
+            elif path.parent.name == "joined":  # the test files of a folder, as one
+                found.setdefault(path.relative_to(build), Source(path, build, entry["command"]))
     return list(found.values())
 
 

@@ -15,6 +15,7 @@ from rules import BuiltIn, built_in_faults, common_faults, float_faults
 
 HERE = Path(__file__).parent
 ONE_OF_EACH_WAVE_SIZE = ("gfx942", "gfx1100")
+ENTRY = re.compile(r"^WF_ENTRY\((\w+),.*$", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -31,8 +32,11 @@ class Inspection:
 
     def built_ins(self, target: str) -> dict[str, Kernel]:
         kernels: dict[str, Kernel] = {}
-        for file in {self.folder / wanted.file for wanted in self.listing if wanted.target == target}:
-            kernels |= self.build(target, file.read_text(), file.stem)
+        wanted = [one for one in self.listing if one.target == target]
+        names = {one.name for one in wanted}
+        for file in {self.folder / one.file for one in wanted}:
+            source = ENTRY.sub(lambda entry: entry[0] if entry[1] in names else "", file.read_text())
+            kernels |= self.build(target, source, file.stem)
         return kernels
 
     def sample_faults(self, target: str) -> list[str]:
@@ -76,19 +80,26 @@ class Inspection:
         return not faults
 
 
+def quick_share(listing: list[BuiltIn]) -> list[BuiltIn]:
+    """Every kernel for each wave size. The other architectures deal them out between them."""
+    others = sorted({one.target for one in listing} - set(ONE_OF_EACH_WAVE_SIZE))
+    share = [one for one in listing if one.target in ONE_OF_EACH_WAVE_SIZE]
+    for turn, target in enumerate(others):
+        share += [one for one in listing if one.target == target][turn :: len(others)]
+    return share
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="what wavefold_listing wrote; the code objects go here too")
     parser.add_argument("--hiprtc", type=Path, required=True, help="hipRTC's shared library")
-    parser.add_argument("--quick", action="store_true", help="minima and maxima for only two architectures")
+    parser.add_argument("--quick", action="store_true", help="every kernel for only two architectures")
     given = parser.parse_args()
     listing = [
         BuiltIn(**json.loads(line)) for line in (given.folder / "listing.jsonl").read_text().splitlines()
     ]
     if given.quick:
-        listing = [
-            one for one in listing if ".extrema_" not in one.file or one.target in ONE_OF_EACH_WAVE_SIZE
-        ]
+        listing = quick_share(listing)
     inspection = Inspection(given.folder, given.hiprtc, listing)
     # Processes, since hipRTC compiles one program at a time.
     with ProcessPoolExecutor(len(os.sched_getaffinity(0))) as pool:

@@ -4,8 +4,7 @@ add_library(wavefold_known_calls STATIC calls.cpp ../support/host.cpp)
 target_link_libraries(wavefold_known_calls PUBLIC wavefold::wavefold_static PRIVATE GTest::gtest)
 target_compile_options(wavefold_known_calls PRIVATE -ffp-contract=off -O1)
 set(environment "WAVEFOLD_TABLES=" "WAVEFOLD_CACHE=${CMAKE_CURRENT_BINARY_DIR}/kernels"
-                "WAVEFOLD_CXX=${CMAKE_CURRENT_SOURCE_DIR}/remembering_compiler" "REAL_CXX=${CMAKE_CXX_COMPILER}"
-                "REMEMBERED_KERNELS=${CMAKE_CURRENT_BINARY_DIR}/remembered")
+                "WAVEFOLD_CXX=${remembering_compiler}" "REMEMBERED_KERNELS=${remembered_kernels}")
 
 add_executable(wavefold_soak soak/insides.c soak/main.cpp soak/neighbour.cpp soak/round.cpp soak/worker.cpp)
 target_link_libraries(wavefold_soak PRIVATE wavefold_known_calls wavefold_internal)

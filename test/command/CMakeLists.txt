@@ -1,5 +1,6 @@
 add_executable(wavefold_search_tests search_test.cpp)
 target_link_libraries(wavefold_search_tests PRIVATE wavefold_command_parts GTest::gtest_main)
+share_plain_objects(wavefold_search_tests)
 add_test(NAME command.search COMMAND wavefold_search_tests)
 
 # The rest spoil kernels through the host's compiler, and expect a device.
@@ -15,3 +16,12 @@ foreach(part arguments bench compile files table tune report)
                   "LINK_FLAGS=${link_flags}" PYTHONDONTWRITEBYTECODE=1)
   set_tests_properties(command.${part} PROPERTIES TIMEOUT 900 ENVIRONMENT "${environment}")
 endforeach()
+if(WAVEFOLD_SANITIZE) # they spend their time in the compiler
+  set_tests_properties(command.bench command.tune PROPERTIES LABELS full)
+endif()
+
+# One test of the tuner builds the library again.
+set_property(TEST command.tune APPEND PROPERTY ENVIRONMENT "PYTEST_ADDOPTS=-k 'not rebuild'")
+add_test(NAME command.rebuild COMMAND "${WAVEFOLD_PYTEST}" -q -p no:cacheprovider -k rebuild
+                                      "${CMAKE_CURRENT_SOURCE_DIR}/test_tune.py")
+set_tests_properties(command.rebuild PROPERTIES TIMEOUT 900 ENVIRONMENT "${environment}" LABELS full)

@@ -14,7 +14,7 @@ from typing import Any
 
 SOURCE = Path(__file__).resolve().parents[2]
 NAME = "wavefold-tests"
-COPIED = ["include", "python/wavefold", "test/data", "test/python", "test/breaking/remembering_compiler"]
+COPIED = ["include", "python/wavefold", "test/data", "test/python"]
 
 
 def output_of(*command: str | Path) -> str:
@@ -30,11 +30,11 @@ def portable_tests(build: Path) -> list[dict[str, Any]]:
         command = test.get("command", [])
         if not any(word.startswith("@ROOT@/bin/") for word in command):
             continue
-        row = {each["name"]: each["value"] for each in test["properties"]}
         if any(word.startswith("--gtest_filter=") for word in command):
-            tests[command[0]] = {**row, "name": None, "command": command[:1]}
+            tests[command[0]] = {"name": None, "command": command[:1]}
         else:
-            tests[test["name"]] = {**row, "name": test["name"], "command": command}
+            properties = {each["name"]: each["value"] for each in test["properties"]}
+            tests[test["name"]] = {**properties, "name": test["name"], "command": command}
     return list(tests.values())
 
 

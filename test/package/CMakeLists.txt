@@ -13,6 +13,7 @@ foreach(part IN LISTS parts)
   add_test(NAME ${name} COMMAND "${WAVEFOLD_PYTEST}" -q -rsf --tb=short -p no:cacheprovider "${part}")
   set_tests_properties(${name} PROPERTIES TIMEOUT 1200 ENVIRONMENT "${environment}")
 endforeach()
+set_tests_properties(package.fetch PROPERTIES LABELS full) # it builds the library again
 
 add_custom_target(refresh_abi python3 -B "${PROJECT_SOURCE_DIR}/scripts/abi.py" --refresh "$<TARGET_FILE:wavefold>"
                   VERBATIM)

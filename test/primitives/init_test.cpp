@@ -31,8 +31,9 @@ TEST_F(Init, TakesItsTypeFromTheMacro) {
   EXPECT_EQ(result(WF_I64, WF_OPTIONS(WF_INIT(minus_seven))), -7);
   EXPECT_EQ(result(WF_F32, WF_OPTIONS(WF_INIT(0.1))), 0.1F);
   EXPECT_EQ(result(WF_U8, WF_OPTIONS(WF_INIT(255.0F))), 255);
+  const int minus_one = -1;
   EXPECT_TRUE(
-      refuses(WF_U32, WF_OPTIONS(WF_INIT(-1)), "the i32 -1, which the output type, u32, cannot hold"));
+      refuses(WF_U32, WF_OPTIONS(WF_INIT(minus_one)), "the i32 -1, which the output type, u32, cannot hold"));
   EXPECT_TRUE(refuses(WF_I64, WF_OPTIONS(WF_INIT(&minus_seven)), "a pointer"));
   EXPECT_TRUE(refuses(WF_F64, WF_OPTIONS(WF_INIT(1.0L)), "no number"));
   EXPECT_TRUE(refuses(WF_F64, WF_OPTIONS(.init = &minus_seven, .init_type = 99), "init_type 99 is unknown"));

@@ -45,16 +45,30 @@ TEST_P(Kernel, MatchesTheReference) {
   }
 }
 
-std::vector<kernel> types_and_operators() {
+// Three parameters have a large product. The gate takes the third of it where their numbers add up to a
+// multiple of 3, in which each value of any parameter still meets each value of the other two.
+enum tier { gate, full };
+tier tier_of(size_t a, size_t b, size_t one_of_three) {
+  return (a + b + one_of_three) % 3 == 0 ? gate : full;
+}
+
+std::vector<kernel> types_and_operators(tier wanted) {
   std::vector<kernel> rows;
-  for (const entry which : primitives)
-    for (wf_type type = WF_I8; type <= WF_BF16; ++type)
-      for (wf_op op = WF_SUM; op <= (combines(which) ? WF_XOR : WF_SUBTRACT); ++op)
-        if (!is_float(type) || op < WF_AND || op > WF_XOR)
+  for (size_t form = 0; form < 3; ++form) {
+    const entry which = primitives[form];
+    for (wf_type type = WF_I8; type <= WF_BF16; ++type) {
+      for (wf_op op = WF_SUM; op <= (combines(which) ? WF_XOR : WF_SUBTRACT); ++op) {
+        const bool is_everyday = op == WF_SUBTRACT || (combines(which) && op <= WF_MAX);
+        if ((!is_float(type) || op < WF_AND || op > WF_XOR) &&
+            wanted == (is_everyday ? gate : tier_of(type, op, form)))
           rows.push_back({{which, type, op}});
+      }
+    }
+  }
   return rows;
 }
-INSTANTIATE_TEST_SUITE_P(Types, Kernel, testing::ValuesIn(types_and_operators()), row_name());
+INSTANTIATE_TEST_SUITE_P(Types, Kernel, testing::ValuesIn(types_and_operators(gate)), row_name());
+INSTANTIATE_TEST_SUITE_P(FullTypes, Kernel, testing::ValuesIn(types_and_operators(full)), row_name());
 
 std::vector<kernel> conversions() {
   const std::string lanes = shape(64, 8, "load_method=vectorize,store_method=transpose");
@@ -83,21 +97,28 @@ std::vector<kernel> conversions() {
 INSTANTIATE_TEST_SUITE_P(Conversions, Kernel, testing::ValuesIn(conversions()), row_name());
 
 // Two waves a block, and two 16-byte accesses a work-item, so that no two methods are alike.
-std::vector<kernel> method_pairs() {
+std::vector<kernel> method_pairs(tier wanted) {
   std::vector<kernel> rows;
-  for (const std::string load : methods) {
-    rows.push_back({{reduce, WF_F32, WF_SUM, 0, shape(64, 8, "load_method=" + load)}});
-    for (const char *store : methods) {
-      const std::string pair = "load_method=" + load + ",store_method=" + store;
-      const unsigned wave_size = rows.size() % 2 ? 32 : 64;
-      rows.push_back({{inclusive_scan, WF_F32, WF_SUM, 0, shape(2 * wave_size, 8, pair)}, wave_size});
-      rows.push_back({{inclusive_scan, WF_F32, WF_SUM, 0, shape(64, 8, pair + ",pipeline_depth=6")}, 32, 37});
-      rows.push_back({{left_difference, WF_I32, WF_SUBTRACT, 0, shape(2 * wave_size, 8, pair)}, wave_size});
+  for (size_t load = 0; load < std::size(methods); ++load) {
+    const std::string loading = std::string("load_method=") + methods[load];
+    if (wanted == gate)
+      rows.push_back({{reduce, WF_F32, WF_SUM, 0, shape(64, 8, loading)}});
+    for (size_t store = 0; store < std::size(methods); ++store) {
+      const std::string pair = loading + ",store_method=" + methods[store];
+      const unsigned wave_size = (load + store) % 2 ? 64 : 32;
+      const kernel forms[] = {
+          {{inclusive_scan, WF_F32, WF_SUM, 0, shape(2 * wave_size, 8, pair)}, wave_size},
+          {{inclusive_scan, WF_F32, WF_SUM, 0, shape(64, 8, pair + ",pipeline_depth=6")}, 32, 37},
+          {{left_difference, WF_I32, WF_SUBTRACT, 0, shape(2 * wave_size, 8, pair)}, wave_size}};
+      for (size_t form = 0; form < 3; ++form)
+        if (wanted == tier_of(load, store, form))
+          rows.push_back(forms[form]);
     }
   }
   return rows;
 }
-INSTANTIATE_TEST_SUITE_P(Methods, Kernel, testing::ValuesIn(method_pairs()), row_name());
+INSTANTIATE_TEST_SUITE_P(Methods, Kernel, testing::ValuesIn(method_pairs(gate)), row_name());
+INSTANTIATE_TEST_SUITE_P(FullMethods, Kernel, testing::ValuesIn(method_pairs(full)), row_name());
 
 const std::string vectorized = "load_method=vectorize,store_method=vectorize";
 const std::string by_waves = "load_method=warp_transpose,store_method=striped";

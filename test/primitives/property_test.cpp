@@ -55,6 +55,9 @@ TEST_P(Property, AnyCallMatchesTheReference) {
         << "wave size " << wave_size << ", schedule " << schedule << ", WAVEFOLD_TEST_SEED=" << seed;
   }
 }
-INSTANTIATE_TEST_SUITE_P(Rounds, Property, testing::Range<uint64_t>(0, setting("WAVEFOLD_TEST_ROUNDS", 48)));
+constexpr uint64_t in_the_gate = 16;
+INSTANTIATE_TEST_SUITE_P(Rounds, Property, testing::Range<uint64_t>(0, in_the_gate));
+INSTANTIATE_TEST_SUITE_P(FullRounds, Property,
+                         testing::Range(in_the_gate, setting("WAVEFOLD_TEST_ROUNDS", 48)));
 
 } // namespace

@@ -38,7 +38,7 @@ public:
           uint64_t first = 0);
   // One engine that has skipped `offset` outputs.
   static engines at(wf_queue *queue, wf_engine_kind kind, const words &seed, const words &offset = {}) {
-    const engines one(queue, kind, 1, seed, {});
+    engines one(queue, kind, 1, seed, {});
     require(one.skip(offset));
     return one;
   }

@@ -1,6 +1,7 @@
 #include "host.hpp"
 
 #include <array>
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <filesystem>
 #include <fstream>
@@ -19,6 +20,8 @@ uint64_t setting(const char *variable, uint64_t fallback) {
   const char *text = std::getenv(variable);
   return text && text[0] ? std::stoull(text) : fallback;
 }
+
+bool is_sanitized() { return dlsym(RTLD_DEFAULT, "__sanitizer_set_report_path"); }
 
 scoped_variable::scoped_variable(const char *name, const std::optional<std::string> &value) : name(name) {
   if (const char *text = std::getenv(name))

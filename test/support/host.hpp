@@ -6,8 +6,12 @@
 #include <vector>
 
 uint64_t setting(const char *variable, uint64_t fallback);
+// Asked at run time, so that every build can share the tests' object files.
+bool is_sanitized();
 // WAVEFOLD_TEST_MAX_ITEMS keeps sizes small for emulators and sanitizers.
-inline size_t capped(size_t n) { return std::min<size_t>(n, setting("WAVEFOLD_TEST_MAX_ITEMS", SIZE_MAX)); }
+inline size_t capped(size_t n) {
+  return std::min<size_t>(n, setting("WAVEFOLD_TEST_MAX_ITEMS", is_sanitized() ? 1 << 20 : SIZE_MAX));
+}
 
 class scoped_variable {
 public:

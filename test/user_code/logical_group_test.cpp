@@ -138,10 +138,8 @@ INSTANTIATE_TEST_SUITE_P(All, Groups,
 using GroupFaults = device_test;
 
 TEST_F(GroupFaults, ABadConstantSizeDoesNotCompile) {
-#ifdef SANITIZED
-  if (on_cpu())
+  if (on_cpu() && is_sanitized())
     GTEST_SKIP() << "only the optimiser sees a constant, and sanitized kernels are not optimised";
-#endif
   for (const std::string size : {"0", "3", "128"}) {
     const std::string lambda =
         "[](wf::item it, int *out) { *out = wf::logical_group(it, " + size + ").any(true); }";
