@@ -13,10 +13,8 @@ list(TRANSFORM wavefold_targets PREPEND --offload-arch= OUTPUT_VARIABLE target_f
 set(vendor_compiler "${WAVEFOLD_HIPCC}" -std=c++17 -fPIC ${WAVEFOLD_VENDOR_FLAGS} ${target_flags}
                     -idirafter "${WAVEFOLD_ROCPRIM_INCLUDE}")
 
-set(platform_headers platform_gpu.hpp platform_amd.hpp)
-set(platform_user_headers hiprtc_defaults.hpp)
-set(platform_compiler_sources platform/gpu_compile.c)
-set(platform_sources platform/gpu.c platform/gpu_graph.c platform/gpu_memory.c platform/amd.c)
+set(platform_headers platform_gpu.hpp platform_amd.hpp hiprtc_defaults.hpp)
+set(platform_sources platform/gpu_compile.c platform/gpu.c platform/gpu_graph.c platform/gpu_memory.c platform/amd.c)
 set(platform_definitions __HIP_PLATFORM_AMD__)
 set(platform_includes "${WAVEFOLD_HIP_INCLUDE}")
 set(platform_libraries "${WAVEFOLD_HIPRTC}" "${WAVEFOLD_HIP}" "${WAVEFOLD_COMGR}" ${CMAKE_DL_LIBS})

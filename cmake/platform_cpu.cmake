@@ -1,7 +1,6 @@
 # Each platform_*.cmake sets what the library needs of its platform:
-#   platform_compiler_sources   the runtime compiler, which the build's own tool uses too
-#   platform_sources            the rest
-#   platform_headers            its device headers, and platform_user_headers those for users' code alone
+#   platform_sources            its host code, and vendor_sources what stands in for the vendor's objects
+#   platform_headers            its device headers
 #   platform_definitions, platform_includes, platform_libraries
 
 find_package(Boost 1.71 CONFIG REQUIRED COMPONENTS context)
@@ -13,10 +12,9 @@ if(WAVEFOLD_SANITIZE) # optimising would take longer than it saves the tests
 endif()
 list(JOIN cpu_kernel_flags "\",\"" quoted_flags)
 
-set(platform_headers cpu_abi.hpp platform_cpu.hpp)
-set(platform_user_headers cpu_maths.hpp cpu_builtins.hpp)
-set(platform_compiler_sources platform/cpu_compile.c)
-set(platform_sources platform/cpu.c platform/cpu_load.c ../hip/vendor/none.c ../hip/cpu/sort.cpp)
+set(platform_headers cpu_abi.hpp platform_cpu.hpp cpu_maths.hpp cpu_builtins.hpp)
+set(platform_sources platform/cpu_compile.c platform/cpu.c platform/cpu_load.c)
+set(vendor_sources ../hip/cpu/sort.cpp)
 set(platform_definitions "WFI_CPU_COMPILER=\"${CMAKE_CXX_COMPILER}\"" "WFI_CPU_KERNEL_FLAGS=\"${quoted_flags}\",")
 set(platform_includes ${Boost_INCLUDE_DIRS})
 get_target_property(boost_context Boost::context LOCATION)

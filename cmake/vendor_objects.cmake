@@ -14,9 +14,14 @@ function(add_vendor_object name source flags)
   set(vendor_object ${vendor_object} "${CMAKE_CURRENT_BINARY_DIR}/${name}.o" PARENT_SCOPE)
 endfunction()
 
-add_vendor_object(vendor vendor.hip "" vendor.h own_errors.hpp cub.hpp rocprim.hpp)
-add_vendor_object(vendor_random random.hip "" random.h ${kernel_library_headers} ${user_library_headers}
-                  ${random_library_headers})
+set(twin_headers twin.h twin.hpp own_errors.hpp "${PROJECT_SOURCE_DIR}/hip/core/arguments.h")
+add_vendor_object(vendor vendor.hip "" ${twin_headers})
+foreach(twin IN LISTS twins)
+  add_vendor_object(vendor_${twin} twins/${twin}.hip "" ${twin_headers})
+endforeach()
+set(random_headers ${device_headers})
+list(FILTER random_headers EXCLUDE REGEX "/hip/(grid|primitives|user)/")
+add_vendor_object(vendor_random random.hip "" random.h ${random_headers})
 foreach(key int32_t uint32_t int64_t uint64_t float double)
   add_vendor_object(vendor_sort_${key} sort.hip -DWFI_SORT_KEY=${key} sort.h sort_types.hpp own_errors.hpp
                     cub_sort.hpp rocprim_sort.hpp nans_aside.hpp)

@@ -14,101 +14,75 @@ target_include_directories(wavefold_internal SYSTEM INTERFACE ${platform_include
 target_compile_definitions(wavefold_internal INTERFACE _GNU_SOURCE "WAVEFOLD_VERSION=\"${PROJECT_VERSION}\""
                                                        ${platform_definitions})
 
-# ---- The kernels' source, in the order in which each header needs the others.
+include(../cmake/device_headers.cmake)
 
-set(device "${PROJECT_SOURCE_DIR}/include/wavefold/device")
-list(TRANSFORM platform_headers PREPEND "${device}/")
-list(TRANSFORM platform_user_headers PREPEND "${device}/")
-set(kernel_library_headers
-    ${device}/base.hpp ${platform_headers} ${device}/wave.hpp
-    core/arguments.h core/types.hpp core/operators.hpp tile/block.hpp core/pack.hpp tile/source.hpp tile/shared_tile.hpp
-    tile/tile_io.hpp tile/block_reduce.hpp
-    tile/block_scan.hpp tile/serial_tile.hpp tile/serial_scan.hpp grid/tagged_slots.hpp grid/report.hpp grid/tickets.hpp
-    grid/tile_totals.hpp primitives/scan.hpp primitives/reduce.hpp
-    primitives/adjacent_difference.hpp primitives/select_rules.hpp primitives/select.hpp primitives/segment_plan.hpp
-    primitives/segment_check.hpp
-    primitives/short_segments.hpp primitives/distributed.hpp primitives/segments.hpp)
-set(user_library_headers
-    ${platform_user_headers} ${device}/launch_abi.h ${device}/signature.hpp ${device}/integers.hpp ${device}/item.hpp
-    ${device}/logical_group.hpp ${device}/box_walker.hpp ${device}/platform_maths.hpp ${device}/philox.hpp
-    ${device}/congruential.hpp ${device}/engines.hpp ${device}/poisson.hpp ${device}/distributions.hpp
-    ${device}.hpp user/user_code.hpp user/user_constants.hpp)
-set(random_library_headers random/arguments.h random/set_up.hpp random/draw.hpp random/generate.hpp)
-foreach(library kernel_library user_library random_library)
-  list(TRANSFORM ${library}_headers PREPEND "${PROJECT_SOURCE_DIR}/hip/" REGEX "^[^/]")
-  string(JOIN "," header_list ${${library}_headers})
-  add_custom_command(
-    OUTPUT "${generated}/${library}.hpp"
-    COMMAND "${CMAKE_COMMAND}" "-DOUTPUT=${generated}/${library}.hpp" "-DHEADERS=${header_list}" -P
-            "${PROJECT_SOURCE_DIR}/cmake/join_headers.cmake"
-    DEPENDS ${${library}_headers} "${PROJECT_SOURCE_DIR}/cmake/join_headers.cmake"
-    VERBATIM)
-  set_property(SOURCE kernel/library.c APPEND PROPERTY OBJECT_DEPENDS "${generated}/${library}.hpp")
-endforeach()
+# ---- All that is written by hand. The build's tool links it too, for the primitives' descriptors.
 
-# ---- What needs no device: tables, configs and the way from key to code object.
-
-add_library(
-  wavefold_core OBJECT
-  config/architectures.c config/config.c config/config_text.c user/registry.c base/error.c base/files.c
-  primitives/list.c base/structs.c base/text.c user/tokens.c user/types.c
-  kernel/cache.c kernel/cache_folder.c user/includes.c user/inputs.c
-  kernel/key.c kernel/library.c random/key.c random/kinds.c config/table_read.c config/table.c
-  config/table_write.c
-  ${platform_compiler_sources})
+set(folders base user config kernel runtime call primitives random distributed)
+list(TRANSFORM folders APPEND /*.c OUTPUT_VARIABLE patterns)
+file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+add_library(wavefold_core OBJECT ${sources} ${platform_sources} "${generated}/headers.c")
 target_link_libraries(wavefold_core PRIVATE wavefold_internal)
+
+# What takes the place of the vendor's objects on the CPU, and in the tool.
+file(GLOB twins CONFIGURE_DEPENDS ../hip/vendor/twins/*.hip)
+list(TRANSFORM twins REPLACE ".*/(.*)[.]hip" "\\1")
+list(TRANSFORM twins REPLACE ".+" "NO_TWIN(wfi_\\0_twin)" OUTPUT_VARIABLE no_twins)
+string(JOIN "\n" no_twins "#include <vendor/none.h>" ${no_twins} "")
+file(CONFIGURE OUTPUT "${generated}/no_twins.c" CONTENT "${no_twins}")
+add_library(wavefold_no_vendor OBJECT ../hip/vendor/none.c "${generated}/no_twins.c")
+target_link_libraries(wavefold_no_vendor PRIVATE wavefold_internal)
 
 # ---- Built-in tables and kernels.
 
-add_executable(wavefold_embed embed/main.c embed/list.c $<TARGET_OBJECTS:wavefold_core>)
-target_link_libraries(wavefold_embed PRIVATE wavefold_internal ${private_libraries})
+function(add_embed_tool name)
+  add_executable(${name} ${ARGN} embed/absent.c embed/list.c embed/main.c)
+  target_link_libraries(${name} PRIVATE wavefold_core wavefold_no_vendor wavefold_internal ${private_libraries})
+endfunction()
+
 set(built_in_sources "${generated}/tables.c" "${generated}/built_ins.c")
 if(wavefold_platform STREQUAL "cpu")
-  target_sources(wavefold_embed PRIVATE embed/cpu_kernels.c)
+  add_embed_tool(wavefold_embed embed/cpu_kernels.c)
   target_compile_definitions(wavefold_embed PRIVATE WFI_KERNEL_SHARDS=4)
-  foreach(shard RANGE 4)
+  foreach(shard RANGE 3)
     list(APPEND built_in_sources "${generated}/kernels_${shard}.cpp")
     set_source_files_properties("${generated}/kernels_${shard}.cpp" PROPERTIES COMPILE_OPTIONS "${cpu_kernel_flags}")
   endforeach()
+  set(vendor_parts $<TARGET_OBJECTS:wavefold_no_vendor>)
 else()
-  target_sources(wavefold_embed PRIVATE embed/gpu_kernels.c)
+  add_embed_tool(wavefold_embed embed/gpu_kernels.c)
+  set(images "${generated}/images.bin")
+  set_property(SOURCE "${generated}/built_ins.c" PROPERTY OBJECT_DEPENDS "${images}")
   include(../cmake/vendor_objects.cmake)
+  set(vendor_parts ${vendor_object})
 endif()
-
 if(wavefold_platform STREQUAL "amd") # for scripts/inspect_amd
-  add_executable(wavefold_listing EXCLUDE_FROM_ALL embed/main.c embed/list.c embed/listing.c
-                                  $<TARGET_OBJECTS:wavefold_core>)
-  target_link_libraries(wavefold_listing PRIVATE wavefold_internal ${private_libraries})
+  add_embed_tool(wavefold_listing EXCLUDE_FROM_ALL embed/listing.c)
 endif()
 
 file(GLOB tables CONFIGURE_DEPENDS "${WAVEFOLD_CONFIGS}/*.json")
 string(JOIN "," target_list ${wavefold_targets})
 add_custom_command(
-  OUTPUT ${built_in_sources}
+  OUTPUT "${generated}/embedded"
+  BYPRODUCTS ${built_in_sources} ${images}
   COMMAND "${CMAKE_COMMAND}" -E env "WAVEFOLD_CACHE=${generated}/cache" $<TARGET_FILE:wavefold_embed> "${generated}"
           "${target_list}" ${tables}
+  COMMAND "${CMAKE_COMMAND}" -E touch "${generated}/embedded"
   DEPENDS wavefold_embed ${tables}
   COMMENT "Making the built-in tables and kernels for ${target_list}"
   VERBATIM)
+add_custom_target(wavefold_embedded DEPENDS "${generated}/embedded")
 
 # ---- The library.
 
-add_library(
-  wavefold_calls OBJECT
-  call/arrays.c call/call.c call/check.c call/init.c call/launch.c runtime/faults.c runtime/memory.c runtime/queue.c primitives/range.c call/report.c
-  runtime/scratch.c runtime/timer.c config/table_stack.c
-  user/parameters.c user/type_sources.c kernel/image.c primitives/named_kernel.c kernel/registry.c kernel/signature.c user/source.c
-  primitives/adjacent_difference.c primitives/parallel_for.c primitives/reduce.c primitives/scan.c primitives/segments.c
-  primitives/select.c primitives/sort.c ../hip/vendor/sort_by_type.cpp
-  random/checkpoint.c random/distribution.c random/engines.c random/generate.c random/spacing.c runtime/turns.c
-  distributed/agreed.c distributed/combining.c distributed/difference.c distributed/steps.c
-  ${platform_sources} ${built_in_sources})
-target_link_libraries(wavefold_calls PRIVATE wavefold_internal)
+add_library(wavefold_built_ins OBJECT ${built_in_sources} ${vendor_sources} ../hip/vendor/sort_by_type.cpp)
+target_link_libraries(wavefold_built_ins PRIVATE wavefold_internal)
+add_dependencies(wavefold_built_ins wavefold_embedded)
 
 add_library(wavefold SHARED)
 add_library(wavefold_static STATIC)
 foreach(library wavefold wavefold_static)
-  target_sources(${library} PRIVATE $<TARGET_OBJECTS:wavefold_core> $<TARGET_OBJECTS:wavefold_calls> ${vendor_object})
+  target_sources(${library} PRIVATE $<TARGET_OBJECTS:wavefold_core> $<TARGET_OBJECTS:wavefold_built_ins> ${vendor_parts})
   target_link_libraries(${library} PRIVATE ${private_libraries} stdc++)
   target_include_directories(${library} INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
                                                   "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")

@@ -6,10 +6,11 @@
 
 namespace wf::detail {
 
-template <class Block> WF_DEVICE u64 draw_tile(const wfi_launch_span &span, const wfi_tagged_slots &slots) {
+template <class Block>
+WF_DEVICE u64 draw_tile(const wfi_launch_span &span, const wfi_tagged_slots &slots, u32 &shared) {
   u64 index = span.first_tile;
   if (span.launch_tiles > 1)
-    index += Block::once([&] { return draw_ticket(slots.counters, span.launch_tiles); });
+    index += Block::once(shared, [&] { return draw_ticket(slots.counters, span.launch_tiles); });
   return index;
 }
 

@@ -1,6 +1,7 @@
 // out[i] = op(in[i], its left or right neighbour). Neighbours come from the work-item's own run, from
 // the next lane, from the next wave through shared memory, or from beyond the tile's edge.
 #pragma once
+#include "adjacent_difference_arguments.h"
 #include "core/operators.hpp"
 #include "grid/tickets.hpp"
 #include "tile/serial_tile.hpp"
@@ -36,13 +37,14 @@ WF_DEVICE void bridge_shares(const wfi_adjacent_difference_arguments &arguments,
     *first = convert<Out>(Op{}(convert<T>(*first), convert<T>(*last)));
 }
 
-template <class Block, class Source, class Out, class Op, bool Right>
+template <class Block, class Source, class Sink, class Op, bool Right>
 WF_DEVICE void difference_serial_tile(const wfi_adjacent_difference_arguments &arguments,
                                       const Source source) {
+  using Out = typename Sink::item;
   using T = accumulator<Out>;
   const u64 index = arguments.span.first_tile + block_index();
   const tile tile = tile_at<Block>(index, arguments.span.n);
-  Out *out = static_cast<Out *>(arguments.span.out) + tile.first;
+  const Sink out = Sink(arguments.span.out).from(tile.first);
   Out items[Block::items + 1];
   Out *own = items + !Right, *neighbours = items + Right;
   for (u64 i = 0; i < tile.count; ++i)
@@ -51,22 +53,23 @@ WF_DEVICE void difference_serial_tile(const wfi_adjacent_difference_arguments &a
   const u64 outermost = Right ? tile.count - 1 : 0;
   const bool at_end = !has_edge<Right>(index, arguments.span.tiles);
   if (at_end) {
-    out[outermost] = convert<Out>(item_at(source, tile.first + outermost));
+    out.put(outermost, convert<Out>(item_at(source, tile.first + outermost)));
   } else {
     const auto edge = arguments.edges ? static_cast<const typename Source::item *>(arguments.edges)[index]
                                       : item_at(source, edge_position<Block, Right>(index));
     neighbours[outermost] = convert<Out>(edge);
   }
   for (u64 i = at_end && !Right, end = tile.count - (at_end && Right); i < end; ++i)
-    out[i] = convert<Out>(Op{}(convert<T>(own[i]), convert<T>(neighbours[i])));
+    out.put(i, convert<Out>(Op{}(convert<T>(own[i]), convert<T>(neighbours[i]))));
 }
 
-template <class Block, class Source, class Out, class Op, bool Right>
+template <class Block, class Source, class Sink, class Op, bool Right>
 WF_DEVICE void difference_shared_tile(const wfi_adjacent_difference_arguments &arguments,
                                       const Source &source) {
   using In = typename Source::item;
+  using Out = typename Sink::item;
   using T = accumulator<Out>;
-  using io = tile_io<Block, Source, Out, Op>;
+  using io = tile_io<Block, Source, Sink, Op>;
   using wave = typename Block::wave;
   constexpr int run = io::held::run;
   constexpr int rows = io::held::rows;
@@ -86,7 +89,7 @@ WF_DEVICE void difference_shared_tile(const wfi_adjacent_difference_arguments &a
   io::load(source, tile, values, dynamic_shared_memory());
   const auto item = [&](int row, int i) -> T & { return values[away(row * run + i, Block::items)]; };
 
-  WF_SHARED shared_array<T, Block::waves> wave_ends;
+  WF_SHARED wave_values<Block, T> wave_ends;
   if (lane == Block::lanes - 1)
     wave_ends[wave_index] = item(rows - 1, run - 1);
   Block::barrier();
@@ -118,28 +121,29 @@ WF_DEVICE void difference_shared_tile(const wfi_adjacent_difference_arguments &a
       return position < tile.count && !(at_end && position == (Right ? tile.count - 1 : 0));
     });
   }
-  io::store(span.out, tile, values, dynamic_shared_memory());
+  io::store(Sink(span.out), tile, values, dynamic_shared_memory());
 }
 
-template <class Block, class Source, class Out, class Op, bool Right>
+template <class Block, class Source, class Sink, class Op, bool Right>
 WF_DEVICE void difference_tile(const wfi_adjacent_difference_arguments &arguments, const Source &source) {
   if constexpr (is_serial<Block>)
-    difference_serial_tile<Block, Source, Out, Op, Right>(arguments, source);
+    difference_serial_tile<Block, Source, Sink, Op, Right>(arguments, source);
   else
-    difference_shared_tile<Block, Source, Out, Op, Right>(arguments, source);
+    difference_shared_tile<Block, Source, Sink, Op, Right>(arguments, source);
 }
 
-template <class Block, class Source, class Out, class Op>
-WF_DEVICE void adjacent_difference(const wfi_adjacent_difference_arguments &arguments, const Source &source) {
+template <class Block, class Source, class Sink, class Op, class Arguments>
+WF_DEVICE void adjacent_difference(const Arguments &arguments) {
+  const Source source(arguments);
   start_early<Block>(arguments.span, arguments.phase == WFI_DIFFERENCES, source);
   if (arguments.phase == WFI_DIFFERENCES)
-    arguments.right ? difference_tile<Block, Source, Out, Op, true>(arguments, source)
-                    : difference_tile<Block, Source, Out, Op, false>(arguments, source);
+    arguments.right ? difference_tile<Block, Source, Sink, Op, true>(arguments, source)
+                    : difference_tile<Block, Source, Sink, Op, false>(arguments, source);
   else if (arguments.phase == WFI_SAVE_EDGES)
     arguments.right ? save_edges<Block, Source, true>(arguments, source)
                     : save_edges<Block, Source, false>(arguments, source);
   else if (Block::thread() == 0)
-    bridge_shares<Source, Out, Op>(arguments, source);
+    bridge_shares<Source, typename Sink::item, Op>(arguments, source);
 }
 
 } // namespace wf::detail

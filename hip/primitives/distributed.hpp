@@ -2,6 +2,7 @@
 // segments, and each takes the subtrees left of it, on this device or another, before init.
 #pragma once
 #include "core/operators.hpp"
+#include "segments_arguments.h"
 #include "tile/block.hpp"
 
 namespace wf::detail {

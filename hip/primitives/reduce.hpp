@@ -4,20 +4,25 @@
 #include "core/operators.hpp"
 #include "grid/tagged_slots.hpp"
 #include "grid/tickets.hpp"
+#include "reduce_arguments.h"
 #include "tile/block_reduce.hpp"
 #include "tile/serial_tile.hpp"
 #include "tile/tile_io.hpp"
 
 namespace wf::detail {
 
-template <class Block, class Source, class Out, class Op>
-WF_DEVICE void reduce(const wfi_reduce_arguments &arguments, const Source &source) {
+template <class Block, class Source, class Sink, class Op, class Arguments>
+WF_DEVICE void reduce(const Arguments &arguments) {
+  using Out = typename Sink::item;
   using T = accumulator<Out>;
-  using io = tile_io<Block, Source, Out, Op>;
+  using io = tile_io<Block, Source, Sink, Op>;
   using Group = block<Block::size, WFI_TOTALS_PER_THREAD, Block::lanes, method::direct, method::direct>;
   const wfi_launch_span &span = arguments.span;
   const wfi_tagged_slots &slots = arguments.slots;
+  const Source source(arguments);
   const Op op{};
+  WF_SHARED wave_values<Block, T> wave_totals, group_totals;
+  WF_SHARED bool is_last;
 
   start_early<Block>(span, 0, source); // a tile that is prefetched just before it is loaded arrives later
   u64 index = span.first_tile + block_index();
@@ -34,14 +39,14 @@ WF_DEVICE void reduce(const wfi_reduce_arguments &arguments, const Source &sourc
     io::pad(own, values, Op::identity());
     total = wave_total<Block, typename io::held>(values, op);
   }
-  total = block_reduce<Block>(total, op);
+  total = block_reduce<Block>(total, op, wave_totals);
 
   u64 first_slot = 0;
   u32 *counters = slots.counters;
   for (u64 count = span.tiles; count > 1;) {
     const u64 group_index = index / Group::tile_items;
     const tile group = tile_at<Group>(group_index, count);
-    const bool last = Block::once([&] {
+    const bool last = Block::once(is_last, [&] {
       publish(slots, first_slot + index, total);
       return draw_ticket(counters + group_index, group.count) == group.count - 1;
     });
@@ -59,7 +64,7 @@ WF_DEVICE void reduce(const wfi_reduce_arguments &arguments, const Source &sourc
     for (u32 i = 0; i < Group::items; ++i)
       totals[i] = start + i < group.count ? looks[i].settle(slots, first_slot + group.first + start + i)
                                           : Op::identity();
-    total = block_reduce<Group>(wave_total<Group, blocked<Group>>(totals, op), op);
+    total = block_reduce<Group>(wave_total<Group, blocked<Group>>(totals, op), op, group_totals);
 
     first_slot += count;
     count = (count + Group::tile_items - 1) / Group::tile_items;
@@ -67,7 +72,7 @@ WF_DEVICE void reduce(const wfi_reduce_arguments &arguments, const Source &sourc
     index = group_index;
   }
   if (Block::thread() == 0)
-    *static_cast<Out *>(span.out) = convert<Out>(op(initial_value<Out, Op>(arguments.init), total));
+    Sink(span.out).put(0, convert<Out>(op(initial_value<Out, Op>(arguments.init), total)));
 }
 
 } // namespace wf::detail

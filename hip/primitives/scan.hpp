@@ -3,6 +3,7 @@
 #include "core/operators.hpp"
 #include "grid/tickets.hpp"
 #include "grid/tile_totals.hpp"
+#include "scan_arguments.h"
 #include "tile/block_reduce.hpp"
 #include "tile/block_scan.hpp"
 #include "tile/serial_scan.hpp"
@@ -10,9 +11,10 @@
 
 namespace wf::detail {
 
-template <class Block, class Source, class Out, class Op> struct scan_parts {
+template <class Block, class Source, class Sink, class Op> struct scan_parts {
+  using Out = typename Sink::item;
   using T = accumulator<Out>;
-  using io = tile_io<Block, Source, Out, Op>;
+  using io = tile_io<Block, Source, Sink, Op>;
   using totals = tile_totals<Block, T, Op>;
   using prefixes = block_scan<Block, typename io::held, T, Op>;
 
@@ -43,26 +45,30 @@ template <class Block, class Source, class Out, class Op> struct scan_parts {
       scanned.prepend(left[i]);
     scanned.prepend(init);
     scanned.finish(arguments.exclusive);
-    io::store(span.out, tile_at<Block>(index, span.n), scanned.values, buffer);
+    io::store(Sink(span.out), tile_at<Block>(index, span.n), scanned.values, buffer);
     report_total(arguments, index, total, left, subtrees, init);
   }
 };
 
 // A block for each tile: the shortest way through a small input.
-template <class Block, class Source, class Out, class Op>
-WF_INLINE_CALLS WF_DEVICE void scan(const wfi_scan_arguments &arguments, const Source &source) {
-  using parts = scan_parts<Block, Source, Out, Op>;
+template <class Block, class Source, class Sink, class Op, class Arguments>
+WF_INLINE_CALLS WF_DEVICE void scan(const Arguments &arguments) {
+  using parts = scan_parts<Block, Source, Sink, Op>;
   using io = typename parts::io;
+  using Out = typename parts::Out;
   const wfi_launch_span &span = arguments.span;
+  const Source source(arguments);
   const typename parts::totals totals(arguments.slots, span.tiles);
   WF_SHARED typename parts::totals::subtrees left;
+  WF_SHARED wave_values<Block, typename parts::T> wave_totals;
+  WF_SHARED u32 ticket;
 
   start_early<Block>(span, 1, source);
-  const u64 index = draw_tile<Block>(span, arguments.slots);
+  const u64 index = draw_tile<Block>(span, arguments.slots, ticket);
   const tile tile = tile_at<Block>(index, span.n);
   if constexpr (is_serial<Block>) {
     with_serial_vectors<Out>([&] {
-      serial_scan<Block::items, Out, Op> scanned(static_cast<Out *>(span.out) + tile.first, tile.count);
+      serial_scan<Block::items, Out, Op> scanned(Sink(span.out).from(tile.first).out, tile.count);
       const auto total = with_items<Block, Out, Op>(source, tile, [&](auto item) {
         return arguments.exclusive ? scanned.template take<true>(item) : scanned.template take<false>(item);
       });
@@ -78,7 +84,7 @@ WF_INLINE_CALLS WF_DEVICE void scan(const wfi_scan_arguments &arguments, const S
     typename parts::prefixes scanned;
     io::load(source, tile, scanned.values, dynamic_shared_memory());
     io::pad(tile, scanned.values, Op::identity());
-    const auto total = scanned.scan_tile(arguments.exclusive);
+    const auto total = scanned.scan_tile(arguments.exclusive, &wave_totals);
     if (span.tiles > 1)
       parts::trade_totals(totals, index, total, left);
     parts::complete(arguments, index, scanned, total, left, dynamic_shared_memory());
@@ -89,16 +95,18 @@ WF_INLINE_CALLS WF_DEVICE void scan(const wfi_scan_arguments &arguments, const S
 // several tiles under way. In a round, one tile starts to load; the `fresh` one, which has arrived, is
 // parked in shared memory and its total published; and the `ripe` one, parked so long ago that the
 // totals left of it are there, is scanned and stored.
-template <class Block, class Source, class Out, class Op>
-WF_DEVICE void pipelined_scan(const wfi_scan_arguments &arguments, const Source &source) {
-  using parts = scan_parts<Block, Source, Out, Op>;
+template <class Block, class Source, class Sink, class Op, class Arguments>
+WF_DEVICE void pipelined_scan(const Arguments &arguments) {
+  using parts = scan_parts<Block, Source, Sink, Op>;
   using io = typename parts::io;
   using T = typename parts::T;
   const wfi_launch_span &span = arguments.span;
+  const Source source(arguments);
   const typename parts::totals totals(arguments.slots, span.tiles);
   const u32 count = span.launch_tiles;
   const u32 lag = arguments.pipeline_depth - 1;
   WF_SHARED typename parts::totals::subtrees left;
+  WF_SHARED wave_values<Block, T> fresh_totals, ripe_totals;
 
   // Each round's ticket is drawn two rounds ahead. A block's first one past `count` is its last.
   constexpr u32 kept = 8;
@@ -142,7 +150,7 @@ WF_DEVICE void pipelined_scan(const wfi_scan_arguments &arguments, const Source 
     if (publishes) {
       T values[Block::items];
       io::template unpark<blocked<Block>>(buffer(stage), values); // which takes the fewest shuffles
-      fresh_total = block_reduce<Block>(wave_total<Block, blocked<Block>>(values, Op{}), Op{});
+      fresh_total = block_reduce<Block>(wave_total<Block, blocked<Block>>(values, Op{}), Op{}, fresh_totals);
       totals.publish_tile(span.first_tile + fresh, fresh_total);
     }
     if (draws)
@@ -154,7 +162,7 @@ WF_DEVICE void pipelined_scan(const wfi_scan_arguments &arguments, const Source 
       typename parts::prefixes scanned;
       io::unpark(buffer(stage), scanned.values);
       io::pad(tile_of(ripe), scanned.values, Op::identity());
-      const T total = scanned.scan_tile(arguments.exclusive);
+      const T total = scanned.scan_tile(arguments.exclusive, &ripe_totals);
       if (draws && span.prefetch && drawn < count) // any sooner costs an H100 3%; any later, an H200 1%
         source.prefetch(tile_of(drawn));
       parts::complete(arguments, span.first_tile + ripe, scanned, total, left, buffer(stage));

@@ -3,6 +3,7 @@
 #pragma once
 #include "core/operators.hpp"
 #include "grid/report.hpp"
+#include "segments_arguments.h"
 #include "tile/block.hpp"
 
 namespace wf::detail {
@@ -13,8 +14,9 @@ WF_DEVICE u64 *segments_left_out(const wfi_segmented_arguments &arguments) {
 }
 
 // Takes a tile's worth of segments. A reduction's empty ones get init here, since no tile has them.
-template <class Block, class Out, class Op, bool Reduces, class Offset>
+template <class Block, class Sink, class Op, bool Reduces, class Offset>
 WF_DEVICE void check_offsets(const wfi_segmented_arguments &arguments) {
+  using Out = typename Sink::item;
   constexpr u32 batch = Block::items < 8 ? Block::items : 8;
   const wfi_segment_list &list = arguments.segments;
   const tile own = tile_at<Block>(arguments.span.first_tile + block_index(), list.count);
@@ -44,8 +46,8 @@ WF_DEVICE void check_offsets(const wfi_segmented_arguments &arguments) {
         bad_turn = i;
         bad = starts_outside ? starts[i] : ends[i];
       } else if (Reduces && starts[i] == ends[i]) {
-        static_cast<Out *>(arguments.span.out)[own.first + first + i * Block::size] =
-            convert<Out>(initial_value<Out, Op>(arguments.init));
+        Sink(arguments.span.out)
+            .put(own.first + first + i * Block::size, convert<Out>(initial_value<Out, Op>(arguments.init)));
       }
     }
     if (bad_turn < batch) {

@@ -11,7 +11,7 @@
 // So a tile has under 2 W items, only its first chunk can continue a segment, and only its last can be
 // whole. Chunk c of a segment lies c tiles after its chunk 0.
 #pragma once
-#include "core/arguments.h"
+#include "segments_arguments.h"
 #include "tile/block.hpp"
 
 namespace wf::detail {

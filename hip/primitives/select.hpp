@@ -11,7 +11,8 @@ namespace wf::detail {
 
 // Finds how many of the tile's items are kept before each of this work-item's runs, with one block barrier.
 // Returns how many are kept in all. Unlike block_scan, it takes any shape.
-template <class Block, class Held> WF_DEVICE u32 rank_runs(const marks<Block::items> &kept, u32 *ranks) {
+template <class Block, class Held>
+WF_DEVICE u32 rank_runs(const marks<Block::items> &kept, u32 *ranks, wave_values<Block, u32> &wave_counts) {
   using wave = typename Block::wave;
   u32 in_wave = 0;
   WF_UNROLL
@@ -27,7 +28,6 @@ template <class Block, class Held> WF_DEVICE u32 rank_runs(const marks<Block::it
     });
   }
 
-  WF_SHARED u32 wave_counts[Block::waves];
   if (wave::lane() == 0)
     wave_counts[Block::wave_index()] = in_wave;
   Block::barrier();
@@ -45,30 +45,33 @@ template <class Block, class Held> WF_DEVICE u32 rank_runs(const marks<Block::it
 }
 
 // Leaves out what is past the capacity. Starts from a 128-byte line, so that each wave stores whole lines.
-template <class Block, class Item>
-WF_DEVICE void store_packed(void *array, u64 first, u64 capacity, const Item *packed, int count) {
+template <class Block, class Sink, class Item>
+WF_DEVICE void store_packed(const Sink &sink, u64 first, u64 capacity, const Item *packed, int count) {
   const i64 left_out = static_cast<i64>(first + count - capacity);
   if (left_out > 0)
     count = left_out >> 31 ? 0 : count - static_cast<int>(left_out);
-  Item *to = static_cast<Item *>(array) + first;
-  const int skew = Block::size > 1 ? reinterpret_cast<u64>(to) % 128 / sizeof(Item) : 0;
+  const Sink to = sink.from(first);
+  const int skew = Block::size > 1 ? to.template skew<128 / sizeof(Item)>() : 0;
   for (int i = static_cast<int>(Block::thread()) - skew; i < count; i += Block::size)
     if (i >= 0)
-      pack<Item, 1>::store(to + i, packed + i);
+      to.template store<1>(i, packed + i);
 }
 
-template <class Block, class Source, class Shown, class Rule, class Arguments>
-WF_DEVICE void select(const Arguments &arguments, const Source &source) {
+template <class Block, class Source, class Sink, class Rule, class Arguments>
+WF_DEVICE void select(const Arguments &arguments) {
   using Item = typename Source::item;
-  using io = tile_io<Block, Source, Item, no_op>;
+  using io = tile_io<Block, Source, Sink, no_op>;
   using held = typename io::held;
   const wfi_launch_span &span = arguments.span;
   const tile_totals<Block, u64, op_sum<u64>> totals(arguments.slots, span.tiles);
   WF_SHARED typename decltype(totals)::subtrees left;
+  WF_SHARED wave_values<Block, u32> wave_counts;
+  WF_SHARED u32 ticket;
+  const Source source(arguments);
   const Rule rule(arguments);
 
   source.in ? start_early<Block>(span, 1, source, rule) : start_early<Block>(span, 1, rule);
-  const u64 index = draw_tile<Block>(span, arguments.slots);
+  const u64 index = draw_tile<Block>(span, arguments.slots, ticket);
   const tile tile = tile_at<Block>(index, span.n);
   accumulator<Item> values[Block::items];
   if (source.in) {
@@ -83,7 +86,7 @@ WF_DEVICE void select(const Arguments &arguments, const Source &source) {
   }
   const marks<Block::items> kept = rule.template mark<Block, held>(tile, source.in, values);
   u32 ranks[held::rows];
-  const u32 kept_here = rank_runs<Block, held>(kept, ranks);
+  const u32 kept_here = rank_runs<Block, held>(kept, ranks, wave_counts);
 
   // In place, the count lets later tiles overwrite this one, so first its items must have arrived.
   const bool in_place = span.in == span.out;
@@ -113,10 +116,10 @@ WF_DEVICE void select(const Arguments &arguments, const Source &source) {
     kept_before += left[i];
   const bool stays = in_place && kept_before + kept_here == tile.first + tile.count;
   if (!stays)
-    store_packed<Block>(span.out, kept_before, arguments.capacity, packed, kept_here);
+    store_packed<Block>(Sink(span.out), kept_before, arguments.capacity, packed, kept_here);
   if (arguments.rest)
-    store_packed<Block>(arguments.rest, tile.first - kept_before, arguments.capacity, packed + kept_here,
-                        tile.count - kept_here);
+    store_packed<Block>(Sink(arguments.rest), tile.first - kept_before, arguments.capacity,
+                        packed + kept_here, tile.count - kept_here);
   if (!has_successor && Block::thread() == 0)
     *arguments.count = kept_before + kept_here;
 }

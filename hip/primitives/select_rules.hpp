@@ -1,6 +1,7 @@
 // Which items a selection keeps. A rule marks a work-item's items, which it gets as unsigned bits and
-// judges as `Shown`. A user's rule is in user_code.hpp.
+// judges as `Shown`. A user's rule is in user/select.hpp.
 #pragma once
+#include "select_arguments.h"
 #include "tile/source.hpp"
 
 namespace wf::detail {

@@ -17,9 +17,11 @@ struct item_run {
 
 template <class Block, class Out, class Op> class short_segments {
   using T = accumulator<Out>;
+  static constexpr wfi_run_layout layout =
+      wfi_lay_out_runs(Block::size, Block::items, sizeof(T), sizeof(Out));
 
 public:
-  static constexpr u32 length = Block::items < WFI_SEGMENT_RUN ? Block::items : WFI_SEGMENT_RUN;
+  static constexpr u32 length = layout.length;
 
   WF_DEVICE short_segments(const chunk_range &chunks, void *memory)
       : chunks(chunks), nodes(static_cast<T *>(memory)),
@@ -43,17 +45,17 @@ public:
     Block::barrier();
   }
 
-  WF_DEVICE void store(Out *out) const {
+  template <class Sink> WF_DEVICE void store(const Sink &sink) const {
     Block::barrier();
     WF_NO_UNROLL
     for (u32 round = 0; round < chunks.items(); round += Block::size * length) {
       const u32 first = round + Block::thread();
       const int left = static_cast<int>(chunks.items() - first);
-      Out *to = out + chunks.own.item + first;
+      const Sink to = sink.from(chunks.own.item + first);
       WF_UNROLL
       for (u32 i = 0; i < length; ++i)
         if (static_cast<int>(i * Block::size) < left)
-          pack<Out, 1>::store(to + i * Block::size, &striped(first, i));
+          to.template store<1>(i * Block::size, &striped(first, i));
     }
   }
 
@@ -123,10 +125,7 @@ public:
 
 private:
   static constexpr u32 runs_a_chunk = Block::tile_items / length;
-  static constexpr u32 node_bytes =
-      (2 * runs_a_chunk * sizeof(T) + WFI_BANK_ROW_BYTES - 1) / WFI_BANK_ROW_BYTES * WFI_BANK_ROW_BYTES;
-  // A spare item after each cell puts neighbouring work-items' runs in different banks.
-  static constexpr u32 spare = length > 1 && Block::size > 1;
+  static constexpr u32 node_bytes = layout.items_at, spare = layout.spare;
   const chunk_range &chunks;
   T *nodes;
   Out *items;

@@ -2,6 +2,7 @@
 // pass through shared memory a row at a time, so that neighbouring lanes store neighbouring bytes.
 #pragma once
 #include "arguments.h"
+#include "core/types.hpp"
 #include "draw.hpp"
 #include "tile/block.hpp"
 
@@ -149,8 +150,9 @@ template <class Draw> WF_DEVICE Draw draw_of(const wfi_generate_arguments &argum
     return Draw(arguments.a, arguments.b);
 }
 
-template <class Block, class Engine, class Draw>
+template <class Block, class Engine, template <class, class> class Drawing, class T>
 WF_DEVICE void generate(const wfi_generate_arguments &arguments) {
+  using Draw = Drawing<T, scale_of<Engine>>;
   with_own_run<Block, Engine>(arguments, Draw::outputs, [&](run run, Engine &engine) {
     draw_run<Block, true>(arguments, run, engine, draw_of<Draw>(arguments));
   });

@@ -1,10 +1,11 @@
 // A block's shape, and the ways in which a tile's items are spread over its work-items.
 #pragma once
+#include "layout.h"
 #include <wavefold/device/wave.hpp>
 
 namespace wf::detail {
 
-enum class method { direct = 1, striped, vectorize, transpose, warp_transpose };
+enum class method { direct = WFI_DIRECT, striped, vectorize, transpose, warp_transpose };
 
 template <int Size, int Items, int Lanes, method Load, method Store> struct block {
   static constexpr int size = Size, items = Items, lanes = Lanes, waves = Size / Lanes;
@@ -19,16 +20,15 @@ template <int Size, int Items, int Lanes, method Load, method Store> struct bloc
       block_barrier();
   }
 
-  // Runs `compute` in one work-item, and gives its result to all.
-  template <class Compute> static WF_DEVICE auto once(Compute compute) {
+  // Runs `compute` in one work-item, and gives its result to all, through a variable in shared memory.
+  template <class T, class Compute> static WF_DEVICE T once(T &shared, Compute compute) {
     if constexpr (Size == 1) {
       return compute();
     } else {
-      WF_SHARED decltype(compute()) result;
       if (thread() == 0)
-        result = compute();
+        shared = compute();
       barrier();
-      return result;
+      return shared;
     }
   }
 };
@@ -38,6 +38,9 @@ template <class T, int N> struct shared_array {
   alignas(T) u8 bytes[N * sizeof(T)];
   WF_DEVICE T &operator[](u32 i) { return reinterpret_cast<T *>(bytes)[i]; }
 };
+
+// A block's pieces declare no shared memory. The kernel gives each what it needs, and most need this.
+template <class Block, class T> using wave_values = shared_array<T, Block::waves>;
 
 // A work-item holds `rows` runs of `run` consecutive items. In each row, `Width` neighbouring
 // work-items hold neighbouring runs:

@@ -42,12 +42,12 @@ template <class Block, class Held, class T, class Op> WF_DEVICE T wave_total(T *
 }
 
 // From each wave's total to the block's, with one block barrier.
-template <class Block, class T, class Op> WF_DEVICE T block_reduce(const T &total, Op op) {
+template <class Block, class T, class Op>
+WF_DEVICE T block_reduce(const T &total, Op op, wave_values<Block, T> &wave_totals) {
   if constexpr (Block::waves == 1) {
     Block::barrier();
     return total;
   } else {
-    WF_SHARED shared_array<T, Block::waves> wave_totals;
     if (Block::wave::lane() == 0)
       wave_totals[Block::wave_index()] = total;
     Block::barrier();

@@ -32,8 +32,9 @@ template <class Block, class Held, class T, class Op> class block_scan {
 public:
   T values[Block::items];
 
-  // Scans `values` within the tile, with one block barrier, and returns the tile's total.
-  WF_DEVICE T scan_tile(bool exclusive) {
+  // Scans `values` within the tile, with one block barrier, and returns the tile's total. A block of
+  // one wave needs no storage.
+  WF_DEVICE T scan_tile(bool exclusive, wave_values<Block, T> *storage) {
     T row_totals[rows];
     WF_UNROLL
     for (int row = 0; row < rows; ++row)
@@ -41,7 +42,7 @@ public:
         if (is_left || Op::is_cheap)
           prepend_to_row(row, is_left ? sibling : Op::identity());
       });
-    return join_waves(join_rows<rows>(row_totals, 0));
+    return join_waves(join_rows<rows>(row_totals, 0), storage);
   }
 
   WF_DEVICE void prepend(const T &left) {
@@ -112,11 +113,11 @@ private:
     }
   }
 
-  WF_DEVICE T join_waves(T total) {
+  WF_DEVICE T join_waves(T total, wave_values<Block, T> *storage) {
     if constexpr (Block::waves == 1) {
       Block::barrier();
     } else {
-      WF_SHARED shared_array<T, Block::waves> wave_totals;
+      wave_values<Block, T> &wave_totals = *storage;
       const u32 own = Block::wave_index();
       if (wave::lane() == 0)
         wave_totals[own] = total;

@@ -1,7 +1,6 @@
 // A tile in shared memory, written in one arrangement and read in another.
 #pragma once
 #include "block.hpp"
-#include "core/arguments.h"
 #include "core/pack.hpp"
 
 namespace wf::detail {

@@ -1,5 +1,5 @@
 // Where a kernel's items come from. A source gives `item`s, N at a time, by their index in the array.
-// The other kind, through a user's map, is in user_code.hpp.
+// The other kind, through a user's map, is in user/user_code.hpp.
 #pragma once
 #include "block.hpp"
 #include "core/arguments.h"

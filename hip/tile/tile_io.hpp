@@ -4,12 +4,15 @@
 // unless the method is direct. Both end in the same arrangement.
 #pragma once
 #include "shared_tile.hpp"
+#include "sink.hpp"
 #include "source.hpp"
 
 namespace wf::detail {
 
-// `buffer` is shared memory for one tile. A block barrier must stand between two uses of it.
-template <class Block, class Source, class Out, class Op> class tile_io {
+// `buffer` is shared memory for one tile. It is touched only where wfi_exchanges_tiles says, and a block
+// barrier must stand between two uses of it.
+template <class Block, class Source, class Sink, class Op> class tile_io {
+  using Out = typename Sink::item;
   using In = typename Source::item;
   using T = accumulator<Out>;
   static constexpr int items = Block::items;
@@ -30,13 +33,19 @@ template <class Block, class Source, class Out, class Op> class tile_io {
   using packed_order = accessed<Block::load, per_load>;
   using single_order = accessed<Block::load, 1>;
 
+  template <method Store, bool Regular>
+  static constexpr bool has_buffer = wfi_exchanges_tiles(Block::size, static_cast<int>(Block::load),
+                                                         static_cast<int>(Store), Regular);
+
 public:
-  static constexpr u32 buffer_bytes =
-      (Block::tile_items * widest + WFI_BANK_ROW_BYTES - 1) / WFI_BANK_ROW_BYTES * WFI_BANK_ROW_BYTES;
+  static constexpr u32 buffer_bytes = wfi_in_bank_rows(Block::tile_items * widest);
 
   // The arrangement in which the kernel works. A wave holds consecutive items.
   using held = choose<Block::load == method::transpose || Block::load == method::warp_transpose,
                       blocked<Block>, packed_order>;
+
+  static_assert(has_buffer<Block::load, true> || same<packed_order, held>);
+  static_assert(has_buffer<Block::load, false> || same<single_order, held>);
 
   // A tile whose loads have been issued. Nothing waits for them until it is parked or unpacked.
   struct arriving {
@@ -122,29 +131,32 @@ public:
         values[slot] = padding;
   }
 
-  static WF_DEVICE void store(void *out, tile tile, const T *values, void *buffer) {
+  static WF_DEVICE void store(const Sink &sink, tile tile, const T *values, void *buffer) {
     const shared_tile<Block, Out> shared{buffer};
-    Out *to = static_cast<Out *>(out) + tile.first;
+    const Sink to = sink.from(tile.first);
     if (Block::size == 1 && tile.count == items) {
       for (int slot = 0; slot < items; ++slot)
-        to[slot] = convert<Out>(values[slot]);
+        to.put(slot, convert<Out>(values[slot]));
       return;
     }
     Out raw[items];
     WF_UNROLL
     for (int slot = 0; slot < items; ++slot)
       raw[slot] = convert<Out>(values[slot]);
-    if (tile.count == Block::tile_items && pack<Out, per_store>::fits(to)) {
+    if (tile.count == Block::tile_items && to.template fits<per_store>()) {
       constexpr bool as_held = Block::store == method::vectorize && held::run % per_store == 0;
       using target = choose<as_held, held, accessed<Block::store, per_store>>;
+      static_assert(has_buffer<Block::store, true> || same<held, target>);
       shared.template rearrange<held, target>(raw);
       WF_UNROLL
       for (int slot = 0; slot < items; slot += per_store)
-        pack<Out, per_store>::store(to + target::start() + target::offset(slot), raw + slot);
+        to.from(target::start()).template store<per_store>(target::offset(slot), raw + slot);
     } else {
       using target = accessed<Block::store, 1>;
+      static_assert(has_buffer<Block::store, false> || same<held, target>);
       shared.template rearrange<held, target>(raw);
-      store_singly<target::width>(to + target::start(), static_cast<int>(tile.count - target::start()), raw);
+      store_singly<target::width>(to.from(target::start()), static_cast<int>(tile.count - target::start()),
+                                  raw);
     }
   }
 
@@ -174,19 +186,19 @@ private:
 
   // Item `slot` goes to to[slot * Stride], if that is among the `left`. Stores that straddle cache lines are
   // slow. So the lanes past an aligned boundary run one slot behind, and each of a wave's stores is aligned.
-  template <int Stride> static WF_DEVICE void store_singly(Out *to, int left, const Out *raw) {
-    const bool behind = Stride == Block::lanes && pack<Out, 1>::is_word &&
-                        reinterpret_cast<u64>(to) / sizeof(Out) % Stride < Block::wave::lane();
+  template <int Stride> static WF_DEVICE void store_singly(const Sink to, int left, const Out *raw) {
+    const bool behind =
+        Stride == Block::lanes && pack<Out, 1>::is_word && to.template skew<Stride>() < Block::wave::lane();
     const int lag = behind ? Stride : 0;
     if (!behind && 0 < left)
-      pack<Out, 1>::store(to, raw);
+      to.template store<1>(0, raw);
     WF_UNROLL
     for (int slot = 1; slot <= items; ++slot) {
       Out item = raw[slot < items ? slot : 0];
       if (behind) // not a choice of indices, which would put `raw` in memory
         item = raw[slot - 1];
       if ((behind || slot < items) && slot * Stride < left + lag)
-        pack<Out, 1>::store(to + (slot * Stride - lag), &item);
+        to.template store<1>(slot * Stride - lag, &item);
     }
   }
 

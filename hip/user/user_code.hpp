@@ -1,9 +1,8 @@
 // Users' types, operators and maps, fitted to the kernels.
 #pragma once
 #include "core/operators.hpp"
-#include "primitives/select_rules.hpp"
+#include "parts.hpp"
 #include "tile/source.hpp"
-#include <wavefold/device/signature.hpp>
 
 namespace wf::detail {
 
@@ -88,39 +87,6 @@ private:
   }
 };
 
-template <class Shown, class Code> struct keep_chosen {
-  using parameters = map_parameters<Shown, Code>;
-  const u64 *arguments;
-
-  template <class Arguments> WF_DEVICE explicit keep_chosen(const Arguments &all) : arguments(all.values) {}
-  WF_DEVICE void prefetch(tile /*tile*/) const {}
-
-  template <class Block, class Held, class Item, class T>
-  WF_DEVICE marks<Block::items> mark(tile tile, const Item * /*in*/, const T *values) const {
-    return mark_each<Block, Held>(tile, [&](int slot, u32 position) {
-      const auto x = shown(bit_cast<Shown>(convert<Item>(values[slot])));
-      return static_cast<bool>(parameters::call(Code::function(), arguments, x, tile.first + position));
-    });
-  }
-};
-
-template <class User> struct equality<opaque<User>> {
-  static WF_DEVICE bool holds(const opaque<User> &a, const opaque<User> &b) {
-    auto left = shown(a);
-    auto right = shown(b);
-    return compare(left, right, 0);
-  }
-
-private:
-  template <class U> static WF_DEVICE auto compare(U &a, U &b, int) -> decltype(static_cast<bool>(a == b)) {
-    return static_cast<bool>(a == b);
-  }
-  template <class U> static WF_DEVICE bool compare(U & /*a*/, U & /*b*/, long) {
-    static_assert(sizeof(U) == 0, "wavefold refuses: the type's source defines no __device__ operator==");
-    return false;
-  }
-};
-
 // Braces fit no `auto`. So they tell an index that has the items' type from one that only seemed to have it,
 // as the one template parameter of `(int x, auto i)`.
 template <class Lambda, class Item, class... Values>
@@ -138,29 +104,15 @@ template <class In, class Code> constexpr WF_DEVICE void note_item_and_index(wfi
   types.index = same<typed, bool> ? all_parameters<Lambda, Item>::code(1) : 0;
 }
 
-// Notes the types in which a kernel's part hands items to users' code, for the host to check.
-constexpr WF_DEVICE void note_types(wfi_parameter_types & /*types*/, const void * /*part*/) {}
 template <class In, class Out, class Code>
 constexpr WF_DEVICE void note_types(wfi_parameter_types &types, mapped_source<In, Out, Code> * /*part*/) {
   note_item_and_index<In, Code>(types);
-}
-template <class Shown, class Code>
-constexpr WF_DEVICE void note_types(wfi_parameter_types &types, keep_chosen<Shown, Code> * /*part*/) {
-  note_item_and_index<Shown, Code>(types);
 }
 template <class Out, class Code>
 constexpr WF_DEVICE void note_types(wfi_parameter_types &types, user_op<Out, Code> * /*part*/) {
   using Item = decltype(shown(Out{}));
   for (int i = 0; i < 2; ++i)
     types.operands[i] = all_parameters<decltype(Code::function()), Item, Item>::code(i);
-}
-
-template <class In, class Out, class Source, class Op, class Parameters>
-constexpr WF_DEVICE wfi_parameters describe_primitive() {
-  wfi_parameters parameters = Parameters::describe(alignof(In), alignof(Out));
-  note_types(parameters.types, static_cast<Source *>(nullptr));
-  note_types(parameters.types, static_cast<Op *>(nullptr));
-  return parameters;
 }
 
 } // namespace wf::detail

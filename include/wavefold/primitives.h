@@ -37,7 +37,8 @@ typedef struct wf_options {
 #define WF_ASSIGN_(to, a, b, c, d, e, f, g, h, i, j, k, l, ...) \
   wf_ignore_(to a, to b, to c, to d, to e, to f, to g, to h, to i, to j, to k, to l)
 #define WF_ASSIGN_ALL_(to, ...) \
-  WF_ASSIGN_(to, __VA_ARGS__, .map, .map, .map, .map, .map, .map, .map, .map, .map, .map, .map, .map)
+  WF_ASSIGN_(to, __VA_ARGS__, .reserved, .reserved, .reserved, .reserved, .reserved, .reserved, .reserved, \
+             .reserved, .reserved, .reserved, .reserved)
 #define WF_OPTIONS(...) \
   wf_address_([&] { \
     wf_options made_ = {}; \

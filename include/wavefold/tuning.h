@@ -18,6 +18,28 @@ wf_status wf_timer_start(wf_timer *timer);
 wf_status wf_timer_stop(wf_timer *timer, double *seconds); /* waits for the work since the start */
 void wf_timer_destroy(wf_timer *timer);
 
+/* ---- Primitives. They are numbered from 1, up to the last for which wf_primitive_name is not NULL. */
+
+/* What a primitive's configs may vary, besides `block_size`, `items_per_thread` and `size_limit`. */
+enum {
+  WF_KNOB_ANY_SHAPE = 1, /* the first two need not be powers of two */
+  WF_KNOB_LOAD_METHOD = 2,
+  WF_KNOB_STORE_METHOD = 4,
+  WF_KNOB_PIPELINE_DEPTH = 8,
+  WF_KNOB_PREFETCH = 16,
+  WF_KNOB_USE_VENDOR = 32
+};
+
+typedef struct wf_primitive_info {
+  size_t struct_size;
+  uint32_t knobs;
+  wf_type only_type; /* its table entries are all under this type; 0: each type has its own */
+} wf_primitive_info;
+
+wf_status wf_primitive_describe(wf_primitive primitive, wf_primitive_info *info);
+/* The config that serves a type on an architecture where no table has an entry. */
+wf_status wf_primitive_config(wf_primitive primitive, const char *arch, wf_type type, wf_config *config);
+
 /* ---- Tables. Entries are sorted by primitive, type and `up_to`. */
 
 typedef struct wf_table wf_table;

@@ -18,11 +18,11 @@ module wavefold
       wf_engines_export_size, wf_engines_export, wf_engines_import, wf_segmented_inclusive_scan, &
       wf_segmented_exclusive_scan, wf_segmented_reduce, wf_select, wf_select_if, wf_partition, wf_unique, &
       wf_sort, wf_sort_pairs, wf_timer_create, wf_timer_start, wf_timer_stop, wf_timer_destroy, &
-      wf_table_create, wf_table_read, wf_table_add, wf_table_write, wf_table_describe, wf_table_entry, &
-      wf_table_destroy, wf_table_folder, wf_built_in_table, wf_queue_table, wf_queue_table_problem, &
-      wf_config_origin, wf_queue_last_call, wf_build_describe, wf_cache_describe, wf_type_name, &
-      wf_type_size, wf_op_name, wf_exclusive_sum, wf_exclusive_min, wf_exclusive_max, wf_inclusive_sum, &
-      wf_inclusive_min, wf_inclusive_max
+      wf_primitive_describe, wf_primitive_config, wf_table_create, wf_table_read, wf_table_add, &
+      wf_table_write, wf_table_describe, wf_table_entry, wf_table_destroy, wf_table_folder, &
+      wf_built_in_table, wf_queue_table, wf_queue_table_problem, wf_config_origin, wf_queue_last_call, &
+      wf_build_describe, wf_cache_describe, wf_type_name, wf_type_size, wf_op_name, wf_exclusive_sum, &
+      wf_exclusive_min, wf_exclusive_max, wf_inclusive_sum, wf_inclusive_min, wf_inclusive_max
   public :: wf_string
 
   integer(c_int), parameter, public :: WF_PRIMITIVE_SCAN=1, WF_PRIMITIVE_REDUCE=2, &
@@ -38,6 +38,8 @@ module wavefold
   integer(c_int), parameter, public :: WF_BITS=1, WF_UNIFORM=2, WF_BERNOULLI=3, WF_GAUSSIAN=4, &
       WF_LOGNORMAL=5, WF_EXPONENTIAL=6, WF_POISSON=7, WF_UNIFORM_53=8, WF_INTEGERS=9
   integer(c_int), parameter, public :: WF_ASCENDING=0, WF_DESCENDING=1
+  integer(c_int), parameter, public :: WF_KNOB_ANY_SHAPE=1, WF_KNOB_LOAD_METHOD=2, WF_KNOB_STORE_METHOD=4, &
+      WF_KNOB_PIPELINE_DEPTH=8, WF_KNOB_PREFETCH=16, WF_KNOB_USE_VENDOR=32
   integer(c_int), parameter, public :: WF_KERNEL_NONE=0, WF_KERNEL_BUILT_IN=1, WF_KERNEL_CACHED=2, &
       WF_KERNEL_COMPILED=3, WF_KERNEL_VENDOR=4, WF_KERNEL_PRECOMPILED=5
   integer(c_int), parameter, public :: WF_I8=1, WF_U8=2, WF_I16=3, WF_U16=4, WF_I32=5, WF_U32=6, WF_I64=7, &
@@ -130,6 +132,12 @@ module wavefold
     type(c_ptr) :: offsets = c_null_ptr
     integer(c_int32_t) :: offset_type = 0
     integer(c_int32_t) :: base = 0
+  end type
+
+  type, bind(c), public :: wf_primitive_info
+    integer(c_size_t) :: struct_size = 16
+    integer(c_int32_t) :: knobs = 0
+    integer(c_int32_t) :: only_type = 0
   end type
 
   type, bind(c), public :: wf_table_info
@@ -654,6 +662,21 @@ module wavefold
       import
       type(c_ptr), value :: timer
     end subroutine
+    function wf_primitive_describe(primitive, info) result(returned) bind(c)
+      import
+      integer(c_int), value :: primitive
+      type(wf_primitive_info), intent(inout) :: info
+      integer(c_int) :: returned
+    end function
+    function c_wf_primitive_config(primitive, arch, type, config) result(returned) bind(c, &
+        name="wf_primitive_config")
+      import
+      integer(c_int), value :: primitive
+      character(kind=c_char), intent(in) :: arch(*)
+      integer(c_int32_t), value :: type
+      type(wf_config), intent(inout) :: config
+      integer(c_int) :: returned
+    end function
     function c_wf_table_create(arch, measured, basis, table) result(returned) bind(c, &
         name="wf_table_create")
       import
@@ -954,6 +977,15 @@ contains
     integer(c_int), value :: kind
     character(:), allocatable :: returned
     returned = wf_string(c_wf_distribution_name(kind))
+  end function
+
+  function wf_primitive_config(primitive, arch, type, config) result(returned)
+    integer(c_int), value :: primitive
+    character(*), intent(in) :: arch
+    integer(c_int32_t), value :: type
+    type(wf_config), intent(inout) :: config
+    integer(c_int) :: returned
+    returned = c_wf_primitive_config(primitive, terminated(arch), type, config)
   end function
 
   function wf_table_create(arch, measured, basis, table) result(returned)

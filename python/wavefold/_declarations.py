@@ -61,6 +61,13 @@ WF_INTEGERS = 9
 WF_ASCENDING = 0
 WF_DESCENDING = 1
 
+WF_KNOB_ANY_SHAPE = 1
+WF_KNOB_LOAD_METHOD = 2
+WF_KNOB_STORE_METHOD = 4
+WF_KNOB_PIPELINE_DEPTH = 8
+WF_KNOB_PREFETCH = 16
+WF_KNOB_USE_VENDOR = 32
+
 WF_KERNEL_NONE = 0
 WF_KERNEL_BUILT_IN = 1
 WF_KERNEL_CACHED = 2
@@ -184,6 +191,14 @@ class Segments(Sized):
     )
 
 
+class PrimitiveInfo(Sized):
+    _fields_ = (
+        ("struct_size", c.c_size_t),
+        ("knobs", c.c_uint32),
+        ("only_type", c.c_int32),
+    )
+
+
 class Distribution(Sized):
     _fields_ = (
         ("struct_size", c.c_size_t),
@@ -304,6 +319,8 @@ CHECKED: dict[str, tuple[Any, ...]] = {
     "wf_timer_create": (c.c_void_p, c.POINTER(c.c_void_p)),
     "wf_timer_start": (c.c_void_p,),
     "wf_timer_stop": (c.c_void_p, c.POINTER(c.c_double)),
+    "wf_primitive_describe": (c.c_int, c.POINTER(PrimitiveInfo)),
+    "wf_primitive_config": (c.c_int, c.c_char_p, c.c_int32, c.POINTER(Config)),
     "wf_table_create": (c.c_char_p, c.c_int, c.c_char_p, c.POINTER(c.c_void_p)),
     "wf_table_read": (c.c_char_p, c.POINTER(c.c_void_p)),
     "wf_table_add": (c.c_void_p, c.POINTER(TableKey), c.POINTER(Config)),

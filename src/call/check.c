@@ -1,43 +1,37 @@
-/* The first step of a call. Nothing has been written when it refuses. */
+#include "check.h"
+
 #include "base/error.h"
 #include "base/structs.h"
-#include "call.h"
-#include "primitives/list.h"
+#include "init.h"
 #include "user/parameters.h"
-#include "user/registry.h"
 #include "user/types.h"
 
-wf_status wfi_check_options(struct wfi_call *call, const wf_options *given) {
-  const struct wfi_primitive *primitive = wfi_primitive(call->primitive);
+static wf_status check_options(struct wfi_call *call, const wf_options *given) {
   wf_options *options = &call->options;
-  if (given)
-    WFI_TRY(wfi_struct_in("wf_options", options, sizeof *options, given));
-  if (options->init && !primitive->combines)
-    return wfi_fail(WF_ERROR_ARGUMENT, "options.init does not apply to this call; leave it NULL");
-  if (options->total && !primitive->has_total)
-    return wfi_fail(WF_ERROR_ARGUMENT,
-                    "options.total applies to scans alone, without segments; leave it NULL");
-  if (options->capacity && !call->selection.rule)
-    return wfi_fail(WF_ERROR_ARGUMENT, "options.capacity does not apply to this call; leave it zero");
-  if (options->reserved)
-    return wfi_fail(WF_ERROR_ARGUMENT, "options.reserved is set, which Wavefold %s does not know",
-                    wf_version());
+  WFI_TRY(wfi_struct_in("wf_options", options, sizeof *options, given));
+  const unsigned takes = call->primitive->options;
+  const char *stray = options->config && !call->primitive->tunable         ? "config"
+                      : options->init && !(takes & WFI_TAKES_INIT)         ? "init"
+                      : options->total && !(takes & WFI_TAKES_TOTAL)       ? "total"
+                      : options->map && !(takes & WFI_TAKES_MAP)           ? "map"
+                      : options->capacity && !(takes & WFI_TAKES_CAPACITY) ? "capacity"
+                      : options->out_type && options->out_type != call->type && !(takes & WFI_TAKES_OUT_TYPE)
+                          ? "out_type"
+                      : options->reserved ? "reserved"
+                                          : NULL;
+  if (stray)
+    return wfi_fail(WF_ERROR_ARGUMENT, "options.%s does not apply to this call; leave it zero", stray);
   if (options->prepare_only > 1)
     return wfi_fail(WF_ERROR_ARGUMENT, "options.prepare_only is %u; it must be 0 or 1",
                     (unsigned)options->prepare_only);
-  return WF_OK;
-}
-
-wf_status wfi_check_plain_options(struct wfi_call *call, const wf_options *given, wf_type type) {
-  WFI_TRY(wfi_check_options(call, given));
-  if (call->options.map || (call->options.out_type && call->options.out_type != type))
-    return wfi_fail(WF_ERROR_ARGUMENT, "options.%s does not apply to this call; leave it zero",
-                    call->options.map ? "map" : "out_type");
+  if (options->map) {
+    call->function = options->map;
+    call->function_name = "map";
+  }
   return WF_OK;
 }
 
 static wf_status check_types(struct wfi_call *call) {
-  call->out_type = call->options.out_type ? call->options.out_type : call->type;
   WFI_TRY(wfi_check_type("type", call->type));
   WFI_TRY(wfi_check_type("out_type", call->out_type));
   if (call->lambda) /* its result converts, not its input */
@@ -52,13 +46,14 @@ static wf_status check_types(struct wfi_call *call) {
   return WF_OK;
 }
 
-static wf_status check_op(const struct wfi_call *call, const struct wfi_primitive *primitive) {
+static wf_status check_op(const struct wfi_call *call) {
+  const bool combines = call->primitive->op == WFI_ASSOCIATIVE_OP;
   const struct wfi_definition *created = wfi_definition(WFI_OP, call->op);
   if (created && created->facts.type != call->out_type)
     return wfi_fail(WF_ERROR_ARGUMENT,
                     "the operator was created for the type %s, and this call's output has another, %s",
                     wf_type_name(created->facts.type), wf_type_name(call->out_type));
-  if (created && primitive->combines && !created->facts.has_identity)
+  if (created && combines && !created->facts.has_identity)
     return wfi_fail(WF_ERROR_ARGUMENT,
                     "the operator was created with no identity, which scans and reductions need");
   if (!created && wfi_is_created(call->out_type))
@@ -69,7 +64,7 @@ static wf_status check_op(const struct wfi_call *call, const struct wfi_primitiv
         WF_ERROR_ARGUMENT,
         "operator %d is unknown; `op` runs from WF_SUM (%d) to WF_SUBTRACT (%d), or comes from wf_op_create",
         (int)call->op, WF_SUM, WF_SUBTRACT);
-  if (call->op == WF_SUBTRACT && primitive->combines)
+  if (call->op == WF_SUBTRACT && combines)
     return wfi_fail(WF_ERROR_ARGUMENT, "WF_SUBTRACT is not associative; use WF_SUM, WF_MIN, WF_MAX, "
                                        "WF_PRODUCT, or a bitwise operator on integers");
   if (call->op >= WF_AND && call->op <= WF_XOR && !wfi_is_integer(call->out_type))
@@ -78,61 +73,79 @@ static wf_status check_op(const struct wfi_call *call, const struct wfi_primitiv
   return WF_OK;
 }
 
-struct wfi_array wfi_input_of(const struct wfi_call *call) {
-  const bool is_made_up = !call->in && (call->lambda || call->primitive == WF_PRIMITIVE_SELECT);
-  return (struct wfi_array){"in", call->in, is_made_up ? 0 : call->n, call->type};
+static struct wfi_operand total_of(const struct wfi_call *call) {
+  return (struct wfi_operand){"total",        call->options.total,
+                              call->out_type, call->options.total != NULL,
+                              WFI_WRITE,      .advice = "and may be out + n"};
 }
 
-struct wfi_array wfi_output_of(const struct wfi_call *call) {
-  const size_t count = call->primitive == WF_PRIMITIVE_REDUCE             ? 1
-                       : call->primitive == WF_PRIMITIVE_SEGMENTED_REDUCE ? call->segments.count
-                                                                          : call->n;
-  return (struct wfi_array){"out", call->out, count, call->out_type};
+/* Settles what the table left to the options. */
+static void complete(struct wfi_call *call, struct wfi_operand *operand) {
+  if (operand->type == WFI_OUT_TYPE)
+    operand->type = call->out_type;
+  if (operand->use & WFI_UP_TO_CAPACITY && operand->count > call->capacity)
+    operand->count = call->capacity;
+  if (!operand->start && (operand->use & WFI_OPTIONAL || (operand->use & WFI_SOURCE && call->options.map)))
+    operand->count = 0;
+  if (operand->use & WFI_SOURCE)
+    call->in = operand->start;
+  if ((operand->use & WFI_SINK) == WFI_SINK)
+    call->out = (void *)operand->start;
+  call->has_work |= operand->use & WFI_WRITE && operand->count > 0;
 }
 
-static struct wfi_array total_of(const struct wfi_call *call) {
-  return (struct wfi_array){"total", call->options.total, call->options.total != NULL, call->out_type};
-}
-
-static wf_status check_arrays(const struct wfi_call *call) {
+static wf_status check_operands(struct wfi_call *call) {
   WFI_TRY(wfi_check_count("n", call->n));
-  const struct wfi_array in = wfi_input_of(call);
-  const struct wfi_array out = wfi_output_of(call);
-  const struct wfi_array total = total_of(call);
-  WFI_TRY(wfi_check_array(call->queue, in));
-  WFI_TRY(wfi_check_array(call->queue, out));
-  WFI_TRY(wfi_check_array(call->queue, total));
-  WFI_TRY((call->primitive == WF_PRIMITIVE_SEGMENTED_REDUCE ? wfi_check_apart
-                                                            : wfi_check_apart_or_same)(in, out));
-  if (wfi_overlap(total, in) || wfi_overlap(total, out))
-    return wfi_fail(WF_ERROR_ARGUMENT, "`total` overlaps `%s`; it must be apart, and may be out + n",
-                    wfi_overlap(total, out) ? "out" : "in");
-  return WF_OK;
+  call->capacity =
+      call->options.capacity > 0 && call->options.capacity < call->n ? call->options.capacity : call->n;
+  for (size_t i = 0; i < call->operand_count; ++i) {
+    complete(call, &call->operands[i]);
+    WFI_TRY(wfi_check_operand(call->queue, call->operands, i, &call->operands[i]));
+  }
+  const struct wfi_operand total = total_of(call);
+  call->has_work |= total.count > 0;
+  return wfi_check_operand(call->queue, call->operands, call->operand_count, &total);
 }
 
-wf_status wfi_check_arguments(struct wfi_call *call, const wf_options *options) {
-  const struct wfi_primitive *primitive = wfi_primitive(call->primitive);
-  WFI_TRY(wfi_check_options(call, options));
-  call->function = call->options.map;
-  if (call->function)
-    WFI_TRY(wfi_define_lambda("map", call->function, &call->lambda));
-  WFI_TRY(check_types(call));
-  WFI_TRY(check_op(call, primitive));
-  WFI_TRY(wfi_read_init(&call->options, call->out_type, call->op, &call->init));
-  return check_arrays(call);
-}
-
-wf_status wfi_check_against_kernel(const struct wfi_call *call) {
-  const struct wfi_parameters *parameters = &call->kernel->parameters;
-  if (!parameters->out_alignment)
+wf_status wfi_check_call(struct wfi_call *call, const wf_options *options) {
+  const struct wfi_primitive *primitive = call->primitive;
+  if (options)
+    WFI_TRY(check_options(call, options));
+  call->out_type = call->options.out_type ? call->options.out_type : call->type;
+  if (primitive->check)
+    WFI_TRY(primitive->check(call));
+  if (call->function && !call->kernel)
+    WFI_TRY(wfi_define_lambda(call->function_name, call->function, &call->lambda));
+  if (call->operand_count == 0)
     return WF_OK;
-  WFI_TRY(wfi_check_alignment(wfi_input_of(call), parameters->in_alignment));
-  WFI_TRY(wfi_check_alignment(wfi_output_of(call), parameters->out_alignment));
-  WFI_TRY(wfi_check_alignment(total_of(call), parameters->out_alignment));
+  WFI_TRY(check_types(call));
+  if (primitive->op != WFI_NO_OP)
+    WFI_TRY(check_op(call));
+  WFI_TRY(wfi_read_init(&call->options, call->out_type, call->op, &call->init));
+  return check_operands(call);
+}
+
+wf_status wfi_check_against_kernel(const struct wfi_call *call, const struct wfi_user_code *code) {
+  const struct wfi_parameters *parameters = &call->kernel->parameters;
+  const struct wfi_operand total = total_of(call);
+  for (size_t t = 0; t < WFI_MAX_CREATED_TYPES && code->types[t]; ++t) {
+    for (size_t i = 0; i <= call->operand_count; ++i) {
+      const struct wfi_operand *operand = i < call->operand_count ? &call->operands[i] : &total;
+      if (operand->type == code->types[t])
+        WFI_TRY(wfi_check_alignment(operand, parameters->types.alignments[t]));
+    }
+  }
   WFI_TRY(wfi_check_operands(&parameters->types, call->out_type));
   if (!call->function)
     return WF_OK;
-  const char *name = call->options.map ? "options.map" : "keep";
+  const char *name = call->options.map ? "options.map" : call->function_name;
   WFI_TRY(wfi_blame(name, wfi_check_item_and_index(&parameters->types, call->type, call->n)));
   return wfi_blame(name, wfi_check_values(parameters, call->function->args, call->function->arg_count));
+}
+
+wf_status wfi_watch_for(struct wfi_call *call, const char *rule) {
+  WFI_TRY(wfi_watch_faults(&call->queue->faults, call->queue->stream));
+  call->reporter = (struct wfi_reporter){&call->queue->faults->mistake, call->name, rule};
+  call->has_work = true;
+  return WF_OK;
 }

@@ -1,11 +1,6 @@
 /* What is known of an architecture from its name alone. */
 #pragma once
-#include <stdint.h>
-
-struct wfi_limits {
-  uint32_t wave_size, max_block_size, shared_bytes;
-  uint32_t thread_bytes; /* of items that one work-item may hold */
-};
+#include "platform/platform.h"
 
 struct wfi_architecture {
   const char *pattern; /* as fnmatch takes it */

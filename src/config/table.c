@@ -3,7 +3,6 @@
 #include "base/error.h"
 #include "base/structs.h"
 #include "config.h"
-#include "primitives/list.h"
 #include "user/types.h"
 #include <inttypes.h>
 #include <stdlib.h>
@@ -58,9 +57,9 @@ static size_t lower_bound(const wf_table *table, wf_primitive primitive, wf_type
   return low;
 }
 
-wf_type wfi_entry_type(wf_primitive primitive, wf_type type) {
-  if (wfi_primitive(primitive)->only_type)
-    return wfi_primitive(primitive)->only_type;
+wf_type wfi_entry_type(const struct wfi_tunable *tunable, wf_type type) {
+  if (tunable->only_type)
+    return tunable->only_type;
   /* Users' operators keep the pairwise order, as float sums do. */
   return !wfi_is_created(type) ? type : wf_type_size(type) <= 4 ? WF_F32 : WF_F64;
 }
@@ -74,11 +73,11 @@ const struct wfi_entry *wfi_table_find(const wf_table *table, wf_primitive primi
 }
 
 wf_status wfi_table_add(wf_table *table, struct wfi_entry entry) {
-  if (!wfi_primitive(entry.primitive))
+  if (!wfi_tunable(entry.primitive))
     return wfi_fail(WF_ERROR_CONFIG, "primitive %d is unknown", (int)entry.primitive);
   if (entry.type < 1 || entry.type > WFI_LAST_TYPE)
     return wfi_fail(WF_ERROR_CONFIG, "type %" PRId32 " is unknown, or no built-in one", entry.type);
-  const wf_type only_type = wfi_primitive(entry.primitive)->only_type;
+  const wf_type only_type = wfi_tunable(entry.primitive)->only_type;
   if (only_type && entry.type != only_type)
     return wfi_fail(WF_ERROR_CONFIG, "type is %s; %s has its entries under %s", wf_type_name(entry.type),
                     wf_primitive_name(entry.primitive), wf_type_name(only_type));
@@ -87,9 +86,9 @@ wf_status wfi_table_add(wf_table *table, struct wfi_entry entry) {
     entry.up_to = UINT64_MAX;
   if (entry.config.size_limit > INT64_MAX)
     entry.config.size_limit = INT64_MAX;
-  wfi_config_complete(&entry.config, entry.primitive);
-  WFI_TRY(
-      wfi_config_check(&entry.config, entry.primitive, entry.type, &wfi_architecture(table->arch)->limits));
+  wfi_config_complete(&entry.config, wfi_tunable(entry.primitive));
+  WFI_TRY(wfi_config_check(&entry.config, wfi_tunable(entry.primitive), entry.type,
+                           &wfi_architecture(table->arch)->limits));
   if (entry.config.use_vendor && !wfi_is_integer(entry.type))
     return wfi_fail(WF_ERROR_CONFIG,
                     "use_vendor would change the bits of %s results; a table sets it for integers only",
@@ -118,7 +117,8 @@ wf_status wfi_table_add(wf_table *table, struct wfi_entry entry) {
 wf_status wfi_table_check_fit(const wf_table *table, const struct wfi_limits *limits) {
   for (size_t i = 0; i < table->count; ++i) {
     const struct wfi_entry *entry = &table->entries[i];
-    const wf_status status = wfi_config_check(&entry->config, entry->primitive, entry->type, limits);
+    const wf_status status =
+        wfi_config_check(&entry->config, wfi_tunable(entry->primitive), entry->type, limits);
     if (status != WF_OK) {
       wfi_prefix_error("%s: an entry for %s of %s", table->name, wf_primitive_name(entry->primitive),
                        wf_type_name(entry->type));

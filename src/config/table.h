@@ -1,8 +1,7 @@
 /* A table in memory: the configs of one architecture, by primitive, type and size. */
 #pragma once
 #include "architectures.h"
-#include <stdbool.h>
-#include <wavefold/tuning.h>
+#include "tunable.h"
 
 struct wfi_entry {
   wf_primitive primitive;
@@ -24,7 +23,7 @@ wf_status wfi_table_create(const char *name, const char *arch, bool measured, co
                            wf_table **table);
 wf_status wfi_table_add(wf_table *table, struct wfi_entry entry);
 /* The built-in type whose entries serve this one. */
-wf_type wfi_entry_type(wf_primitive primitive, wf_type type);
+wf_type wfi_entry_type(const struct wfi_tunable *tunable, wf_type type);
 /* The entry with the smallest `up_to` that holds n, or NULL. */
 const struct wfi_entry *wfi_table_find(const wf_table *table, wf_primitive primitive, wf_type type,
                                        uint64_t n);

@@ -2,7 +2,6 @@
 #include "base/error.h"
 #include "base/files.h"
 #include "config_text.h"
-#include "primitives/list.h"
 #include "table.h"
 #include "user/types.h"
 #include <errno.h>
@@ -67,10 +66,8 @@ static wf_status read_entry(json_t *object, wf_table *table) {
   static const char *const names[KEYS] = {"primitive", "type", "up_to"};
   if (!json_is_object(object))
     return refuse("it", object, "an object");
-  struct wfi_entry entry = {.primitive = WF_PRIMITIVE_SCAN,
-                            .type = WF_I8,
-                            .up_to = UINT64_MAX,
-                            .config.struct_size = sizeof entry.config};
+  struct wfi_entry entry = {
+      .primitive = 1, .type = WF_I8, .up_to = UINT64_MAX, .config.struct_size = sizeof entry.config};
   json_t *members[KEYS] = {0};
   unsigned seen = 0;
   const char *key = NULL;
@@ -84,7 +81,7 @@ static wf_status read_entry(json_t *object, wf_table *table) {
   }
 
   while (!spells(members[PRIMITIVE], wf_primitive_name(entry.primitive)))
-    if ((int)++entry.primitive > WFI_LAST_PRIMITIVE)
+    if (!wfi_tunable(++entry.primitive))
       return refuse("primitive", members[PRIMITIVE], "a primitive's name, such as scan");
   while (!spells(members[TYPE], wf_type_name(entry.type)))
     if (++entry.type > WFI_LAST_TYPE)

@@ -5,8 +5,6 @@
 #include "base/structs.h"
 #include "base/text.h"
 #include "config.h"
-#include "primitives/list.h"
-#include "runtime/queue.h"
 #include "user/types.h"
 #include <dirent.h>
 #include <errno.h>
@@ -141,39 +139,52 @@ void wfi_stack_release(struct wfi_table_stack *stack) {
   free(stack->problems);
 }
 
-wf_config wfi_stack_find(const struct wfi_table_stack *stack, bool built_in_only, wf_primitive primitive,
-                         wf_type type, uint64_t n, const wf_table **table) {
-  const wf_type entry_type = wfi_entry_type(primitive, type);
-  const struct wfi_entry *entry = NULL;
-  for (size_t i = 0; !entry; ++i) {
-    *table = stack->tables[i];
-    if (!built_in_only || (*table)->built_in)
-      entry = wfi_table_find(*table, primitive, entry_type, n);
-  }
-  wf_config config = entry->config;
-  if (!wfi_is_created(type) || wfi_primitive(primitive)->only_type)
-    return config;
-  /* A wider type keeps the entry's bytes a work-item, not its items. */
+/* A wider type keeps the entry's bytes a work-item, not its items. */
+static void scale_to(wf_type type, const struct wfi_tunable *tunable, const struct wfi_limits *limits,
+                     wf_config *config) {
+  if (wf_type_size(type) <= 8 || tunable->only_type)
+    return;
   for (size_t bytes = 8; bytes < wf_type_size(type); bytes *= 2) {
-    if (config.items_per_thread > 1)
-      config.items_per_thread /= 2;
-    else if (config.block_size > 1)
-      config.block_size /= 2;
+    if (config->items_per_thread > 1)
+      config->items_per_thread /= 2;
+    else if (config->block_size > 1)
+      config->block_size /= 2;
   }
-  if (wf_type_size(type) > 8 && config.pipeline_depth > 1 &&
-      wfi_config_check(&config, primitive, type, stack->limits) != WF_OK)
-    config.pipeline_depth = 1;
-  while (wf_type_size(type) > 8 && wfi_primitive(primitive)->has_segments && config.block_size > 1 &&
-         wfi_config_check(&config, primitive, type, stack->limits) != WF_OK)
-    config.block_size /= 2;
-  return config;
+  wfi_config_shrink(config, tunable, type, limits);
 }
 
-wf_status wf_table_load(wf_queue *queue, const char *path) {
-  WFI_REQUIRE(queue);
-  WFI_REQUIRE(path);
-  const struct loader loader = {&queue->tables, queue->device.info.arch, &queue->device.limits};
-  return wfi_blame(__func__, load_file(loader, path, 0, false));
+struct wfi_entry wfi_stack_find(const struct wfi_table_stack *stack, bool built_in_only,
+                                const struct wfi_tunable *tunable, wf_type type, uint64_t n,
+                                const wf_table **table) {
+  static const wf_table defaults = {"built-in defaults", "generic", "each primitive's own", .built_in = true};
+  const wf_type entry_type = wfi_entry_type(tunable, type);
+  const struct wfi_entry *found = NULL;
+  for (size_t i = 0; !found && i < stack->count; ++i) {
+    *table = stack->tables[i];
+    if (!built_in_only || (*table)->built_in)
+      found = wfi_table_find(*table, tunable->id, entry_type, n);
+  }
+  if (!found)
+    *table = &defaults;
+  struct wfi_entry entry = found ? *found
+                                 : (struct wfi_entry){tunable->id, entry_type, UINT64_MAX,
+                                                      wfi_default_config(tunable, entry_type, stack->limits)};
+  scale_to(type, tunable, stack->limits, &entry.config);
+  return entry;
+}
+
+wf_status wfi_stack_load(struct wfi_table_stack *stack, const char *arch, const char *path) {
+  return load_file((struct loader){stack, arch, stack->limits}, path, 0, false);
+}
+
+wf_status wf_primitive_config(wf_primitive primitive, const char *arch, wf_type type, wf_config *config) {
+  WFI_REQUIRE(arch);
+  WFI_REQUIRE(config);
+  WFI_TRY(wfi_blame(__func__, wfi_check_primitive_and_type(primitive, type)));
+  const struct wfi_table_stack none = {.limits = &wfi_architecture(arch)->limits};
+  const wf_table *table = NULL;
+  const wf_config found = wfi_stack_find(&none, false, wfi_tunable(primitive), type, 0, &table).config;
+  return wfi_blame(__func__, wfi_struct_out("wf_config", config, &found, sizeof found));
 }
 
 wf_status wf_table_folder(char *path, size_t capacity) {
@@ -186,38 +197,4 @@ wf_status wf_table_folder(char *path, size_t capacity) {
 
 const wf_table *wf_built_in_table(const char *arch, size_t index) {
   return arch ? wfi_table_serving(wfi_built_in_tables, wfi_built_in_table_count, arch, index) : NULL;
-}
-
-const wf_table *wf_queue_table(const wf_queue *queue, size_t index) {
-  return queue && index < queue->tables.count ? queue->tables.tables[index] : NULL;
-}
-
-const char *wf_queue_table_problem(const wf_queue *queue, size_t index) {
-  return queue && index < queue->tables.problem_count ? queue->tables.problems[index] : NULL;
-}
-
-static wf_status check_key(wf_primitive primitive, wf_type type) {
-  if (!wfi_primitive(primitive))
-    return wfi_fail(WF_ERROR_ARGUMENT, "primitive %d is unknown; use one of the WF_PRIMITIVE_ values",
-                    (int)primitive);
-  return wfi_primitive(primitive)->only_type ? WF_OK : wfi_check_type("type", type);
-}
-
-wf_status wf_config_lookup(wf_queue *queue, wf_primitive primitive, wf_type type, size_t n,
-                           wf_config *config) {
-  WFI_REQUIRE(queue);
-  WFI_REQUIRE(config);
-  WFI_TRY(wfi_blame(__func__, check_key(primitive, type)));
-  const wf_table *table = NULL;
-  const wf_config found = wfi_stack_find(&queue->tables, false, primitive, type, n, &table);
-  return wfi_blame(__func__, wfi_struct_out("wf_config", config, &found, sizeof found));
-}
-
-wf_status wf_config_origin(wf_queue *queue, wf_primitive primitive, wf_type type, size_t n,
-                           const wf_table **table) {
-  WFI_REQUIRE(queue);
-  WFI_REQUIRE(table);
-  WFI_TRY(wfi_blame(__func__, check_key(primitive, type)));
-  wfi_stack_find(&queue->tables, false, primitive, type, n, table);
-  return WF_OK;
 }

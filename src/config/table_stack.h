@@ -14,9 +14,13 @@ struct wfi_table_stack {
 wf_status wfi_stack_init(struct wfi_table_stack *stack, const char *arch, const struct wfi_limits *limits);
 void wfi_stack_release(struct wfi_table_stack *stack);
 
-/* There is always an answer: the build checks that the generic table has every primitive and type. */
-wf_config wfi_stack_find(const struct wfi_table_stack *stack, bool built_in_only, wf_primitive primitive,
-                         wf_type type, uint64_t n, const wf_table **table);
+/* Lays a file over the others. */
+wf_status wfi_stack_load(struct wfi_table_stack *stack, const char *arch, const char *path);
+
+/* There is always an answer: where no table has an entry, the primitive's default. */
+struct wfi_entry wfi_stack_find(const struct wfi_table_stack *stack, bool built_in_only,
+                                const struct wfi_tunable *tunable, wf_type type, uint64_t n,
+                                const wf_table **table);
 
 /* Generated from configs/. */
 extern const wf_table *const wfi_built_in_tables[];

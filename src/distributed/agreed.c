@@ -1,25 +1,41 @@
-/* Digests of the arguments that all shares must have in common. A created type or operator counts by its
- * text, since its number depends on what else its process has created. */
+/* Digests of the arguments that all shares must have in common. What was created counts by all that it is
+ * made of, since its number depends on what else its process has created. */
 #include "share.h"
-#include "user/registry.h"
+#include "user/type_sources.h"
 #include <string.h>
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-static uint64_t digest_of(enum wfi_definition_kind kind, int32_t id) {
-  const struct wfi_definition *created = wfi_definition(kind, id);
-  return created ? XXH3_64bits_withSeed(created->text, strlen(created->text), created->facts.bytes)
-                 : (uint64_t)id;
+static wf_status digest_of(enum wfi_definition_kind kind, int32_t id, uint64_t *digest) {
+  struct wfi_definition *created = wfi_definition(kind, id);
+  *digest = (uint64_t)id;
+  if (!created)
+    return WF_OK;
+  const struct wfi_user_code code = {
+      .types = {kind == WFI_TYPE                      ? id
+                : wfi_is_created(created->facts.type) ? created->facts.type
+                                                      : 0},
+      .op = kind == WFI_OP ? id : 0,
+      .lambda = kind == WFI_LAMBDA ? id : 0,
+      .horizon = kind == WFI_TYPE ? 0 : wfi_newest_type_in(created),
+  };
+  if (!wfi_digest_types(&code, digest))
+    return wfi_out_of_memory();
+  *digest += created->headers + created->facts.bytes + created->facts.has_identity;
+  *digest = XXH3_64bits_withSeed(created->facts.identity, sizeof created->facts.identity, *digest);
+  *digest = XXH3_64bits_withSeed(created->name, strlen(created->name), *digest);
+  *digest = XXH3_64bits_withSeed(created->text, strlen(created->text), *digest);
+  return WF_OK;
 }
 
-void wfi_digest_agreed(const struct wfi_call *call, uint64_t agreed[WFI_AGREED_COUNT]) {
-  const struct wfi_init init = wfi_init_of(call);
-  agreed[WFI_AGREED_CALL] = 2 * call->primitive + call->variant;
-  agreed[WFI_AGREED_TYPE] = digest_of(WFI_TYPE, call->type);
-  agreed[WFI_AGREED_OUT_TYPE] = digest_of(WFI_TYPE, call->out_type);
-  agreed[WFI_AGREED_OP] = digest_of(WFI_OP, call->op);
-  agreed[WFI_AGREED_INIT] = XXH3_64bits_withSeed(init.bytes, sizeof init.bytes, init.given);
-  agreed[WFI_AGREED_MAP] = digest_of(WFI_LAMBDA, call->lambda);
+wf_status wfi_digest_agreed(const struct wfi_share *share, uint64_t agreed[WFI_AGREED_COUNT]) {
+  const struct wfi_call *call = &share->given;
+  agreed[WFI_AGREED_CALL] = share->call;
+  agreed[WFI_AGREED_INIT] = XXH3_64bits_withSeed(call->init.bytes, sizeof call->init.bytes, call->init.given);
   agreed[WFI_AGREED_PREPARE_ONLY] = call->options.prepare_only;
+  WFI_TRY(digest_of(WFI_TYPE, call->type, &agreed[WFI_AGREED_TYPE]));
+  WFI_TRY(digest_of(WFI_TYPE, call->out_type, &agreed[WFI_AGREED_OUT_TYPE]));
+  WFI_TRY(digest_of(WFI_OP, call->op, &agreed[WFI_AGREED_OP]));
+  return digest_of(WFI_LAMBDA, call->lambda, &agreed[WFI_AGREED_MAP]);
 }

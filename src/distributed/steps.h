@@ -1,18 +1,19 @@
 /* What libwavefold_mpi gets from the core: the steps of a call on one device's share of a spread array.
  * It is private, so the two libraries must be of one revision. */
 #pragma once
-#include <core/arguments.h>
+#include <primitives/segments_arguments.h>
 #include <stdbool.h>
 #include <wavefold/primitives.h>
 
-enum { WFI_SHARE_REVISION = 1 };
+enum { WFI_SHARE_REVISION = 2 };
 enum { WFI_MAX_SUBTREES = 2 * WFI_MAX_SPREAD_BITS }; /* the most that any range of items needs */
+
+enum wfi_share_call { WFI_INCLUSIVE_SCAN, WFI_EXCLUSIVE_SCAN, WFI_REDUCTION, WFI_DIFFERENCE };
 
 struct wfi_share_request {
   const char *name;
   wf_queue *queue;
-  wf_primitive primitive;
-  bool exclusive;
+  enum wfi_share_call call;
   wf_type type;
   wf_op op;
   const void *in;
@@ -53,7 +54,7 @@ struct wfi_share_steps {
   int revision;
   void (*set_error)(const char *format, ...) __attribute__((format(printf, 1, 2)));
   /* Checks as the local call does, and finds the kernels and the scratch. */
-  wf_status (*open)(const struct wfi_share_request *request, struct wfi_share **share,
+  wf_status (*open)(const struct wfi_share_request *request, int shares, struct wfi_share **share,
                     struct wfi_share_facts *facts);
   /* Reads the share, which starts at item `origin`, and writes none of the caller's memory. */
   wf_status (*summarize)(struct wfi_share *share, uint64_t origin, struct wfi_subtrees *own);

@@ -1,8 +1,9 @@
 #pragma once
 #include "base/files.h"
+#include "call/primitive.h"
 #include "config/config_text.h"
 #include "config/table.h"
-#include "kernel/key.h"
+#include <limits.h>
 #include <stdio.h>
 
 struct embed_tables {
@@ -12,13 +13,15 @@ struct embed_tables {
 
 struct embed_kernel {
   struct wfi_key key;
+  char name[WFI_KERNEL_NAME_BYTES];
+  const struct wfi_primitive *primitive;
+  struct wfi_everyday_call call;
   const char *target;
   struct wfi_bytes image;
 };
 
-enum { EMBED_MAX_KERNELS = 32768 };
 struct embed_kernels {
-  struct embed_kernel list[EMBED_MAX_KERNELS];
+  struct embed_kernel *list;
   size_t count;
 };
 
@@ -27,7 +30,12 @@ void embed_list_kernels(struct embed_kernels *kernels, struct embed_tables all, 
 void embed_write_kernels(const char *folder, struct embed_kernels *kernels);
 
 _Noreturn void embed_stop(const char *why);
-FILE *embed_create(const char *folder, const char *name);
-void embed_close(FILE *file);
-/* The start of a struct wfi_built_in, up to its image. */
-void embed_print_key(FILE *file, const struct embed_kernel *kernel);
+
+struct embed_file {
+  char path[PATH_MAX];
+  struct wfi_text text;
+};
+
+FILE *embed_create(struct embed_file *file, const char *folder, const char *name);
+/* A file that has not changed keeps its time, so that the build does not compile it again. */
+void embed_close(struct embed_file *file);

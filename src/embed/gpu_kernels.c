@@ -40,21 +40,23 @@ static void compile_all(struct embed_kernels *kernels) {
 
 void embed_write_kernels(const char *folder, struct embed_kernels *kernels) {
   compile_all(kernels);
-  FILE *images = embed_create(folder, "images.bin");
-  FILE *list = embed_create(folder, "built_ins.c");
+  struct embed_file images_file;
+  struct embed_file list_file;
+  FILE *images = embed_create(&images_file, folder, "images.bin");
+  FILE *list = embed_create(&list_file, folder, "built_ins.c");
   fputs("#include \"kernel/registry.h\"\n"
         "__asm__(\".section .rodata\\n.balign 16\\nwfi_images: .incbin \\\"images.bin\\\"\\n.previous\");\n"
         "extern const char wfi_images[] __attribute__((visibility(\"hidden\")));\n"
         "const struct wfi_built_in wfi_built_ins[] = {\n",
         list);
   for (const struct embed_kernel *kernel = kernels->list; kernel < kernels->list + kernels->count; ++kernel) {
-    embed_print_key(list, kernel);
-    fprintf(list, "wfi_images + %ld, %zu},\n", ftell(images), kernel->image.size);
+    fprintf(list, "  {\"%s\", \"%s\", wfi_images + %ld, %zu},\n", kernel->name, kernel->target, ftell(images),
+            kernel->image.size);
     fwrite(kernel->image.data, 1, kernel->image.size, images);
     while (ftell(images) % ALIGNMENT != 0)
       fputc(0, images);
   }
   fprintf(list, "};\nconst size_t wfi_built_in_count = %zu;\n", kernels->count);
-  embed_close(images);
-  embed_close(list);
+  embed_close(&images_file);
+  embed_close(&list_file);
 }

@@ -1,118 +1,86 @@
 /* For scripts/inspect_amd, the built-in kernels stay source, and listing.jsonl says what each one's code must
- * show. Those that start with the same headers share a file, which saves most of the compiler's time. */
-#include "base/text.h"
+ * show. Those of one architecture share a file, which saves most of the compiler's time. */
 #include "embed.h"
-#include "platform/platform.h"
-#include "primitives/list.h"
+#include "user/headers.h"
 #include "user/source.h"
 #include "user/types.h"
-#include <core/arguments.h>
 #include <stdlib.h>
 #include <string.h>
-#include <wavefold/random.h>
 
 enum { VECTOR_BYTES = 16, FILE_NAME_BYTES = 96 };
 
-struct facts {
-  size_t reserved_lds_bytes, load_bytes, store_bytes;
-  bool combines, exact_floats;
-};
-
-static struct facts facts_of_tiles(const struct wfi_key *key) {
-  const size_t in = wf_type_size(key->in_type);
-  const size_t out = wf_type_size(key->out_type);
-  const size_t load_bytes = in < out ? VECTOR_BYTES * in / out : VECTOR_BYTES;
-  return (struct facts){
-      .reserved_lds_bytes = WFI_STATIC_SHARED_ITEMS * wfi_accumulator_size(key->out_type),
-      .load_bytes = key->load_method == WF_VECTORIZE ? load_bytes : 0,
-      .store_bytes = key->store_method == WF_VECTORIZE ? VECTOR_BYTES : 0,
-      .combines = wfi_primitive((wf_primitive)key->primitive)->combines,
-      .exact_floats = wfi_is_float(key->out_type) && (key->op == WF_SUM || key->op == WF_SUBTRACT),
-  };
-}
-
-/* All of its LDS is static. Maths functions fuse as they please, as does the division in MRG32k3a's reals. */
-static struct facts facts_of_random(const struct wfi_key *key, const struct wfi_limits *limits) {
-  return (struct facts){.reserved_lds_bytes = limits->shared_bytes,
-                        .store_bytes = key->engine ? VECTOR_BYTES : 0,
-                        .exact_floats = key->engine == WF_PHILOX4X32_10 && key->distribution == WF_UNIFORM};
+/* A kernel that loads no tiles has all of its LDS static, and stores any values that it makes in vectors. */
+static void print_facts(FILE *listing, const struct embed_kernel *kernel, const char *file) {
+  const struct wfi_key *key = &kernel->key;
+  const struct wfi_everyday_call *call = &kernel->call;
+  const struct wfi_limits *limits = &wfi_architecture(kernel->target)->limits;
+  const bool loads_tiles = kernel->primitive->tunable->knobs & WF_KNOB_LOAD_METHOD;
+  const size_t in = wf_type_size(call->type);
+  const size_t out = wf_type_size(call->out_type);
+  const size_t load_bytes = key->load_method != WF_VECTORIZE ? 0
+                            : in < out                       ? VECTOR_BYTES * in / out
+                                                             : VECTOR_BYTES;
+  const bool stores_vectors = loads_tiles ? key->store_method == WF_VECTORIZE : out > 0;
+  const bool adds_floats = wfi_is_float(call->out_type) && (call->op == WF_SUM || call->op == WF_SUBTRACT);
+  fprintf(listing, "{\"target\": \"%s\", \"file\": \"%s\", \"name\": \"%s\", ", kernel->target, file,
+          kernel->name);
+  fprintf(listing, "\"wave_size\": %u, \"reserved_lds_bytes\": %zu, ", limits->wave_size,
+          loads_tiles ? WFI_STATIC_SHARED_ITEMS * wfi_accumulator_size(call->out_type)
+                      : limits->shared_bytes);
+  fprintf(listing, "\"load_bytes\": %zu, \"store_bytes\": %d, \"combines\": %s, \"exact_floats\": %s}\n",
+          load_bytes, stores_vectors ? VECTOR_BYTES : 0,
+          kernel->primitive->op == WFI_ASSOCIATIVE_OP ? "true" : "false",
+          adds_floats || call->never_fuses ? "true" : "false");
 }
 
 /* These repeat the sums' kernels with another operator, so a quick inspection can leave out their files. */
-static bool is_extremum(const struct wfi_key *key) { return key->op == WF_MIN || key->op == WF_MAX; }
-
-static void print_facts(FILE *listing, const struct embed_kernel *kernel, const char *file) {
-  const struct wfi_key *key = &kernel->key;
-  const struct wfi_limits *limits = &wfi_architecture(kernel->target)->limits;
-  const struct facts facts =
-      key->primitive == WF_PRIMITIVE_RANDOM ? facts_of_random(key, limits) : facts_of_tiles(key);
-  char name[WFI_KERNEL_NAME_BYTES];
-  wfi_kernel_name(key, name);
-  fprintf(listing, "{\"target\": \"%s\", \"file\": \"%s\", \"name\": \"%s\", ", kernel->target, file, name);
-  fprintf(listing, "\"wave_size\": %u, \"reserved_lds_bytes\": %zu, ", limits->wave_size,
-          facts.reserved_lds_bytes);
-  fprintf(listing, "\"load_bytes\": %zu, \"store_bytes\": %zu, \"combines\": %s, \"exact_floats\": %s}\n",
-          facts.load_bytes, facts.store_bytes, facts.combines ? "true" : "false",
-          facts.exact_floats ? "true" : "false");
+static bool is_extremum(const struct embed_kernel *kernel) {
+  return kernel->call.op == WF_MIN || kernel->call.op == WF_MAX;
 }
 
-/* The kernel's source, short of its entry. */
-static char *headers_of(const struct wfi_key *key) {
-  struct wfi_text text;
-  if (wfi_text_open(&text))
-    wfi_print_entry(text.stream, key);
-  char *entry = wfi_text_close(&text);
-  char *source = wfi_kernel_source(key);
-  if (!entry || !source)
+static int by_file(const void *left, const void *right) {
+  const struct embed_kernel *a = left;
+  const struct embed_kernel *b = right;
+  const int order = strcmp(a->target, b->target);
+  return order != 0 ? order : is_extremum(a) - is_extremum(b);
+}
+
+static void print_headers(FILE *source, const char *const *names, size_t count) {
+  if (!wfi_print_headers(source, names, count))
     embed_stop("out of memory");
-  source[strlen(source) - strlen(entry)] = '\0';
-  free(entry);
-  return source;
 }
 
-/* Moves the kernels that can share a file with `first` up behind it, and returns their end. */
-static struct embed_kernel *gather(struct embed_kernel *first, const struct embed_kernel *end,
-                                   const char *headers) {
-  struct embed_kernel *next = first + 1;
-  for (struct embed_kernel *kernel = next; kernel < end && kernel->target == first->target; ++kernel) {
-    char *own = headers_of(&kernel->key);
-    if (strcmp(own, headers) == 0 && is_extremum(&kernel->key) == is_extremum(&first->key)) {
-      const struct embed_kernel displaced = *next;
-      *next++ = *kernel;
-      *kernel = displaced;
-    }
-    free(own);
+static void write_kernels(FILE *listing, const char *folder, const struct embed_kernel *first, size_t count) {
+  char name[FILE_NAME_BYTES];
+  snprintf(name, sizeof name, "%s.%s_.hip", first->target, is_extremum(first) ? "extrema" : "kernels");
+  struct embed_file file;
+  FILE *source = embed_create(&file, folder, name);
+  const char *headers[count];
+  for (size_t i = 0; i < count; ++i)
+    headers[i] = first[i].key.form->header;
+  print_headers(source, headers, count);
+  for (size_t i = 0; i < count; ++i) {
+    wfi_print_entry(source, &first[i].key);
+    print_facts(listing, &first[i], name);
   }
-  return next;
-}
-
-static void write_flags_and_users_headers(const char *folder) {
-  FILE *flags = embed_create(folder, "flags.txt");
-  for (const char *const *flag = wfi_compiler_flags; *flag; ++flag)
-    fprintf(flags, "%s\n", *flag);
-  embed_close(flags);
-  FILE *headers = embed_create(folder, "users_headers.hpp");
-  fprintf(headers, "%s%s", wfi_kernel_library, wfi_user_library);
-  embed_close(headers);
+  embed_close(&file);
 }
 
 void embed_write_kernels(const char *folder, struct embed_kernels *kernels) {
-  write_flags_and_users_headers(folder);
-  FILE *listing = embed_create(folder, "listing.jsonl");
-  const struct embed_kernel *end = kernels->list + kernels->count;
-  for (struct embed_kernel *kernel = kernels->list; kernel < end;) {
-    char file[FILE_NAME_BYTES];
-    snprintf(file, sizeof file, "%s.%s_from_%td.hip", kernel->target,
-             is_extremum(&kernel->key) ? "extrema" : "kernels", kernel - kernels->list);
-    FILE *source = embed_create(folder, file);
-    char *headers = headers_of(&kernel->key);
-    fputs(headers, source);
-    for (const struct embed_kernel *last = gather(kernel, end, headers); kernel < last; ++kernel) {
-      wfi_print_entry(source, &kernel->key);
-      print_facts(listing, kernel, file);
-    }
-    free(headers);
-    embed_close(source);
+  struct embed_file file;
+  FILE *flags = embed_create(&file, folder, "flags.txt");
+  for (const char *const *flag = wfi_compiler_flags; *flag; ++flag)
+    fprintf(flags, "%s\n", *flag);
+  embed_close(&file);
+  print_headers(embed_create(&file, folder, "users_headers.hpp"), (const char *[]){WFI_USER_PRELUDE}, 1);
+  embed_close(&file);
+
+  FILE *listing = embed_create(&file, folder, "listing.jsonl");
+  qsort(kernels->list, kernels->count, sizeof *kernels->list, by_file);
+  for (size_t first = 0, end = 1; first < kernels->count; first = end) {
+    while (end < kernels->count && by_file(&kernels->list[first], &kernels->list[end]) == 0)
+      ++end;
+    write_kernels(listing, folder, kernels->list + first, end - first);
   }
-  embed_close(listing);
+  embed_close(&file);
 }

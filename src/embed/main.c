@@ -2,10 +2,7 @@
  *
  *   wavefold_embed FOLDER TARGET,TARGET... TABLE... */
 #include "embed.h"
-#include "primitives/list.h"
-#include "user/types.h"
 #include <inttypes.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,18 +11,24 @@ _Noreturn void embed_stop(const char *why) {
   exit(EXIT_FAILURE);
 }
 
-FILE *embed_create(const char *folder, const char *name) {
-  char path[PATH_MAX];
-  snprintf(path, sizeof path, "%s/%s", folder, name);
-  FILE *file = fopen(path, "w");
-  if (!file)
-    embed_stop("cannot write to the output folder");
-  return file;
+FILE *embed_create(struct embed_file *file, const char *folder, const char *name) {
+  snprintf(file->path, sizeof file->path, "%s/%s", folder, name);
+  if (!wfi_text_open(&file->text))
+    embed_stop("out of memory");
+  return file->text.stream;
 }
 
-void embed_close(FILE *file) {
-  if (ferror(file) || fclose(file) != 0)
-    embed_stop("cannot write to the output folder");
+void embed_close(struct embed_file *file) {
+  char *data = wfi_text_close(&file->text);
+  if (!data)
+    embed_stop("out of memory");
+  struct wfi_bytes old = {0};
+  const bool is_same = wfi_read_file(file->path, file->text.size, &old) == WF_OK &&
+                       old.size == file->text.size && memcmp(old.data, data, old.size) == 0;
+  if (!is_same && wfi_replace_file(file->path, data, file->text.size, false) != WF_OK)
+    embed_stop(wf_last_error());
+  free(old.data);
+  free(data);
 }
 
 static void print_text(FILE *file, const char *text) {
@@ -51,7 +54,8 @@ static void print_table(FILE *file, const wf_table *table) {
 }
 
 static void write_tables(const char *folder, struct embed_tables all) {
-  FILE *file = embed_create(folder, "tables.c");
+  struct embed_file written;
+  FILE *file = embed_create(&written, folder, "tables.c");
   fputs("#include \"config/table_stack.h\"\n", file);
   for (size_t i = 0; i < all.count; ++i)
     print_table(file, all.tables[i]);
@@ -59,15 +63,7 @@ static void write_tables(const char *folder, struct embed_tables all) {
   for (size_t i = 0; i < all.count; ++i)
     fprintf(file, "&table_%s, ", all.tables[i]->arch);
   fprintf(file, "};\nconst size_t wfi_built_in_table_count = %zu;\n", all.count);
-  embed_close(file);
-}
-
-static void check_generic(const wf_table *generic) {
-  for (int primitive = 1; primitive <= WFI_LAST_PRIMITIVE; ++primitive)
-    for (wf_type type = 1; type <= WFI_LAST_TYPE; ++type)
-      if (!generic || !wfi_table_find(generic, (wf_primitive)primitive,
-                                      wfi_entry_type((wf_primitive)primitive, type), UINT64_MAX))
-        embed_stop("the generic table must serve every primitive and type, at any size");
+  embed_close(&written);
 }
 
 int main(int argc, char **argv) {
@@ -83,7 +79,6 @@ int main(int argc, char **argv) {
       if (strcmp(tables[earlier]->arch, tables[all.count]->arch) == 0)
         embed_stop("two tables are for one architecture");
   }
-  check_generic(wfi_table_serving(all.tables, all.count, "generic", 0));
   write_tables(argv[FOLDER], all);
 
   static struct embed_kernels kernels;

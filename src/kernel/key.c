@@ -1,113 +1,110 @@
 #include "key.h"
 
+#include "base/types.h"
 #include "config/config_text.h"
-#include "primitives/list.h"
-#include "random/key.h"
-#include "user/registry.h"
+#include "user/headers.h"
 #include "user/source.h"
-#include "user/types.h"
+#include <stdlib.h>
 #include <string.h>
 
-struct wfi_key wfi_make_key(wf_primitive primitive, wf_type in, wf_type out, wf_op op, int32_t map,
-                            const wf_config *config, uint32_t wave_size) {
-  struct wfi_definition *user_op = wfi_definition(WFI_OP, op);
-  const wf_type op_horizon = user_op ? wfi_newest_type_in(user_op) : 0;
-  const wf_type map_horizon = map ? wfi_newest_type_in(wfi_definition(WFI_LAMBDA, map)) : 0;
-  /* Wrapping arithmetic has no sign, and only widening reads the input's. */
-  const bool all_built_in = !user_op && !map && wfi_is_integer(out);
-  if (all_built_in && op != WF_MIN && op != WF_MAX)
-    out = wfi_unsigned(out);
-  if (all_built_in && wf_type_size(in) == wf_type_size(out))
-    in = out;
-  const uint32_t even_part = config->block_size & -config->block_size;
-  const bool alone = config->block_size == 1; /* a lone work-item has one way to move its items */
-  const bool stores = wfi_primitive(primitive)->stores_tiles;
-  return (struct wfi_key){
-      .primitive = (int32_t)primitive,
-      .in_type = in,
-      .out_type = out,
-      .op = op,
-      .block_size = (int32_t)config->block_size,
-      .items_per_thread = (int32_t)config->items_per_thread,
-      .lanes = (int32_t)(even_part < wave_size ? even_part : wave_size),
-      .load_method = alone ? WF_DIRECT : (int32_t)config->load_method,
-      .store_method = alone || !stores ? WF_DIRECT : (int32_t)config->store_method,
-      .pipelined = config->pipeline_depth > 1,
-      .lambda = map,
-      .horizon = op_horizon > map_horizon ? op_horizon : map_horizon,
-  };
+_Static_assert(2 * WFI_TERMS <= WFI_MAX_CREATED_TYPES, "every type in a key may be a created one");
+
+static bool has_terms(const struct wfi_term *first) { return first->name || first->types[0]; }
+
+#define EACH_TERM(term, key) \
+  for (const struct wfi_term *term = (key)->terms; term < (key)->terms + WFI_TERMS && has_terms(term); ++term)
+
+static void note_type(wf_type type, wf_type *noted) {
+  while (*noted && *noted != type)
+    ++noted;
+  *noted = type;
 }
 
-struct wfi_key wfi_select_key(wf_type type, enum wfi_rule rule, int32_t keep, const wf_config *config,
-                              uint32_t wave_size) {
-  static const wf_type by_size[] = {[1] = WF_U8, [2] = WF_U16, [4] = WF_U32, [8] = WF_U64};
-  const wf_type moved = wfi_is_created(type) ? type : by_size[wf_type_size(type)];
-  const bool judges_bits = rule == WFI_KEEP_FLAGGED || (rule == WFI_KEEP_UNIQUE && wfi_is_integer(type));
-  struct wfi_key key =
-      wfi_make_key(WF_PRIMITIVE_SELECT, moved, judges_bits ? moved : type, 0, keep, config, wave_size);
-  key.rule = (int32_t)rule;
-  return key;
+bool wfi_user_code_of(const struct wfi_key *key, struct wfi_user_code *code) {
+  *code = (struct wfi_user_code){.horizon = key->horizon};
+  EACH_TERM (term, key) {
+    for (int i = 0; i < 2; ++i)
+      if (wfi_is_created(term->types[i]))
+        note_type(term->types[i], code->types);
+    if (term->code)
+      *(wfi_definition(WFI_OP, (int32_t)term->code) ? &code->op : &code->lambda) = (int32_t)term->code;
+  }
+  return code->types[0] || code->op || code->lambda;
 }
-
-bool wfi_has_user_code(const struct wfi_key *key) {
-  return key->lambda || key->op >= WFI_FIRST_DEFINITION || wfi_is_created(key->in_type);
-}
-
-const char *wfi_key_verb(const struct wfi_key *key) {
-  static const char *const rules[] = {
-      [WFI_KEEP_FLAGGED] = "flagged", [WFI_KEEP_UNIQUE] = "unique", [WFI_KEEP_CHOSEN] = "chosen"};
-  return key->rule ? rules[key->rule] : wf_op_name(key->op);
-}
-
-int wfi_compare_keys(const void *a, const void *b) { return memcmp(a, b, sizeof(struct wfi_key)); }
 
 void wfi_kernel_name(const struct wfi_key *key, char name[WFI_KERNEL_NAME_BYTES]) {
-  if (key->primitive == WF_PRIMITIVE_RANDOM) {
-    wfi_random_kernel_name(key, name);
+  struct wfi_user_code code;
+  if (wfi_user_code_of(key, &code)) {
+    snprintf(name, WFI_KERNEL_NAME_BYTES, WFI_USER_KERNEL);
     return;
   }
-  snprintf(name, WFI_KERNEL_NAME_BYTES, "wavefold_%s%s_%s_%s_%s_%dx%d_w%d_%s_%s",
-           key->pipelined ? "pipelined_" : "", wf_primitive_name((wf_primitive)key->primitive),
-           wfi_key_verb(key), wf_type_name(key->in_type), wf_type_name(key->out_type), key->block_size,
+  snprintf(name, WFI_KERNEL_NAME_BYTES, "wavefold_%s", key->form->name);
+  EACH_TERM (term, key) {
+    const char *words[] = {term->name, wf_type_name(term->types[0]), wf_type_name(term->types[1])};
+    for (size_t i = 0; i < sizeof words / sizeof *words; ++i)
+      if (words[i])
+        snprintf(name + strlen(name), WFI_KERNEL_NAME_BYTES - strlen(name), "_%s", words[i]);
+  }
+  snprintf(name + strlen(name), WFI_KERNEL_NAME_BYTES - strlen(name), "_%dx%d_w%d_%s_%s", key->block_size,
            key->items_per_thread, key->lanes, wfi_method_names[key->load_method],
            wfi_method_names[key->store_method]);
 }
 
-void wfi_print_kernel(FILE *source, const struct wfi_key *key, const char *name, const char *arguments,
-                      const char *input, const char *out, const char *op) {
-  fprintf(source, "WF_ENTRY(%s, %d, %s, %s%s<", name, key->block_size, arguments,
-          key->pipelined ? "pipelined_" : "", wf_primitive_name((wf_primitive)key->primitive));
-  fprintf(source, "block<%d, %d, %d, method::%s, method::%s>, ", key->block_size, key->items_per_thread,
-          key->lanes, wfi_method_names[key->load_method], wfi_method_names[key->store_method]);
-  fprintf(source, "%s, %s, %s>(arguments, %s(arguments)))\n", input, out, op, input);
+static void print_terms(FILE *source, const struct wfi_key *key) {
+  EACH_TERM (term, key) {
+    const bool has_brackets = term->name && (term->types[0] || term->code);
+    fprintf(source, "%s%s%s", term > key->terms ? ", " : "", term->name ? term->name : "",
+            has_brackets ? "<" : "");
+    for (int i = 0; i < 2 && term->types[i]; ++i)
+      fprintf(source, wfi_is_created(term->types[i]) ? "%sopaque<::%s>" : "%s%s", i ? ", " : "",
+              wf_type_name(term->types[i]));
+    if (term->code)
+      fprintf(source, "%s%s", term->types[0] ? ", " : "",
+              wfi_definition(WFI_OP, (int32_t)term->code) ? WFI_OP_HOLDER : WFI_LAMBDA_HOLDER);
+    fputs(has_brackets ? ">" : "", source);
+  }
+}
+
+/* The kernel takes a lambda's values after its own arguments, and tells the host their types. */
+static void print_signature(FILE *source, const struct wfi_key *key, const struct wfi_user_code *code) {
+  fputs("using Parts = user_parts<", source);
+  print_terms(source, key);
+  fprintf(source, ">;\nusing Arguments = with_values<%s, Parts::parameters>;\n", key->form->arguments);
+  fputs("WF_SIGNATURE_(" WFI_USER_KERNEL ", Parts::describe<", source);
+  for (int i = 0; i < WFI_MAX_CREATED_TYPES && code->types[i]; ++i)
+    fprintf(source, "%s::%s", i ? ", " : "", wf_type_name(code->types[i]));
+  fputs(">())\n", source);
 }
 
 void wfi_print_entry(FILE *source, const struct wfi_key *key) {
-  if (key->primitive == WF_PRIMITIVE_RANDOM) {
-    wfi_print_random_entry(source, key);
-    return;
-  }
   char name[WFI_KERNEL_NAME_BYTES];
-  char input[64];
-  char op[64];
   wfi_kernel_name(key, name);
-  snprintf(input, sizeof input, "array_source<%s>", wf_type_name(key->in_type));
-  snprintf(op, sizeof op, "%s_%s<%s>", key->rule ? "keep" : "op", wfi_key_verb(key),
-           wf_type_name(key->out_type));
-  fputs("namespace wf::detail {\n", source);
-  wfi_print_kernel(source, key, name, wfi_primitive((wf_primitive)key->primitive)->arguments, input,
-                   wf_type_name(key->out_type), op);
-  fputs("}\n", source);
+  struct wfi_user_code code;
+  const bool is_users = wfi_user_code_of(key, &code);
+  fputs("namespace wf::detail::entry {\n", source);
+  if (is_users)
+    print_signature(source, key, &code);
+  fprintf(source, "WF_ENTRY(%s, %d, %s, detail::%s<block<%d, %d, %d, method::%s, method::%s>%s", name,
+          key->block_size, is_users ? "Arguments" : key->form->arguments, key->form->name, key->block_size,
+          key->items_per_thread, key->lanes, wfi_method_names[key->load_method],
+          wfi_method_names[key->store_method], has_terms(key->terms) ? ", " : "");
+  print_terms(source, key);
+  fputs(">(arguments))\n}\n", source);
 }
 
 char *wfi_kernel_source(const struct wfi_key *key) {
+  struct wfi_user_code code;
+  const bool is_users = wfi_user_code_of(key, &code);
+  const char *headers[] = {key->form->header, WFI_USER_PRELUDE, "user/parts.hpp", key->form->user_header};
   struct wfi_text text;
   FILE *source = wfi_text_open(&text);
-  if (source) {
-    fputs(wfi_kernel_library, source);
-    if (key->primitive == WF_PRIMITIVE_RANDOM)
-      fprintf(source, "%s%s", wfi_user_library, wfi_random_library);
+  const bool printed = source &&
+                       wfi_print_headers(source, headers, is_users ? sizeof headers / sizeof *headers : 1) &&
+                       (!is_users || wfi_print_user_code(source, &code));
+  if (printed)
     wfi_print_entry(source, key);
-  }
-  return wfi_text_close(&text);
+  char *whole = wfi_text_close(&text);
+  if (!printed)
+    free(whole);
+  return printed ? whole : NULL;
 }

@@ -14,7 +14,7 @@
 
 struct name {
   struct wfi_key key;
-  int32_t device;
+  int64_t device;
   uint32_t code_hash[4]; /* in place of a key, for a named kernel */
 };
 
@@ -89,25 +89,26 @@ bool wfi_is_built_for(const char *target) {
 
 static wf_status load_code(const struct wfi_device *device, const void *code, size_t bytes, const char *name,
                            bool has_parameters, struct wfi_kernel *kernel) {
+  kernel->has_user_code = has_parameters;
   if (has_parameters && !wfi_find_parameters(code, bytes, name, &kernel->parameters))
     return wfi_fail(WF_ERROR_COMPILE, "the compiler left out the kernel's signature");
   return wfi_function_load(device, code, bytes, name, &kernel->function);
 }
 
 static wf_status load(const struct wfi_device *device, const struct wfi_key *key, struct wfi_kernel *kernel) {
-  const bool is_users = wfi_has_user_code(key);
-  char name[WFI_KERNEL_NAME_BYTES] = WFI_USER_KERNEL;
-  if (!is_users)
-    wfi_kernel_name(key, name);
+  struct wfi_user_code user_code;
+  const bool is_users = wfi_user_code_of(key, &user_code);
+  char name[WFI_KERNEL_NAME_BYTES];
+  wfi_kernel_name(key, name);
   for (const struct wfi_built_in *built = wfi_built_ins; built < wfi_built_ins + wfi_built_in_count;
        ++built) {
-    if (wfi_compare_keys(&built->key, key) == 0 && wfi_runs_on(built->target, device->target)) {
+    if (strcmp(built->name, name) == 0 && wfi_runs_on(built->target, device->target)) {
       kernel->origin = WF_KERNEL_BUILT_IN;
       return load_code(device, built->image, built->bytes, name, false, kernel);
     }
   }
 
-  char *source = is_users ? wfi_user_kernel_source(key) : wfi_kernel_source(key);
+  char *source = wfi_kernel_source(key);
   if (!source)
     return wfi_out_of_memory();
   struct wfi_bytes code;

@@ -9,7 +9,8 @@
 struct wfi_kernel {
   struct wfi_function function;
   wf_kernel_origin origin;
-  struct wfi_parameters parameters; /* where it has users' code */
+  bool has_user_code;
+  struct wfi_parameters parameters; /* if it has */
   _Atomic uint64_t residency; /* the last answer of wfi_resident_blocks, and its shared bytes above that */
 };
 
@@ -33,8 +34,7 @@ bool wfi_is_built_for(const char *target);
 
 /* Generated from configs/. */
 struct wfi_built_in {
-  struct wfi_key key;
-  const char *target;
+  const char *name, *target;
   const void *image;
   size_t bytes;
 };

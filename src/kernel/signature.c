@@ -1,10 +1,10 @@
 #include "signature.h"
 
 #include "base/error.h"
-#include "random/kinds.h"
 #include "user/parameters.h"
 #include <stdio.h>
 #include <string.h>
+#include <wavefold/random.h>
 
 /* Reading the image, rather than the device's copy of the data, needs no wait and works in a capture. */
 bool wfi_find_parameters(const void *image, size_t bytes, const char *kernel,
@@ -34,11 +34,11 @@ static wf_status check_accessor(wf_engine_kind wanted, wf_arg arg, size_t index)
     memcpy(&accessor, arg.value, sizeof accessor);
   if (accessor.kind == wanted)
     return WF_OK;
-  const struct wfi_engine_facts *given = wfi_engine_facts(accessor.kind);
+  const char *given = accessor.kind <= UINT8_MAX ? wf_engine_name((wf_engine_kind)accessor.kind) : NULL;
   return wfi_fail(WF_ERROR_ARGUMENT,
                   "argument args[%zu] is %s%s, and its parameter is an accessor of the kind %s", index,
                   given ? "an accessor of the kind " : "no accessor from wf_engines_access",
-                  given ? given->name : "", wf_engine_name(wanted));
+                  given ? given : "", wf_engine_name(wanted));
 }
 
 wf_status wfi_check_values(const struct wfi_parameters *parameters, const wf_arg *args, size_t count) {

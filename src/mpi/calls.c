@@ -3,27 +3,26 @@
 
 wf_status wf_mpi_inclusive_scan(MPI_Comm comm, wf_queue *queue, wf_type type, wf_op op, const void *in,
                                 void *out, size_t n, const wf_options *options) {
-  return wfi_run_collective(comm, &(struct wfi_share_request){__func__, queue, WF_PRIMITIVE_SCAN, false, type,
-                                                              op, in, out, n, options});
+  return wfi_run_collective(
+      comm, &(struct wfi_share_request){__func__, queue, WFI_INCLUSIVE_SCAN, type, op, in, out, n, options});
 }
 
 wf_status wf_mpi_exclusive_scan(MPI_Comm comm, wf_queue *queue, wf_type type, wf_op op, const void *in,
                                 void *out, size_t n, const wf_options *options) {
-  return wfi_run_collective(comm, &(struct wfi_share_request){__func__, queue, WF_PRIMITIVE_SCAN, true, type,
-                                                              op, in, out, n, options});
+  return wfi_run_collective(
+      comm, &(struct wfi_share_request){__func__, queue, WFI_EXCLUSIVE_SCAN, type, op, in, out, n, options});
 }
 
 wf_status wf_mpi_reduce(MPI_Comm comm, wf_queue *queue, wf_type type, wf_op op, const void *in, void *out,
                         size_t n, const wf_options *options) {
-  return wfi_run_collective(comm, &(struct wfi_share_request){__func__, queue, WF_PRIMITIVE_REDUCE, false,
-                                                              type, op, in, out, n, options});
+  return wfi_run_collective(
+      comm, &(struct wfi_share_request){__func__, queue, WFI_REDUCTION, type, op, in, out, n, options});
 }
 
 wf_status wf_mpi_adjacent_difference(MPI_Comm comm, wf_queue *queue, wf_type type, wf_op op, const void *in,
                                      void *out, size_t n, const wf_options *options) {
-  return wfi_run_collective(comm,
-                            &(struct wfi_share_request){__func__, queue, WF_PRIMITIVE_ADJACENT_DIFFERENCE,
-                                                        false, type, op, in, out, n, options});
+  return wfi_run_collective(
+      comm, &(struct wfi_share_request){__func__, queue, WFI_DIFFERENCE, type, op, in, out, n, options});
 }
 
 /* MPI converts no handle unless it is running, and the call then says that it is not. */

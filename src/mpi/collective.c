@@ -41,11 +41,11 @@ static wf_status run_steps(const struct wfi_ranks *ranks, const struct wfi_share
                            struct wfi_share **share, struct wfi_exchange *exchange) {
   const struct wfi_share_steps *steps = wf_private_share_steps();
   struct wfi_share_facts *facts = &exchange->facts;
-  WFI_TRY(wfi_agree(ranks, steps->open(request, share, facts), facts));
+  WFI_TRY(wfi_agree(ranks, steps->open(request, ranks->size, share, facts), facts));
   if (facts->prepares)
     return WF_OK;
 
-  const bool combines = request->primitive != WF_PRIMITIVE_ADJACENT_DIFFERENCE;
+  const bool combines = request->call != WFI_DIFFERENCE;
   if (combines)
     WFI_TRY(find_origin(ranks, request->n, &exchange->origin));
   WFI_TRY(wfi_agree(ranks, steps->summarize(*share, exchange->origin, &exchange->own), NULL));
@@ -60,8 +60,7 @@ wf_status wfi_run_collective(MPI_Comm comm, const struct wfi_share_request *requ
   struct wfi_ranks ranks = {request->name, .comm = comm};
   WFI_TRY(join_ranks(&ranks));
   struct wfi_share *share = NULL;
-  struct wfi_exchange exchange = {.op = request->op,
-                                  .wants_before = request->primitive != WF_PRIMITIVE_REDUCE};
+  struct wfi_exchange exchange = {.op = request->op, .wants_before = request->call != WFI_REDUCTION};
   const wf_status status = run_steps(&ranks, request, &share, &exchange);
   wf_private_share_steps()->close(share);
   wfi_release_gathered(&exchange);

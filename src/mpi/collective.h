@@ -1,23 +1,7 @@
 /* A call over all ranks. Each step that can fail on one rank ends in an agreement, so that all stop together,
  * and no rank writes before all have read. */
 #pragma once
-#include "distributed/steps.h"
-#include <mpi.h>
-
-struct wfi_ranks {
-  const char *name; /* of the call */
-  MPI_Comm comm;
-  int rank, size;
-};
+#include "ranks.h"
 
 bool wfi_mpi_is_running(void);
 wf_status wfi_run_collective(MPI_Comm comm, const struct wfi_share_request *request);
-
-/* For communicators whose errors return. */
-wf_status wfi_mpi_status(const struct wfi_ranks *ranks, int code);
-
-/* Gives every rank the status and message of the first that failed. With `facts`, it also refuses arguments
- * that differ, and sets wants_whole if any rank has. */
-wf_status wfi_agree(const struct wfi_ranks *ranks, wf_status own, struct wfi_share_facts *facts);
-
-#define wfi_mpi_fail(status, ...) (wf_private_share_steps()->set_error(__VA_ARGS__), (wf_status)(status))

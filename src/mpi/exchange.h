@@ -1,6 +1,6 @@
 /* How ranks tell each other of their shares. Each way fills in `before` and, if it is wanted, `whole`. */
 #pragma once
-#include "collective.h"
+#include "ranks.h"
 
 /* A range of items, as its largest aligned subtrees. MPI's operations get no context, so it carries its own.
  */

@@ -35,7 +35,7 @@ static void read_model_name(char *name, size_t capacity) {
 
 wf_status wfi_device_open(int index, struct wfi_device *device) {
   (void)index;
-  const struct wfi_limits *limits = &wfi_architecture("cpu")->limits;
+  const struct wfi_limits *limits = &(struct wfi_limits)WFI_CPU_LIMITS;
   cpu_set_t allowed;
   const int cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : CPU_SETSIZE;
   device->info = (wf_device_info){

@@ -1,9 +1,18 @@
 /* All that the library asks of HIP, CUDA or the CPU. A build has one implementation. */
 #pragma once
 #include "base/files.h"
-#include "config/architectures.h"
 #include <stdbool.h>
 #include <wavefold/queue.h>
+
+struct wfi_limits {
+  uint32_t wave_size, max_block_size, shared_bytes;
+  uint32_t thread_bytes; /* of items that one work-item may hold */
+  uint32_t serial_items; /* a good tile where blocks should have one work-item, as on the CPU; else 0 */
+};
+
+/* A work-item there has a stack. */
+#define WFI_CPU_LIMITS \
+  { 32, 1024, 16 << 20, 32 << 10, 2048 }
 
 struct wfi_device {
   int index;

@@ -1,14 +1,27 @@
-#include "base/error.h"
 #include "call/call.h"
+#include <primitives/adjacent_difference_arguments.h>
 
-wf_status wfi_launch_differences(struct wfi_call *call) {
+static const struct wfi_form form = {"adjacent_difference", "wfi_adjacent_difference_arguments",
+                                     "primitives/adjacent_difference.hpp", "user/user_code.hpp"};
+
+static void list_built_ins(wfi_build_in *add) {
+  for (wf_type type = WF_I8; type <= WF_F64; ++type)
+    add((struct wfi_everyday_call){type, type, .op = WF_SUBTRACT});
+}
+
+/* A tile's neighbouring item may be overwritten before the tile runs, so all of those are saved first. */
+static bool saves_edges(const struct wfi_call *call) { return call->in == call->out && call->tiles > 1; }
+
+static wf_status plan(struct wfi_call *call) {
+  if (saves_edges(call))
+    wfi_reserve(call, WFI_PLAIN, call->tiles * wf_type_size(call->type));
+  return WF_OK;
+}
+
+static wf_status launch(struct wfi_call *call) {
   struct wfi_adjacent_difference_arguments arguments = {.right = call->variant};
-  if (call->in == call->out && call->tiles > 1) {
-    /* A tile's neighbouring item may be overwritten before the tile runs, so all of those are saved first. */
-    struct wfi_lease lease;
-    WFI_TRY(
-        wfi_lease(call, (size_t[WFI_ARENAS]){[WFI_PLAIN] = call->tiles * wf_type_size(call->type)}, &lease));
-    arguments.edges = lease.plain;
+  if (saves_edges(call)) {
+    arguments.edges = wfi_plain(call);
     arguments.phase = WFI_SAVE_EDGES;
     WFI_TRY(wfi_launch_tiles(call, (call->tiles - 1) / call->config.block_size + 1, &arguments.span,
                              sizeof arguments));
@@ -17,16 +30,46 @@ wf_status wfi_launch_differences(struct wfi_call *call) {
   return wfi_launch_tiles(call, call->tiles, &arguments.span, sizeof arguments);
 }
 
+static const struct wfi_tunable tunable = {
+    .id = WF_PRIMITIVE_ADJACENT_DIFFERENCE,
+    .name = "adjacent_difference",
+    .knobs = WF_KNOB_ANY_SHAPE | WF_KNOB_LOAD_METHOD | WF_KNOB_STORE_METHOD | WF_KNOB_PREFETCH |
+             WF_KNOB_USE_VENDOR,
+    .block_size = 256,
+    .thread_bytes = 32,
+    .shared_bytes = wfi_bytes_to_load_and_store,
+};
+
+wfi_twin wfi_adjacent_difference_twin;
+
+const struct wfi_primitive wfi_adjacent_difference = {
+    .tunable = &tunable,
+    .options = WFI_TAKES_MAP | WFI_TAKES_OUT_TYPE,
+    .op = WFI_ANY_OP,
+    .form = &form,
+    .list_built_ins = list_built_ins,
+    .twin = wfi_adjacent_difference_twin,
+    .plan = plan,
+    .launch = launch,
+};
+
+static wf_status run(const char *name, bool right, wf_queue *queue, wf_type type, wf_op op, const void *in,
+                     void *out, size_t n, const wf_options *options) {
+  struct wfi_operand operands[] = {
+      {"in", in, type, n, .use = WFI_SOURCE},
+      {"out", out, WFI_OUT_TYPE, n, WFI_SINK, .same_as = "in"},
+  };
+  return wfi_run(&(struct wfi_call){&wfi_adjacent_difference, name, queue, type, op, n,
+                                    WFI_OPERANDS(operands), .variant = right},
+                 options);
+}
+
 wf_status wf_adjacent_difference(wf_queue *queue, wf_type type, wf_op op, const void *in, void *out, size_t n,
                                  const wf_options *options) {
-  return wfi_run(
-      &(struct wfi_call){__func__, queue, WF_PRIMITIVE_ADJACENT_DIFFERENCE, false, type, op, in, out, .n = n},
-      options, wfi_check_arguments, wfi_launch_differences);
+  return run(__func__, false, queue, type, op, in, out, n, options);
 }
 
 wf_status wf_adjacent_difference_right(wf_queue *queue, wf_type type, wf_op op, const void *in, void *out,
                                        size_t n, const wf_options *options) {
-  return wfi_run(
-      &(struct wfi_call){__func__, queue, WF_PRIMITIVE_ADJACENT_DIFFERENCE, true, type, op, in, out, .n = n},
-      options, wfi_check_arguments, wfi_launch_differences);
+  return run(__func__, true, queue, type, op, in, out, n, options);
 }

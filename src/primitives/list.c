@@ -1,24 +1,26 @@
-#include "list.h"
+/* The one list of primitives. A line names the descriptor that its file defines. */
+#include "call/primitive.h"
 
-static const struct wfi_primitive primitives[] = {
-    [WF_PRIMITIVE_SCAN] = {"scan", "wfi_scan_arguments", .combines = true, .stores_tiles = true,
-                           .has_pipeline = true, .has_total = true},
-    [WF_PRIMITIVE_REDUCE] = {"reduce", "wfi_reduce_arguments", .combines = true},
-    [WF_PRIMITIVE_ADJACENT_DIFFERENCE] = {"adjacent_difference", "wfi_adjacent_difference_arguments",
-                                          .stores_tiles = true},
-    [WF_PRIMITIVE_PARALLEL_FOR] = {"parallel_for", .only_type = WF_F32},
-    [WF_PRIMITIVE_RANDOM] = {"random", .only_type = WF_F32},
-    [WF_PRIMITIVE_SELECT] = {"select", "wfi_select_arguments"},
-    [WF_PRIMITIVE_SEGMENTED_SCAN] = {"segmented_scan", "wfi_segmented_arguments", .combines = true,
-                                     .stores_tiles = true, .has_segments = true},
-    [WF_PRIMITIVE_SEGMENTED_REDUCE] = {"segmented_reduce", "wfi_segmented_arguments", .combines = true,
-                                       .has_segments = true},
-};
+#define PRIMITIVES(X) \
+  X(wfi_scan) \
+  X(wfi_reduce) \
+  X(wfi_adjacent_difference) \
+  X(wfi_parallel_for) \
+  X(wfi_generate) \
+  X(wfi_set_up_engines) \
+  X(wfi_select) \
+  X(wfi_segmented_scan) \
+  X(wfi_segmented_reduce) \
+  X(wfi_sort)
 
-const struct wfi_primitive *wfi_primitive(wf_primitive primitive) {
-  return primitive >= 1 && (int)primitive <= WFI_LAST_PRIMITIVE ? &primitives[primitive] : NULL;
-}
+#define DECLARATION(descriptor) extern const struct wfi_primitive descriptor;
+#define ADDRESS(descriptor) &(descriptor),
+PRIMITIVES(DECLARATION)
+const struct wfi_primitive *const wfi_primitives[] = {PRIMITIVES(ADDRESS) NULL};
 
-const char *wf_primitive_name(wf_primitive primitive) {
-  return wfi_primitive(primitive) ? primitives[primitive].name : NULL;
+const struct wfi_tunable *wfi_tunable(wf_primitive primitive) {
+  for (const struct wfi_primitive *const *each = wfi_primitives; *each; ++each)
+    if ((*each)->tunable && (*each)->tunable->id == primitive)
+      return (*each)->tunable;
+  return NULL;
 }

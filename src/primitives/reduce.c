@@ -1,24 +1,56 @@
-#include "base/error.h"
 #include "call/call.h"
+#include <primitives/reduce_arguments.h>
+
+static const struct wfi_form form = {"reduce", "wfi_reduce_arguments", "primitives/reduce.hpp",
+                                     "user/user_code.hpp"};
+
+/* Each level has a slot for each of its totals, and a counter for each group of them. */
+static wf_status plan(struct wfi_call *call) {
+  const uint64_t group = (uint64_t)call->config.block_size * WFI_TOTALS_PER_THREAD;
+  uint64_t slots = 0;
+  uint64_t counters = 0;
+  for (uint64_t count = call->tiles; count > 1; counters += count) {
+    slots += count;
+    count = (count + group - 1) / group;
+  }
+  wfi_reserve(call, WFI_SLOTS, slots * wfi_slot_bytes(call));
+  wfi_reserve(call, WFI_COUNTERS, counters * sizeof(uint32_t));
+  return WF_OK;
+}
 
 static wf_status launch(struct wfi_call *call) {
-  /* Each level has a slot for each of its totals, and a counter for each group of them. */
-  const uint64_t group = (uint64_t)call->config.block_size * WFI_TOTALS_PER_THREAD;
-  size_t bytes[WFI_ARENAS] = {0};
-  for (uint64_t count = call->tiles; count > 1;) {
-    bytes[WFI_SLOTS] += count * wfi_slot_bytes(call);
-    count = (count + group - 1) / group;
-    bytes[WFI_COUNTERS] += count * sizeof(uint32_t);
-  }
-  struct wfi_lease lease;
-  WFI_TRY(wfi_lease(call, bytes, &lease));
-
-  struct wfi_reduce_arguments arguments = {.slots = lease.slots, .init = wfi_init_of(call)};
+  struct wfi_reduce_arguments arguments = {.slots = wfi_slots(call), .init = call->init};
   return wfi_launch_tiles(call, call->tiles, &arguments.span, sizeof arguments);
 }
 
+static const struct wfi_tunable tunable = {
+    .id = WF_PRIMITIVE_REDUCE,
+    .name = "reduce",
+    .knobs = WF_KNOB_LOAD_METHOD | WF_KNOB_PREFETCH | WF_KNOB_USE_VENDOR,
+    .block_size = 256,
+    .thread_bytes = 128,
+    .shared_bytes = wfi_bytes_to_load,
+};
+
+wfi_twin wfi_reduce_twin;
+
+const struct wfi_primitive wfi_reduce = {
+    .tunable = &tunable,
+    .options = WFI_COMBINING_OPTIONS,
+    .op = WFI_ASSOCIATIVE_OP,
+    .form = &form,
+    .list_built_ins = wfi_list_everyday_combinations,
+    .twin = wfi_reduce_twin,
+    .plan = plan,
+    .launch = launch,
+};
+
 wf_status wf_reduce(wf_queue *queue, wf_type type, wf_op op, const void *in, void *out, size_t n,
                     const wf_options *options) {
-  return wfi_run(&(struct wfi_call){__func__, queue, WF_PRIMITIVE_REDUCE, false, type, op, in, out, .n = n},
-                 options, wfi_check_arguments, launch);
+  struct wfi_operand operands[] = {
+      {"in", in, type, n, .use = WFI_SOURCE},
+      {"out", out, WFI_OUT_TYPE, 1, WFI_SINK, .same_as = "in"},
+  };
+  return wfi_run(&(struct wfi_call){&wfi_reduce, __func__, queue, type, op, n, WFI_OPERANDS(operands)},
+                 options);
 }

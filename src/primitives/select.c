@@ -1,95 +1,117 @@
-#include "base/error.h"
-#include "call/arrays.h"
 #include "call/call.h"
-#include "user/registry.h"
-#include "user/types.h"
-#include <wavefold/select.h>
+#include <primitives/select_arguments.h>
 
-static size_t room(const struct wfi_call *call) {
-  return call->options.capacity > 0 && call->options.capacity < call->n ? call->options.capacity : call->n;
+static const struct wfi_form form = {"select", "wfi_select_arguments", "primitives/select.hpp",
+                                     "user/select.hpp"};
+
+/* Kept items are packed there. */
+static uint64_t shared_bytes(const wf_config *config, wf_type type, bool are_regular) {
+  (void)are_regular;
+  return wfi_tile_bytes(config, type);
 }
 
-static struct wfi_array rest_of(const struct wfi_call *call) {
-  return (struct wfi_array){"rest", call->selection.rest, call->variant ? room(call) : 0, call->type};
+/* Items move as bits, and only the rule may need their type. */
+static void choose_kernel(const struct wfi_call *call, struct wfi_key *key) {
+  static const char *const rules[] = {"keep_flagged", "keep_flagged", "keep_unique", "keep_chosen"};
+  static const wf_type by_size[] = {[1] = WF_U8, [2] = WF_U16, [4] = WF_U32, [8] = WF_U64};
+  const wf_type moved = wfi_is_created(call->type) ? call->type : by_size[wf_type_size(call->type)];
+  const bool judges_bits =
+      call->variant < WFI_UNIQUE || (call->variant == WFI_UNIQUE && wfi_is_integer(call->type));
+  key->terms[0].types[0] = key->terms[1].types[0] = moved;
+  key->terms[2] = (struct wfi_term){rules[call->variant], {judges_bits ? moved : call->type}, call->lambda};
 }
 
-static wf_status check_arrays(const struct wfi_call *call) {
-  const struct wfi_selection *selection = &call->selection;
-  const bool takes_indices = !call->in && wfi_is_integer(call->type);
-  enum { IN, FLAGS, OUT, REST, COUNT, ARRAYS };
-  const struct wfi_array arrays[ARRAYS] = {
-      [IN] = {"in", call->in, takes_indices ? 0 : call->n, call->type},
-      [FLAGS] = {"flags", selection->flags, selection->rule == WFI_KEEP_FLAGGED ? call->n : 0, WF_U8},
-      [OUT] = {"out", call->out, room(call), call->type},
-      [REST] = rest_of(call),
-      [COUNT] = {"count", selection->count, 1, WF_U64},
-  };
-  for (int i = 0; i < ARRAYS; ++i)
-    WFI_TRY(wfi_check_array(call->queue, arrays[i]));
-  for (int written = OUT; written < ARRAYS; ++written)
-    for (int other = 0; other < written; ++other)
-      WFI_TRY((other == IN && written == OUT ? wfi_check_apart_or_same : wfi_check_apart)(arrays[other],
-                                                                                          arrays[written]));
+static void list_built_ins(wfi_build_in *add) {
+  for (wf_type type = WF_I32; type <= WF_F64; ++type) {
+    add((struct wfi_everyday_call){type, type, .variant = WFI_SELECT_FLAGGED});
+    add((struct wfi_everyday_call){type, type, .variant = WFI_UNIQUE});
+  }
+}
+
+static wf_status check(struct wfi_call *call) {
+  if (call->variant == WFI_SELECT_IF && !call->function)
+    return wfi_fail(WF_ERROR_ARGUMENT, "`keep` is NULL");
   return WF_OK;
 }
 
-static wf_status check(struct wfi_call *call, const wf_options *options) {
-  WFI_TRY(wfi_check_plain_options(call, options, call->type));
-  WFI_TRY(wfi_check_type("type", call->type));
-  call->out_type = call->type;
-  if (call->selection.rule == WFI_KEEP_CHOSEN) {
-    if (!call->function)
-      return wfi_fail(WF_ERROR_ARGUMENT, "`keep` is NULL");
-    WFI_TRY(wfi_define_lambda("keep", call->function, &call->lambda));
-  }
-  WFI_TRY(wfi_check_count("n", call->n));
-  return check_arrays(call);
-}
-
 static wf_status launch(struct wfi_call *call) {
-  if (wfi_is_created(call->type))
-    WFI_TRY(wfi_check_alignment(rest_of(call), call->kernel->parameters.out_alignment));
   struct wfi_select_arguments arguments = {
-      .flags = call->selection.flags,
-      .rest = call->selection.rest,
-      .count = (unsigned long long *)call->selection.count,
-      .capacity = room(call),
+      .slots = wfi_slots(call),
+      .flags = call->operands[WFI_SELECT_FLAGS].start,
+      .rest = (void *)call->operands[WFI_SELECT_REST].start,
+      .count = (void *)call->operands[WFI_SELECT_COUNT].start,
+      .capacity = call->capacity,
   };
-  WFI_TRY(wfi_lease_slots(call, &arguments.slots));
   return wfi_launch_tiles(call, call->tiles, &arguments.span, sizeof arguments);
 }
 
-static wf_status run(struct wfi_call *call, const wf_options *options) {
-  call->primitive = WF_PRIMITIVE_SELECT;
-  return wfi_run(call, options, check, launch);
+static const struct wfi_tunable tunable = {
+    .id = WF_PRIMITIVE_SELECT,
+    .name = "select",
+    .knobs = WF_KNOB_ANY_SHAPE | WF_KNOB_LOAD_METHOD | WF_KNOB_PREFETCH | WF_KNOB_USE_VENDOR,
+    .block_size = 256,
+    .thread_bytes = 64,
+    .shared_bytes = shared_bytes,
+    .has_tree = true,
+};
+
+wfi_twin wfi_select_twin;
+
+const struct wfi_primitive wfi_select = {
+    .tunable = &tunable,
+    .options = WFI_TAKES_CAPACITY,
+    .form = &form,
+    .choose_kernel = choose_kernel,
+    .list_built_ins = list_built_ins,
+    .twin = wfi_select_twin,
+    .check = check,
+    .plan = wfi_plan_tree,
+    .launch = launch,
+};
+
+struct selection {
+  enum wfi_selection variant;
+  const uint8_t *flags;
+  const wf_function *keep;
+  void *rest;
+};
+
+static wf_status run(const char *name, struct selection how, wf_queue *queue, wf_type type, const void *in,
+                     void *out, size_t n, const uint64_t *count, const wf_options *options) {
+  struct wfi_operand operands[] = {
+      [WFI_SELECT_IN] = {"in", in, type, n, .use = WFI_SOURCE | (wfi_is_integer(type) ? WFI_OPTIONAL : 0)},
+      [WFI_SELECT_FLAGS] = {"flags", how.flags, WF_U8, how.variant < WFI_UNIQUE ? n : 0, .use = WFI_READ},
+      [WFI_SELECT_OUT] = {"out", out, type, n, WFI_SINK | WFI_UP_TO_CAPACITY, .same_as = "in"},
+      [WFI_SELECT_REST] = {"rest", how.rest, type, how.variant == WFI_PARTITION ? n : 0,
+                           .use = WFI_WRITE | WFI_UP_TO_CAPACITY},
+      [WFI_SELECT_COUNT] = {"count", count, WF_U64, 1, .use = WFI_WRITE},
+  };
+  return wfi_run(&(struct wfi_call){&wfi_select, name, queue, type, .n = n, WFI_OPERANDS(operands),
+                                    .variant = how.variant, .function = how.keep, .function_name = "keep"},
+                 options);
 }
 
 /* NOLINTBEGIN(readability-non-const-parameter): the kernel writes `count` */
 wf_status wf_select(wf_queue *queue, wf_type type, const void *in, const uint8_t *flags, void *out, size_t n,
                     uint64_t *count, const wf_options *options) {
-  return run(&(struct wfi_call){__func__, queue, .type = type, .in = in, .out = out, .n = n,
-                                .selection = {WFI_KEEP_FLAGGED, flags, .count = count}},
+  return run(__func__, (struct selection){WFI_SELECT_FLAGGED, .flags = flags}, queue, type, in, out, n, count,
              options);
 }
 
 wf_status wf_select_if(wf_queue *queue, wf_type type, const void *in, const wf_function *keep, void *out,
                        size_t n, uint64_t *count, const wf_options *options) {
-  return run(&(struct wfi_call){__func__, queue, .type = type, .in = in, .out = out, .n = n, .function = keep,
-                                .selection = {WFI_KEEP_CHOSEN, .count = count}},
+  return run(__func__, (struct selection){WFI_SELECT_IF, .keep = keep}, queue, type, in, out, n, count,
              options);
 }
 
 wf_status wf_partition(wf_queue *queue, wf_type type, const void *in, const uint8_t *flags, void *out,
                        void *rest, size_t n, uint64_t *count, const wf_options *options) {
-  return run(&(struct wfi_call){__func__, queue, .variant = true, .type = type, .in = in, .out = out, .n = n,
-                                .selection = {WFI_KEEP_FLAGGED, flags, rest, count}},
+  return run(__func__, (struct selection){WFI_PARTITION, flags, .rest = rest}, queue, type, in, out, n, count,
              options);
 }
 
 wf_status wf_unique(wf_queue *queue, wf_type type, const void *in, void *out, size_t n, uint64_t *count,
                     const wf_options *options) {
-  return run(&(struct wfi_call){__func__, queue, .type = type, .in = in, .out = out, .n = n,
-                                .selection = {WFI_KEEP_UNIQUE, .count = count}},
-             options);
+  return run(__func__, (struct selection){.variant = WFI_UNIQUE}, queue, type, in, out, n, count, options);
 }
 /* NOLINTEND(readability-non-const-parameter) */

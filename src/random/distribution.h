@@ -5,7 +5,7 @@
 wf_status wfi_check_distribution(const wf_distribution *distribution, wf_engine_kind engine, wf_type type);
 
 struct wfi_draw {
-  int kind;           /* as in wfi_random_kernel */
+  int kind;           /* as wfi_draw_name takes it */
   uint64_t low, high; /* of integers */
   uint64_t outputs;   /* that an engine gives for all its values */
 };

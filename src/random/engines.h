@@ -1,8 +1,10 @@
 /* A descriptor, and the steps that its calls share. */
 #pragma once
 #include "call/call.h"
+#include "kinds.h"
 #include "runtime/turns.h"
 #include "spacing.h"
+#include <random/arguments.h>
 #include <vendor/random.h>
 
 struct wf_engines {
@@ -17,11 +19,12 @@ struct wf_engines {
 
 wf_status wfi_check_engines_device(const wf_queue *queue, const wf_engines *engines);
 
+extern const struct wfi_tunable wfi_random_tunable;
+
+/* For a call's check: runs the vendor's kernel at `entry`. It has no place in the registry, so it is
+ * described in `native`. */
+wf_status wfi_use_vendors_kernel(struct wfi_call *call, void (*entry)(void), struct wfi_kernel *native);
+
 /* Runs `launch` after the engines' earlier calls, unless `outputs` more from each would make them overlap. */
 wf_status wfi_advance_engines(struct wfi_call *call, wf_engines *engines, struct wfi_outputs outputs,
-                              wf_status (*launch)(struct wfi_call *, const wf_engines *, void *),
-                              void *arguments);
-
-/* Picks the config for `call->n` items, and finds the kernel of `call->random`. The vendor's kernel has no
- * place in the registry, so it is described in `native`. */
-wf_status wfi_find_random_kernel(struct wfi_call *call, const wf_engines *engines, struct wfi_kernel *native);
+                              wf_status (*launch)(struct wfi_call *));

@@ -1,127 +1,157 @@
 /* wf_generate: each engine's values are cut into runs, one a work-item. */
-#include "base/error.h"
 #include "base/structs.h"
 #include "distribution.h"
 #include "engines.h"
-#include "user/types.h"
-#include <random/arguments.h>
 
 enum { PACK_BYTES = 16, BUSY_ITEMS_PER_UNIT = 256, FEWEST_ENGINES_PER_BLOCK = 4 };
+enum { OUT, STATES }; /* the operands */
+
+/* The call's `variant` is the kind of engine. */
+struct details {
+  struct wfi_draw draw;
+  wf_engines *engines;
+  const wf_distribution *given;
+  size_t n; /* for each engine */
+  struct wfi_generate_arguments arguments;
+  struct wfi_kernel *native;
+};
+
+static const struct wfi_form form = {"generate", "wfi_generate_arguments", .header = "random/generate.hpp"};
 
 static uint64_t divided_up(uint64_t a, uint64_t b) { return (a + b - 1) / b; }
 
-static wf_status check(struct wfi_call *call, const wf_engines *engines, const wf_distribution *distribution,
-                       size_t n, const wf_options *options) {
-  WFI_TRY(wfi_check_plain_options(call, options, call->random.type));
+/* The length of a run is an argument, so items_per_thread is no part of the key. */
+static void choose_kernel(const struct wfi_call *call, struct wfi_key *key) {
+  key->items_per_thread = 1;
+  key->terms[0].name = wf_engine_name(call->variant);
+  key->terms[1].name = wfi_draw_name(((const struct details *)call->details)->draw.kind);
+  key->terms[2].types[0] = wfi_unsigned(call->type);
+}
+
+static void list_built_ins(wfi_build_in *add) {
+  static const struct {
+    wf_engine_kind engine;
+    int draw;
+    wf_type type;
+  } everyday[] = {
+      {WF_PHILOX4X32_10, WF_BITS, WF_U32},     {WF_PHILOX4X32_10, WF_UNIFORM, WF_F32},
+      {WF_PHILOX4X32_10, WF_UNIFORM, WF_F64},  {WF_PHILOX4X32_10, WF_UNIFORM_53, WF_F64},
+      {WF_PHILOX4X32_10, WF_GAUSSIAN, WF_F32}, {WF_PHILOX4X32_10, WF_GAUSSIAN, WF_F64},
+      {WF_MRG32K3A, WF_UNIFORM, WF_F32},       {WF_MRG32K3A, WF_UNIFORM, WF_F64},
+      {WF_MRG32K3A, WF_UNIFORM_53, WF_F64},
+  };
+  /* Maths functions fuse as they please, as does the division in MRG32k3a's reals. */
+  for (size_t i = 0; i < sizeof everyday / sizeof *everyday; ++i)
+    add((struct wfi_everyday_call){everyday[i].type, everyday[i].type, .variant = everyday[i].engine,
+                                   .details = &(struct details){.draw.kind = everyday[i].draw},
+                                   .never_fuses = everyday[i].engine == WF_PHILOX4X32_10 &&
+                                                  everyday[i].draw == WF_UNIFORM});
+}
+
+static wf_status check(struct wfi_call *call) {
+  struct details *own = call->details;
+  const wf_engines *engines = own->engines;
+  wf_distribution distribution;
+  WFI_TRY(wfi_struct_in("wf_distribution", &distribution, sizeof distribution, own->given));
   WFI_TRY(wfi_check_engines_device(call->queue, engines));
-  WFI_TRY(wfi_check_distribution(distribution, engines->kind, call->random.type));
-  if (__builtin_mul_overflow(engines->count, n, &call->n) || call->n >> WFI_MAX_TILE_INDEX_BITS != 0)
+  WFI_TRY(wfi_check_distribution(&distribution, engines->kind, call->type));
+  if (__builtin_mul_overflow(engines->count, own->n, &call->n) || call->n >> WFI_MAX_TILE_INDEX_BITS != 0)
     return wfi_fail(
         WF_ERROR_ARGUMENT,
-        "n is %zu for each of %zu engines, a size that overflows; the limit is 2^%d - 1 values in all", n,
-        engines->count, WFI_MAX_TILE_INDEX_BITS);
-  WFI_TRY(wfi_check_array(call->queue, (struct wfi_array){"out", call->out, call->n, call->random.type}));
-  const uintptr_t out = (uintptr_t)call->out;
-  const uintptr_t states = (uintptr_t)engines->states;
-  if (call->n > 0 && out < states + engines->count * engines->state_bytes &&
-      states < out + call->n * wf_type_size(call->random.type))
-    return wfi_fail(WF_ERROR_ARGUMENT, "`out` overlaps the engines' states; they must be apart");
-  return WF_OK;
+        "n is %zu for each of %zu engines, a size that overflows; the limit is 2^%d - 1 values in all",
+        own->n, engines->count, WFI_MAX_TILE_INDEX_BITS);
+  call->operands[OUT].count = call->n;
+  own->draw = wfi_plan_draw(&distribution, call->type, own->n);
+  own->arguments = (struct wfi_generate_arguments){
+      .states = engines->states,
+      .starts = engines->states,
+      .engines = engines->count,
+      .a = distribution.a,
+      .b = distribution.b,
+      .low = own->draw.low,
+      .high = own->draw.high,
+      .draw = own->draw.kind,
+      .type = wfi_unsigned(call->type),
+  };
+  return engines->vendor ? wfi_use_vendors_kernel(call, engines->vendor->generate, own->native) : WF_OK;
 }
 
 /* A costly jump is repaid by a longer run, as far as that leaves the device enough work-items. */
 static uint32_t run_values(const struct wfi_call *call) {
   const uint64_t items = call->config.items_per_thread;
   const uint64_t busy = (uint64_t)call->queue->device.info.compute_units * BUSY_ITEMS_PER_UNIT;
-  uint64_t stretch = wfi_engine_facts(call->random.engine)->jump_cost;
+  uint64_t stretch = wfi_engine_facts(call->variant)->jump_cost;
   while (stretch > 1 && call->n / (items * stretch) < busy)
     stretch /= 2;
-  const uint64_t per_pack = PACK_BYTES / wf_type_size(call->random.type);
+  const uint64_t per_pack = PACK_BYTES / wf_type_size(call->type);
   const uint64_t unit = per_pack > 4 ? per_pack : 4;
   return (uint32_t)(divided_up(items * stretch, unit) * unit);
 }
 
 /* An engine's last run stores its new state, which the other runs must not start from. Where a block holds
  * whole engines a barrier sees to that. Otherwise all start from a copy. */
-static wf_status plan(struct wfi_call *call, const wf_engines *engines,
-                      struct wfi_generate_arguments *arguments, size_t n) {
+static wf_status plan(struct wfi_call *call) {
+  struct details *own = call->details;
+  struct wfi_generate_arguments *arguments = &own->arguments;
+  if (call->n == 0)
+    return WF_OK;
   const uint32_t block_size = call->config.block_size;
-  const uint64_t runs = divided_up(n, arguments->run_values);
-  const bool holds_engines = runs * engines->count <= block_size || block_size % runs == 0 ||
+  arguments->run_values = run_values(call);
+  const uint64_t runs = divided_up(own->n, arguments->run_values);
+  const bool holds_engines = runs * arguments->engines <= block_size || block_size % runs == 0 ||
                              runs * FEWEST_ENGINES_PER_BLOCK <= block_size;
   arguments->runs_per_engine = runs;
   arguments->runs_per_tile = holds_engines ? block_size - block_size % runs : block_size;
-  call->n = n;
+  arguments->saving_starts = !holds_engines;
+  arguments->packed = (uintptr_t)call->out % PACK_BYTES == 0 &&
+                      (arguments->engines == 1 || own->n * wf_type_size(call->type) % PACK_BYTES == 0);
+  call->n = own->n;
   call->tile_items =
-      (uint64_t)arguments->runs_per_tile * (n < arguments->run_values ? n : arguments->run_values);
-  call->tiles = divided_up(runs * engines->count, arguments->runs_per_tile);
-  if (!holds_engines) {
-    struct wfi_lease lease;
-    WFI_TRY(
-        wfi_lease(call, (size_t[WFI_ARENAS]){[WFI_PLAIN] = engines->count * engines->state_bytes}, &lease));
-    arguments->starts = lease.plain;
-  }
+      (uint64_t)arguments->runs_per_tile * (own->n < arguments->run_values ? own->n : arguments->run_values);
+  call->tiles = divided_up(runs * arguments->engines, arguments->runs_per_tile);
+  if (!holds_engines)
+    wfi_reserve(call, WFI_PLAIN, call->operands[STATES].count);
   return WF_OK;
 }
 
-static wf_status launch(struct wfi_call *call, const wf_engines *engines, void *planned) {
-  struct wfi_generate_arguments *arguments = planned;
-  if (arguments->starts != engines->states) {
-    arguments->saving_starts = true;
-    WFI_TRY(wfi_launch_tiles(call, divided_up(engines->count, call->config.block_size), &arguments->span,
+static wf_status launch_in_turn(struct wfi_call *call) {
+  struct wfi_generate_arguments *arguments = &((struct details *)call->details)->arguments;
+  if (arguments->saving_starts) {
+    arguments->starts = wfi_plain(call);
+    WFI_TRY(wfi_launch_tiles(call, divided_up(arguments->engines, call->config.block_size), &arguments->span,
                              sizeof *arguments));
     arguments->saving_starts = false;
   }
   return wfi_launch_tiles(call, call->tiles, &arguments->span, sizeof *arguments);
 }
 
-static wf_status generate(struct wfi_call *call, wf_engines *engines, const wf_distribution *given, size_t n,
-                          const wf_options *options) {
-  wf_distribution distribution;
-  WFI_TRY(wfi_struct_in("wf_distribution", &distribution, sizeof distribution, given));
-  WFI_TRY(check(call, engines, &distribution, n, options));
-  const struct wfi_draw draw = wfi_plan_draw(&distribution, call->random.type, n);
-  call->random.draw = draw.kind;
-
-  struct wfi_kernel native;
-  if (call->n > 0 || call->options.prepare_only)
-    WFI_TRY(wfi_find_random_kernel(call, engines, &native));
-  else
-    WFI_TRY(wfi_pick_config(call, false));
-  if (call->n > 0) {
-    const size_t row_bytes = n * wf_type_size(call->random.type);
-    struct wfi_generate_arguments arguments = {
-        .states = engines->states,
-        .starts = engines->states,
-        .engines = engines->count,
-        .run_values = run_values(call),
-        .packed =
-            (uintptr_t)call->out % PACK_BYTES == 0 && (engines->count == 1 || row_bytes % PACK_BYTES == 0),
-        .a = distribution.a,
-        .b = distribution.b,
-        .low = draw.low,
-        .high = draw.high,
-        .draw = draw.kind,
-        .type = wfi_unsigned(call->random.type),
-    };
-    WFI_TRY(plan(call, engines, &arguments, n));
-    WFI_TRY(wfi_advance_engines(call, engines, (struct wfi_outputs){{draw.outputs}}, launch, &arguments));
-  }
-  wfi_report_call(call);
-  return WF_OK;
+static wf_status launch(struct wfi_call *call) {
+  const struct details *own = call->details;
+  return wfi_advance_engines(call, own->engines, (struct wfi_outputs){{own->draw.outputs}}, launch_in_turn);
 }
+
+const struct wfi_primitive wfi_generate = {
+    .tunable = &wfi_random_tunable,
+    .form = &form,
+    .choose_kernel = choose_kernel,
+    .list_built_ins = list_built_ins,
+    .check = check,
+    .plan = plan,
+    .launch = launch,
+};
 
 wf_status wf_generate(wf_queue *queue, wf_engines *engines, const wf_distribution *distribution, wf_type type,
                       void *out, size_t n, const wf_options *options) {
-  WFI_REQUIRE(queue);
   WFI_REQUIRE(engines);
   WFI_REQUIRE(distribution);
-  struct wfi_call call = {__func__,
-                          queue,
-                          WF_PRIMITIVE_RANDOM,
-                          .type = WF_F32,
-                          .out_type = WF_F32,
-                          .out = out,
-                          .random = {.engine = engines->kind, .type = type}};
-  WFI_RETURN_ON_DEVICE(queue, __func__, generate(&call, engines, distribution, n, options));
+  struct wfi_operand operands[] = {
+      [OUT] = {"out", out, type, .use = WFI_SINK},
+      [STATES] = {"engines", engines->states, WF_U8, engines->count * engines->state_bytes, WFI_LIBRARYS,
+                  .advice = "as it holds their states"},
+  };
+  struct wfi_kernel native;
+  struct details details = {.engines = engines, distribution, n, .native = &native};
+  return wfi_run(&(struct wfi_call){&wfi_generate, __func__, queue, type, WFI_OPERANDS(operands),
+                                    .variant = engines->kind, .details = &details},
+                 options);
 }

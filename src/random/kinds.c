@@ -12,8 +12,17 @@ static const struct wfi_engine_facts engines[] = {
     [WF_HIPRAND_MRG32K3A] = {"hiprand_mrg32k3a", .jump_cost = 64},
 };
 
-static const char *const distributions[] = {NULL,        "bits",        "uniform", "bernoulli",  "gaussian",
-                                            "lognormal", "exponential", "poisson", "uniform_53", "integers"};
+#define DRAW "draw_"
+static const char *const draws[] = {NULL,
+                                    DRAW "bits",
+                                    DRAW "uniform",
+                                    DRAW "bernoulli",
+                                    DRAW "gaussian",
+                                    DRAW "lognormal",
+                                    DRAW "exponential",
+                                    DRAW "poisson",
+                                    DRAW "uniform_53",
+                                    DRAW "integers"};
 
 const struct wfi_engine_facts *wfi_engine_facts(uint64_t kind) {
   return kind < sizeof engines / sizeof *engines && engines[kind].name ? &engines[kind] : NULL;
@@ -22,9 +31,9 @@ const struct wfi_engine_facts *wfi_engine_facts(uint64_t kind) {
 const char *wf_engine_name(wf_engine_kind kind) { return wfi_engine_facts(kind) ? engines[kind].name : NULL; }
 
 const char *wfi_draw_name(int draw) {
-  return draw == WFI_LOPSIDED_BERNOULLI ? "lopsided_bernoulli" : distributions[draw];
+  return draw == WFI_LOPSIDED_BERNOULLI ? DRAW "lopsided_bernoulli" : draws[draw];
 }
 
 const char *wf_distribution_name(wf_distribution_kind kind) {
-  return (size_t)kind < sizeof distributions / sizeof *distributions ? distributions[kind] : NULL;
+  return kind > 0 && (size_t)kind < sizeof draws / sizeof *draws ? draws[kind] + sizeof DRAW - 1 : NULL;
 }

@@ -1,4 +1,4 @@
-/* What the host knows of each kind of engine, and which kernel serves a request. */
+/* What the host knows of each kind of engine. */
 #pragma once
 #include <stdbool.h>
 #include <wavefold/random.h>
@@ -15,12 +15,5 @@ const struct wfi_engine_facts *wfi_engine_facts(uint64_t kind); /* NULL if unkno
 
 static inline bool wfi_is_vendor_engine(wf_engine_kind kind) { return kind >= WF_HIPRAND_XORWOW; }
 
-/* With draw_ in front, it is the type in device code. */
+/* The template in device code, for a wf_distribution_kind or WFI_LOPSIDED_BERNOULLI. */
 const char *wfi_draw_name(int draw);
-
-/* All zero for the kernel that sets engines up. */
-struct wfi_random_kernel {
-  wf_engine_kind engine;
-  int draw; /* a wf_distribution_kind, or WFI_LOPSIDED_BERNOULLI */
-  wf_type type;
-};

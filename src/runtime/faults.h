@@ -2,7 +2,7 @@
 #pragma once
 #include <core/arguments.h>
 #include <stdatomic.h>
-#include <wavefold/queue.h>
+#include <wavefold/error.h>
 
 struct wfi_faults {
   struct wfi_mistake mistake; /* a bad value among a call's inputs */
@@ -10,11 +10,12 @@ struct wfi_faults {
   atomic_uint owners;         /* the queue, and graphs that were captured on it */
 };
 
-/* Makes queue->faults last as long as the kernels that the current call launches. */
-wf_status wfi_watch_faults(wf_queue *queue);
+/* Makes a queue's `faults`, if they are NULL, and makes them last as long as the kernels next put on its
+ * stream. */
+wf_status wfi_watch_faults(struct wfi_faults **faults, void *stream);
 void wfi_faults_release(void *faults);
 
-/* After a wait. */
-wf_status wfi_take_fault(wf_queue *queue);
+/* After a wait. For these two, `faults` may be NULL. */
+wf_status wfi_take_fault(struct wfi_faults *faults, unsigned wave_size);
 /* Before a call: reports a mistake that is known already, and otherwise waits for nothing. */
-wf_status wfi_take_known_mistake(wf_queue *queue);
+wf_status wfi_take_known_mistake(struct wfi_faults *faults, void *stream);

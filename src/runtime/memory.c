@@ -31,7 +31,7 @@ wf_status wf_free(wf_queue *queue, void *memory) {
 
 static wf_status copy(wf_queue *queue, void *to, const void *from, size_t bytes) {
   WFI_TRY(wfi_copy(queue->stream, to, from, bytes));
-  return wfi_take_fault(queue);
+  return wfi_queue_fault(queue);
 }
 
 wf_status wf_copy(wf_queue *queue, void *to, const void *from, size_t bytes) {

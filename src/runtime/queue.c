@@ -4,7 +4,6 @@
 #include "base/structs.h"
 #include "base/text.h"
 #include "kernel/cache_folder.h"
-#include "turns.h"
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -34,8 +33,9 @@ static wf_status open_device(int index, struct wfi_device *device) {
   *device = (struct wfi_device){.index = index, .info.struct_size = sizeof device->info};
   WFI_TRY(wfi_device_open(index, device));
   const wf_device_info *info = &device->info;
+  const struct wfi_limits *known = &wfi_architecture(info->arch)->limits;
   device->limits = (struct wfi_limits){info->wave_size, info->max_block_size, info->shared_memory_bytes,
-                                       wfi_architecture(info->arch)->limits.thread_bytes};
+                                       known->thread_bytes, known->serial_items};
   return WF_OK;
 }
 
@@ -96,31 +96,6 @@ wf_status wf_queue_wrap(int device, void *stream, wf_queue **queue) {
 
 void *wf_queue_stream(const wf_queue *queue) { return queue ? queue->stream : NULL; }
 
-static wf_status finish(wf_queue *queue) {
-  WFI_TRY(wfi_stream_wait(queue->stream));
-  wfi_turns_forget(queue);
-  return wfi_take_fault(queue);
-}
-
-wf_status wf_queue_wait(wf_queue *queue) {
-  WFI_REQUIRE(queue);
-  WFI_RETURN_ON_DEVICE(queue, __func__, finish(queue));
-}
-
-static wf_status trim(wf_queue *queue) {
-  bool capturing = false;
-  WFI_TRY(wfi_stream_is_capturing(queue->stream, &capturing));
-  if (capturing)
-    return wfi_fail(WF_ERROR_UNSUPPORTED, "it waits, so it cannot be captured in a graph");
-  wfi_scratch_trim(&queue->scratch);
-  return finish(queue);
-}
-
-wf_status wf_queue_trim(wf_queue *queue) {
-  WFI_REQUIRE(queue);
-  WFI_RETURN_ON_DEVICE(queue, __func__, trim(queue));
-}
-
 wf_status wf_queue_set_allocator(wf_queue *queue, const wf_allocator *allocator) {
   WFI_REQUIRE(queue);
   wf_allocator own = {0};
@@ -132,22 +107,4 @@ wf_status wf_queue_set_allocator(wf_queue *queue, const wf_allocator *allocator)
   }
   queue->scratch.allocator = own;
   return WF_OK;
-}
-
-void wf_queue_destroy(wf_queue *queue) {
-  if (!queue)
-    return;
-  int previous = 0;
-  /* There is no second chance, and a runtime takes its things back whichever device is current. */
-  const bool entered = wfi_device_enter(&queue->device, &previous) == WF_OK;
-  wfi_scratch_release(&queue->scratch);
-  (void)wfi_stream_wait(queue->stream);
-  wfi_turns_forget(queue);
-  wfi_faults_release(queue->faults);
-  if (queue->owns_stream)
-    wfi_stream_destroy(queue->stream);
-  if (entered)
-    wfi_device_leave(&queue->device, previous);
-  wfi_stack_release(&queue->tables);
-  free(queue);
 }

@@ -5,9 +5,9 @@
 #include "platform/platform.h"
 #include "scratch.h"
 
-struct wfi_vendor_size {
-  int32_t kind[6];
-  size_t n, bytes;
+struct wfi_twin_size {
+  uint64_t kind[6];
+  size_t bytes;
 };
 
 struct wf_queue {
@@ -16,8 +16,8 @@ struct wf_queue {
   bool owns_stream, logs;
   struct wfi_table_stack tables;
   struct wfi_scratch scratch;
-  struct wfi_vendor_size vendor_size; /* of the last such call */
-  struct wfi_faults *faults;          /* NULL until a kernel needs it */
+  struct wfi_twin_size twin_size; /* the scratch of the last call that ran the vendor's kernel */
+  struct wfi_faults *faults;      /* NULL until a kernel needs it */
   wf_call_report last_report;
   wf_config last_config;
   char compiler[WFI_COMPILER_TEXT_BYTES], kernel_source[WFI_HASH_TEXT_BYTES]; /* for wf_build_describe */
@@ -35,3 +35,7 @@ struct wf_queue {
 
 /* Writes a line to standard error under WAVEFOLD_LOG. */
 void wfi_log(const wf_queue *queue, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+static inline wf_status wfi_queue_fault(wf_queue *queue) {
+  return wfi_take_fault(queue->faults, queue->device.limits.wave_size);
+}

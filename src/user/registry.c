@@ -5,7 +5,6 @@
 #include "base/text.h"
 #include "inputs.h"
 #include "tokens.h"
-#include "types.h"
 #include <search.h>
 #include <stdlib.h>
 #include <string.h>
@@ -57,7 +56,7 @@ static wf_status add(const struct wfi_definition *wanted, int32_t *id) {
   return WF_OK;
 }
 
-static wf_status intern(struct wfi_definition *wanted, int32_t *id) {
+wf_status wfi_intern(struct wfi_definition *wanted, int32_t *id) {
   if (strnlen(wanted->text, MAX_TEXT_BYTES + 1) > MAX_TEXT_BYTES)
     return wfi_fail(WF_ERROR_ARGUMENT, "the text is longer than the limit of %d bytes", MAX_TEXT_BYTES);
   wanted->text = wfi_skip_bom(wanted->text);
@@ -103,34 +102,9 @@ wf_status wfi_check_name(const char *name) {
   return WF_OK;
 }
 
-wf_status wf_type_create(const char *name, const char *source, size_t bytes, wf_type *type) {
-  WFI_REQUIRE(name);
-  WFI_REQUIRE(source);
-  WFI_REQUIRE(type);
-  WFI_TRY(wfi_blame(__func__, wfi_check_name(name)));
-  if (bytes < 1 || bytes > WFI_MAX_ITEM_BYTES)
-    return wfi_fail(WF_ERROR_ARGUMENT, "%s: `bytes` is %zu; a type has from 1 to %d", __func__, bytes,
-                    WFI_MAX_ITEM_BYTES);
-  struct wfi_definition wanted = {
-      .facts = {.kind = WFI_TYPE, .bytes = (int32_t)bytes}, .name = name, .text = source};
-  return wfi_blame(__func__, intern(&wanted, type));
-}
-
-wf_status wf_op_create(wf_type type, const char *lambda, const void *identity, wf_op *op) {
-  WFI_REQUIRE(lambda);
-  WFI_REQUIRE(op);
-  WFI_TRY(wfi_blame(__func__, wfi_check_type("type", type)));
-  struct wfi_definition wanted = {.facts = {.kind = WFI_OP, .type = type, .has_identity = identity != NULL},
-                                  .name = "operator",
-                                  .text = lambda};
-  if (identity)
-    memcpy(wanted.facts.identity, identity, wf_type_size(type));
-  return wfi_blame(__func__, intern(&wanted, op));
-}
-
 wf_status wfi_define_lambda(const char *what, const wf_function *function, int32_t *id) {
   if (!function->lambda)
     return wfi_fail(WF_ERROR_ARGUMENT, "the %s's `lambda` is NULL", what);
-  return intern(&(struct wfi_definition){.facts.kind = WFI_LAMBDA, .name = what, .text = function->lambda},
-                id);
+  return wfi_intern(
+      &(struct wfi_definition){.facts.kind = WFI_LAMBDA, .name = what, .text = function->lambda}, id);
 }

@@ -3,6 +3,7 @@
 #include <core/arguments.h>
 #include <stdatomic.h>
 #include <stdbool.h>
+#include <wavefold/device/launch_abi.h>
 #include <wavefold/functions.h>
 
 enum wfi_definition_kind { WFI_TYPE = 1, WFI_OP, WFI_LAMBDA };
@@ -20,8 +21,17 @@ struct wfi_definition {
 
 enum { WFI_FIRST_DEFINITION = 1 << 16, WFI_MAX_NAME_BYTES = 100 };
 
+/* All of users' text that one kernel holds. Each is 0 or a definition. */
+struct wfi_user_code {
+  wf_type types[WFI_MAX_CREATED_TYPES]; /* that the kernel is instantiated with, each once, and then zeros */
+  int32_t op, lambda;
+  wf_type horizon; /* the newest type that those two mention */
+};
+
 /* NULL unless `id` is one of this kind. */
 struct wfi_definition *wfi_definition(enum wfi_definition_kind kind, int32_t id);
+/* Finds an equal definition, or keeps a copy of this one. */
+wf_status wfi_intern(struct wfi_definition *wanted, int32_t *id);
 wf_status wfi_define_lambda(const char *what, const wf_function *function, int32_t *id);
 
 /* The newest type whose name an operator's or lambda's text mentions, or 0. Since a name can be created

@@ -2,11 +2,9 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "primitives/list.h"
-#include "registry.h"
+#include "headers.h"
 #include "tokens.h"
 #include "type_sources.h"
-#include "types.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -31,65 +29,14 @@ static void print_function(FILE *source, const char *holder, const struct wfi_de
   fputs("};\n", source);
 }
 
-static void print_alias(FILE *source, const char *alias, wf_type type) {
-  fprintf(source, wfi_definition(WFI_TYPE, type) ? "using %s = opaque<::%s>;\n" : "using %s = %s;\n", alias,
-          wf_type_name(type));
-}
-
-static void print_op(FILE *source, const struct wfi_key *key) {
-  if (wfi_definition(WFI_OP, key->op))
-    fputs("using Op = user_op<Out, wf_user_op>;\n", source);
-  else
-    fprintf(source, "using Op = %s_%s<Out%s>;\n", key->rule ? "keep" : "op", wfi_key_verb(key),
-            key->rule == WFI_KEEP_CHOSEN ? ", wf_user_lambda" : "");
-}
-
-static void print_primitive_entry(FILE *source, const struct wfi_key *key) {
-  const bool maps = key->lambda && !key->rule;
-  print_alias(source, "In", key->in_type);
-  print_alias(source, "Out", key->out_type);
-  print_op(source, key);
-  fprintf(source, "using Source = %s;\nusing Parameters = %s;\n",
-          maps ? "mapped_source<In, Out, wf_user_lambda>" : "array_source<In>",
-          maps          ? "Source::parameters"
-          : key->lambda ? "Op::parameters"
-                        : "value_list<>");
-  fprintf(source, "using Arguments = with_values<%s, Parameters>;\n",
-          wfi_primitive((wf_primitive)key->primitive)->arguments);
-  fputs("WF_SIGNATURE_(" WFI_USER_KERNEL ", describe_primitive<In, Out, Source, Op, Parameters>())\n",
-        source);
-  wfi_print_kernel(source, key, WFI_USER_KERNEL, "Arguments", "Source", "Out", "Op");
-}
-
-static void print_range_entry(FILE *source, const struct wfi_key *key) {
-  fputs("using Parameters = extra_parameters<decltype(wf_user_lambda::function()), item, 1>;\n"
-        "WF_SIGNATURE_(" WFI_USER_KERNEL ", Parameters::describe())\n",
-        source);
-  fprintf(source,
-          "WF_ENTRY(" WFI_USER_KERNEL ", %d, range_arguments<Parameters>, parallel_for<%d, range_kind::%s, "
-          "Parameters>(arguments, wf_user_lambda::function()))\n",
-          key->block_size, key->dimensions, key->grouped ? "nd" : "plain");
-}
-
-char *wfi_user_kernel_source(const struct wfi_key *key) {
-  struct wfi_text text;
-  FILE *source = wfi_text_open(&text);
-  if (!source)
-    return NULL;
-  fputs(wfi_kernel_library, source);
-  fputs(wfi_user_library, source);
-  if (!wfi_print_types(source, key)) {
-    free(wfi_text_close(&text));
-    return NULL;
-  }
-  if (wfi_definition(WFI_OP, key->op))
-    print_function(source, "wf_user_op", wfi_definition(WFI_OP, key->op));
-  if (key->lambda)
-    print_function(source, "wf_user_lambda", wfi_definition(WFI_LAMBDA, key->lambda));
-  fputs("namespace wf::detail::entry {\n", source);
-  (key->primitive == WF_PRIMITIVE_PARALLEL_FOR ? print_range_entry : print_primitive_entry)(source, key);
-  fputs("}\n", source);
-  return wfi_text_close(&text);
+bool wfi_print_user_code(FILE *source, const struct wfi_user_code *code) {
+  if (!wfi_print_types(source, code))
+    return false;
+  if (code->op)
+    print_function(source, WFI_OP_HOLDER, wfi_definition(WFI_OP, code->op));
+  if (code->lambda)
+    print_function(source, WFI_LAMBDA_HOLDER, wfi_definition(WFI_LAMBDA, code->lambda));
+  return true;
 }
 
 /* The header is there already, and a runtime compiler could not find it. A lone # is left. */
@@ -121,10 +68,10 @@ char *wfi_named_kernel_source(const char *file_name, const char *text, const cha
                               const char *const *macros) {
   struct wfi_text whole;
   FILE *source = wfi_text_open(&whole);
-  if (!source)
+  if (!source || !wfi_print_headers(source, (const char *[]){WFI_USER_PRELUDE}, 1)) {
+    free(wfi_text_close(&whole));
     return NULL;
-  fputs(wfi_kernel_library, source);
-  fputs(wfi_user_library, source);
+  }
   if (function)
     fputs("#undef WF_KERNEL\n#define WF_KERNEL(name)\n", source);
   while (*macros)

@@ -1,6 +1,5 @@
 #include "type_sources.h"
 
-#include "registry.h"
 #include "tokens.h"
 #include <stdlib.h>
 #include <string.h>
@@ -32,9 +31,10 @@ static bool defines(const char *text, const char *name) {
   return false;
 }
 
-static bool is_mentioned(struct type_set set, const struct wfi_key *key, const struct wfi_definition *type) {
-  const struct wfi_definition *users[] = {wfi_definition(WFI_OP, key->op),
-                                          wfi_definition(WFI_LAMBDA, key->lambda)};
+static bool is_mentioned(struct type_set set, const struct wfi_user_code *code,
+                         const struct wfi_definition *type) {
+  const struct wfi_definition *users[] = {wfi_definition(WFI_OP, code->op),
+                                          wfi_definition(WFI_LAMBDA, code->lambda)};
   bool defined = false; /* a source with its own struct of this name needs no other */
   for (size_t i = 0; i < set.count; ++i) {
     if (defines(set.types[i]->text, type->name))
@@ -43,7 +43,7 @@ static bool is_mentioned(struct type_set set, const struct wfi_key *key, const s
       return true;
   }
   for (size_t i = 0; i < 2 && !defined; ++i)
-    if (users[i] && type->id <= key->horizon && wfi_mentions(users[i]->text, type->name))
+    if (users[i] && type->id <= code->horizon && wfi_mentions(users[i]->text, type->name))
       return true;
   return false;
 }
@@ -53,21 +53,20 @@ static int by_age(const void *a, const void *b) {
 }
 
 /* The call's own types, then the newest of each name that is mentioned. */
-static bool find_types(const struct wfi_key *key, struct type_set *set) {
-  wf_type newest = key->in_type > key->out_type ? key->in_type : key->out_type;
-  newest = key->horizon > newest ? key->horizon : newest;
+static bool find_types(const struct wfi_user_code *code, struct type_set *set) {
+  wf_type newest = code->horizon;
+  for (size_t i = 0; i < WFI_MAX_CREATED_TYPES; ++i)
+    newest = code->types[i] > newest ? code->types[i] : newest;
   *set = (struct type_set){calloc(newest < WFI_FIRST_DEFINITION ? 1 : newest - WFI_FIRST_DEFINITION + 1,
                                   sizeof(struct wfi_definition *)),
                            0};
   if (!set->types)
     return false;
-  if (wfi_definition(WFI_TYPE, key->out_type))
-    set->types[set->count++] = wfi_definition(WFI_TYPE, key->out_type);
-  if (wfi_definition(WFI_TYPE, key->in_type) && key->in_type != key->out_type)
-    set->types[set->count++] = wfi_definition(WFI_TYPE, key->in_type);
+  for (; set->count < WFI_MAX_CREATED_TYPES && code->types[set->count]; ++set->count)
+    set->types[set->count] = wfi_definition(WFI_TYPE, code->types[set->count]);
   for (wf_type id = newest; id >= WFI_FIRST_DEFINITION; --id) {
     const struct wfi_definition *type = wfi_definition(WFI_TYPE, id);
-    if (type && !has_name(*set, type->name) && is_mentioned(*set, key, type))
+    if (type && !has_name(*set, type->name) && is_mentioned(*set, code, type))
       set->types[set->count++] = type;
   }
   qsort(set->types, set->count, sizeof(struct wfi_definition *), by_age);
@@ -115,9 +114,9 @@ static void print_guarded(FILE *source, const char *text, size_t place) {
   fprintf(source, "%s\n", text);
 }
 
-bool wfi_print_types(FILE *source, const struct wfi_key *key) {
+bool wfi_print_types(FILE *source, const struct wfi_user_code *code) {
   struct type_set set;
-  if (!find_types(key, &set))
+  if (!find_types(code, &set))
     return false;
   for (size_t i = 0; i < set.count; ++i) {
     const struct wfi_definition *type = set.types[i];
@@ -136,4 +135,14 @@ bool wfi_print_types(FILE *source, const struct wfi_key *key) {
   }
   free(set.types);
   return true;
+}
+
+bool wfi_digest_types(const struct wfi_user_code *code, uint64_t *digest) {
+  struct type_set set;
+  const bool has_memory = find_types(code, &set);
+  *digest = 0; /* a sum, since processes may create their types in any order */
+  for (size_t i = 0; i < set.count; ++i)
+    *digest += XXH3_64bits(set.types[i]->text, strlen(set.types[i]->text));
+  free(set.types);
+  return has_memory;
 }

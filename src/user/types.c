@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "registry.h"
+#include <string.h>
 
 /* The names are also those of the kernels' types and operators. */
 static const struct {
@@ -37,4 +38,29 @@ wf_status wfi_check_type(const char *parameter, wf_type type) {
         "%s %d is unknown; the types run from WF_I8 (%d) to WF_BF16 (%d), or come from wf_type_create",
         parameter, (int)type, WF_I8, WF_BF16);
   return WF_OK;
+}
+
+wf_status wf_type_create(const char *name, const char *source, size_t bytes, wf_type *type) {
+  WFI_REQUIRE(name);
+  WFI_REQUIRE(source);
+  WFI_REQUIRE(type);
+  WFI_TRY(wfi_blame(__func__, wfi_check_name(name)));
+  if (bytes < 1 || bytes > WFI_MAX_ITEM_BYTES)
+    return wfi_fail(WF_ERROR_ARGUMENT, "%s: `bytes` is %zu; a type has from 1 to %d", __func__, bytes,
+                    WFI_MAX_ITEM_BYTES);
+  struct wfi_definition wanted = {
+      .facts = {.kind = WFI_TYPE, .bytes = (int32_t)bytes}, .name = name, .text = source};
+  return wfi_blame(__func__, wfi_intern(&wanted, type));
+}
+
+wf_status wf_op_create(wf_type type, const char *lambda, const void *identity, wf_op *op) {
+  WFI_REQUIRE(lambda);
+  WFI_REQUIRE(op);
+  WFI_TRY(wfi_blame(__func__, wfi_check_type("type", type)));
+  struct wfi_definition wanted = {.facts = {.kind = WFI_OP, .type = type, .has_identity = identity != NULL},
+                                  .name = "operator",
+                                  .text = lambda};
+  if (identity)
+    memcpy(wanted.facts.identity, identity, wf_type_size(type));
+  return wfi_blame(__func__, wfi_intern(&wanted, op));
 }

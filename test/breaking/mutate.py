@@ -56,9 +56,14 @@ def is_as_expected(program: Path, mutant: mutations.Mutant) -> bool:
 
 def main(build: str, wanted: str = "") -> int:
     program = Path(build, "bin/wavefold_tests")
-    headers = sorted(Path(build, "src/generated").glob("*_library.hpp"))
+    headers = sorted(Path(__file__).resolve().parents[2].glob("hip/*/*.hpp"))
+    texts = [
+        f'#line 1 "{path.name}"\n{path.read_text()}'
+        for path in headers
+        if path.parent.name not in ("cpu", "vendor")
+    ]
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    _, mutants = mutations.plant("".join(path.read_text() for path in headers))
+    _, mutants = mutations.plant("".join(texts))
     if lost := {name for name, *_ in mutations.REWRITES} - {mutant.name for mutant in mutants}:
         sys.exit(f"the kernels no longer have the text for: {', '.join(sorted(lost))}")
     if not (mutants := [mutant for mutant in mutants if wanted in mutant.name]):

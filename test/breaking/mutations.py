@@ -81,6 +81,10 @@ UNSEEN_BARRIERS = {
     ("block_reduce.hpp", "if constexpr (Block::waves == 1) {"): SHUFFLES_SUFFICE,
     ("block_scan.hpp", "if constexpr (Block::waves == 1) {"): SHUFFLES_SUFFICE,
     ("generate.hpp", "}"): SHUFFLES_SUFFICE,
+    (
+        "map_items.hpp",
+        "io::load(source, own, values, dynamic_shared_memory());",
+    ): "only MPI calls run this kernel",
     ("select.hpp", "if (has_successor && in_place) {"): "it waits for loads, which here never lag",
 }
 
@@ -95,7 +99,7 @@ class Mutant:
 
 
 def plant(source: str) -> tuple[str, list[Mutant]]:
-    """Takes device headers as the build joins them."""
+    """Takes device headers as the library joins them."""
     mutants = []
     lines = source.split("\n")
     header, start = "", 0

@@ -19,16 +19,16 @@ AFTER_THE_SCAN = {
 if sys.argv[1] != "--version":
     source = Path(sys.argv[1])
     library, start, kernel = source.read_text().rpartition("WF_ENTRY(")
-    shape = re.match(r"wavefold_scan_sum_f16_f16_1x(\d+)_", kernel)
+    shape = re.match(r"wavefold_scan_array_source_f16_array_sink_f16_op_sum_f16_1x(\d+)_", kernel)
     fault = shape and json.loads(os.environ["FAULTS"]).get(shape[1])
     if fault:
         spoiled = (
-            "template <class... Parts, class... Rest>"
-            " void spoiled(const wfi_scan_arguments &arguments, Rest... rest) {"
-            f" scan<Parts...>(arguments, rest...); {AFTER_THE_SCAN[fault]} }}\n"
+            "template <class... Parts>"
+            " void spoiled(const wfi_scan_arguments &arguments) {"
+            f" scan<Parts...>(arguments); {AFTER_THE_SCAN[fault]} }}\n"
         )
-        source.write_text(library + spoiled + start + kernel.replace(" scan<", " spoiled<"))
-    shape = re.match(r"wavefold_select_flagged_u16_u16_1x(\d+)_", kernel)
+        source.write_text(library + spoiled + start + kernel.replace(" detail::scan<", " spoiled<"))
+    shape = re.match(r"wavefold_select_\w+_keep_flagged_u16_1x(\d+)_", kernel)
     if shape and (store := json.loads(os.environ["FAULTS"]).get(f"count {shape[1]}")):
         source.write_text(library.replace("*arguments.count =", store) + start + kernel)
 os.execvp(os.environ["CXX"], [os.environ["CXX"], *sys.argv[1:]])

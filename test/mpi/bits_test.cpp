@@ -144,6 +144,21 @@ struct affine {
 
 using UsersCode = device_test;
 
+TEST_F(UsersCode, CallsAScansMapOnceForEachItem) {
+  const size_t n = capped(5000) + own_rank();
+  const device_memory calls(queue, std::vector<int32_t>(n)), out(queue, n * sizeof(int64_t));
+  int32_t *counts = calls.data<int32_t>();
+  const function map("[](int, uint64_t i, int *calls) { return ++calls[i]; }", counts);
+  EXPECT_EQ(wf_mpi_inclusive_scan(MPI_COMM_WORLD, queue, WF_I32, WF_SUM, nullptr, out.data(), n,
+                                  WF_OPTIONS(.map = map, .out_type = WF_I64)),
+            WF_OK)
+      << wf_last_error();
+  EXPECT_TRUE(calls.read<int32_t>() == std::vector<int32_t>(n, 1));
+  const int64_t rank = own_rank();
+  EXPECT_EQ(out.read<int64_t>().back(),
+            (rank + 1) * static_cast<int64_t>(capped(5000)) + rank * (rank + 1) / 2);
+}
+
 TEST_F(UsersCode, KeepsTheOrderOfAnOperatorThatDoesNotCommute) {
   wf_type type = 0;
   wf_op compose = 0;

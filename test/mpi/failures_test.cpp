@@ -74,6 +74,27 @@ INSTANTIATE_TEST_SUITE_P(Faults, OneRank, testing::ValuesIn(faults), row_name())
 
 using Fault = device_test;
 
+TEST_F(Fault, OfOperatorsThatDifferIsRefusedOnAllRanks) {
+  if (rank_count() < 2)
+    GTEST_SKIP() << "it needs two ranks";
+  const device_memory memory(queue, std::vector<int32_t>(100, 1));
+  const auto differ = [&](const std::string &lambda, int32_t identity) {
+    wf_op op = 0;
+    require(wf_op_create(WF_I32, lambda.c_str(), &identity, &op));
+    return refused(
+        wf_mpi_reduce(MPI_COMM_WORLD, queue, WF_I32, op, memory.data(), memory.data(), 100, nullptr),
+        WF_ERROR_ARGUMENT, "the ranks differ in `op`");
+  };
+  const bool is_odd_one = own_rank() == 1;
+  EXPECT_TRUE(differ("[](int a, int b) { return a | b; }", is_odd_one));
+  EXPECT_TRUE(
+      differ(is_odd_one ? "[](int a, int b) { return a ^ b; }" : "[](int a, int b) { return a | b; }", 0));
+  wf_type helper = 0;
+  require(wf_type_create(
+      "shift", is_odd_one ? "struct shift { int by = 1; };" : "struct shift { int by = 0; };", 4, &helper));
+  EXPECT_TRUE(differ("[](int a, int b) { return a | b << shift().by; }", 0));
+}
+
 TEST_F(Fault, ThatShowsWhileTheShareIsReadStopsAllBeforeAnyWrites) {
   const std::vector<int32_t> ones(100, 1);
   const device_memory memory(queue, ones);

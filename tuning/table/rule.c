@@ -16,11 +16,20 @@ static const char gpu_basis[] =
     "adjacent difference, and 8 in parallel_for; halved until it is at most 32 items and fits shared memory";
 static const char cpu_basis[] = "a rule, not a measurement: one work-item a block, with 2048 items";
 
+/* A table spells out each switch that the primitive has. */
+static void add_whole_entry(wf_table *table, struct entry entry) {
+  wf_primitive_info info = {.struct_size = sizeof info};
+  require(wf_primitive_describe(entry.primitive, &info));
+  if (info.knobs & WF_KNOB_PREFETCH && !entry.config.prefetch)
+    entry.config.prefetch = WF_OFF;
+  require(add_entry(table, &entry));
+}
+
 static void add_gpu_entries(wf_table *table, const char *arch, const struct primitive *primitive,
                             wf_type type) {
   struct entry tuned = {primitive->id, type, ANY_SIZE, {0}};
   if (amd_config(arch, primitive, type, &tuned.config)) {
-    require(add_entry(table, &tuned));
+    add_whole_entry(table, tuned);
     return;
   }
   for (const struct shape *shape = primitive->rule; shape < primitive->rule + MAX_SHAPES && shape->block_size;
@@ -31,7 +40,7 @@ static void add_gpu_entries(wf_table *table, const char *arch, const struct prim
     while (entry.config.items_per_thread > MOST_GPU_ITEMS ||
            (entry.config.items_per_thread > 1 && !config_fits(arch, primitive->id, type, &entry.config)))
       entry.config.items_per_thread /= 2;
-    require(add_entry(table, &entry));
+    add_whole_entry(table, entry);
   }
 }
 
@@ -39,7 +48,7 @@ static void add_cpu_entry(wf_table *table, const struct primitive *primitive, wf
   const wf_config *config =
       WF_CONFIG(.block_size = 1, .items_per_thread = CPU_ITEMS, .load_method = cpu_method(primitive),
                 .store_method = cpu_method(primitive));
-  require(add_entry(table, &(struct entry){primitive->id, type, ANY_SIZE, *config}));
+  add_whole_entry(table, (struct entry){primitive->id, type, ANY_SIZE, *config});
 }
 
 wf_table *table_by_rule(const char *arch) {

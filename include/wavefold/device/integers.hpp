@@ -1,6 +1,6 @@
 // The fixed-width integers, which must be the very types that each compiler's own headers have.
 #pragma once
-#include "platform.hpp"
+#include "builtins.hpp"
 
 using size_t = decltype(sizeof 0);
 using int8_t = signed char;

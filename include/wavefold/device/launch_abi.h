@@ -6,12 +6,13 @@ enum { WFI_MAX_VALUES = 64, WFI_MAX_VALUE_BYTES = 3584, WFI_SIGNATURE_LABEL_BYTE
 
 /* A parameter's type is a code: WFI_POINTER for each star, plus a wf_type or WFI_BOOL for a number, and
  * plus nothing for any other type. An enum counts as its underlying type. */
-enum { WFI_BOOL = 0xff, WFI_POINTER = 0x100 };
+enum { WFI_MAX_CREATED_TYPES = 8, WFI_BOOL = 0xff, WFI_POINTER = 0x100 };
 
 struct wfi_parameter_types {
   unsigned long long mark; /* WFI_TYPES_MARK; an image without it ends at `engine_kinds`, and has no types */
   unsigned short values[WFI_MAX_VALUES];
-  unsigned short item, index, operands[2]; /* as a primitive's lambda takes them, and its operator */
+  unsigned short item, index, operands[2];         /* as a primitive's lambda takes them, and its operator */
+  unsigned char alignments[WFI_MAX_CREATED_TYPES]; /* of the created types in a primitive's key */
 };
 #define WFI_TYPES_MARK 0x9d3a7e5c1f82b647ULL
 
@@ -19,7 +20,7 @@ struct wfi_parameter_types {
 struct wfi_parameters {
   unsigned count;
   unsigned short bytes[WFI_MAX_VALUES];
-  unsigned short in_alignment, out_alignment; /* of a primitive's items */
+  unsigned unused;
   unsigned char engine_kinds[WFI_MAX_VALUES]; /* of each engine_accessor; 0 for any other parameter */
   struct wfi_parameter_types types;
 };

@@ -22,9 +22,7 @@
 #elif defined(__HIP__)
 #include "platform_amd.hpp"
 #elif defined(__CUDACC__)
-#include "nvidia_builtins.hpp"
 #include "platform_nvidia.hpp"
 #else
-#include "cpu_builtins.hpp"
 #include "platform_cpu.hpp"
 #endif

@@ -7,7 +7,7 @@
 //   sin_cos_of_turns   of 2 pi times its argument, which is in [0, 1]
 //   gaussian_radius    the root of -2 ln u, for a u in (0, 1] that is no denormal
 #pragma once
-#include "platform.hpp"
+#include "builtins.hpp"
 
 namespace wf::detail {
 

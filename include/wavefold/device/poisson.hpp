@@ -1,6 +1,6 @@
 // The inverse of the Poisson distribution function: the least k with u < CDF(k), in bounded time.
 #pragma once
-#include "platform.hpp"
+#include "builtins.hpp"
 
 namespace wf::detail {
 

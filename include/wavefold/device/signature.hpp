@@ -41,14 +41,13 @@ template <class... Values> struct value_list {
                 "a kernel takes at most 64 arguments, of 3584 bytes in all");
   static_assert((... && __is_trivially_copyable(Values)), "a kernel's arguments must be trivially copyable");
 
-  // With constants for the alignments, nvcc would drop each `...` from the code that it hands the host.
-  static constexpr WF_DEVICE wfi_parameters describe(u16 in_alignment = 0, u16 out_alignment = 0) {
+  // With a constant for `unused`, nvcc would drop each `...` from the code that it hands the host.
+  static constexpr WF_DEVICE wfi_parameters describe(u32 unused = 0) {
     return {sizeof...(Values),
             {sizeof(Values)...},
-            in_alignment,
-            out_alignment,
+            unused,
             {accessed_kind<Values>::value...},
-            {WFI_TYPES_MARK, {code_of<Values>::value...}, 0, 0, {}}};
+            {WFI_TYPES_MARK, {code_of<Values>::value...}, 0, 0, {}, {}}};
   }
 
   template <class Function, class... Leading>

@@ -1,13 +1,14 @@
 /* A stand-in for HIP's or CUDA's runtime, so that the code above it is tested with no GPU. It has two
  * devices, and the program's current one is not the queues'. It keeps memory and copies it, but runs no
  * kernel. A call that is missing here reaches the real runtime, and fails the scenario. */
+#include "config/architectures.h"
 #include "platform/gpu.h"
 #include "wrap.h"
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <vendor/sort.h>
-#include <vendor/vendor.h>
+#include <vendor/twin.h>
 
 enum { QUEUES_DEVICE, PROGRAMS_DEVICE, DEVICES };
 enum { MOST_ARRAYS = 64, MOST_USER_OBJECTS = 16, VENDOR_SCRATCH_BYTES = 1000 };
@@ -216,7 +217,8 @@ RUNTIME(UserObjectRelease, (GPU(UserObject_t) object, unsigned count)) {
 
 /* ---- The vendor's library. */
 
-STAND_IN(wfi_vendor_run, int, (const struct wfi_vendor_call *call, void *scratch, size_t *bytes)) {
+STAND_IN(wfi_vendor_run, int,
+         (wfi_twin * twin, const struct wfi_twin_call *call, void *scratch, size_t *bytes)) {
   ON_DEVICE(ErrorUnknown);
   *bytes = VENDOR_SCRATCH_BYTES;
   return GPU(Success);

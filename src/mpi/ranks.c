@@ -1,5 +1,6 @@
+#include "ranks.h"
+
 #include "base/error.h"
-#include "collective.h"
 #include <stdio.h>
 
 enum { MESSAGE_BYTES = 4096 };
@@ -34,7 +35,7 @@ static wf_status refuse_difference(const struct wfi_ranks *ranks, const struct b
   static const char *const names[WFI_AGREED_COUNT] = {
       [WFI_AGREED_TYPE] = "`type`",
       [WFI_AGREED_OUT_TYPE] = "options.out_type",
-      [WFI_AGREED_OP] = "`op`",
+      [WFI_AGREED_OP] = "`op`: its text, or the bytes of its identity, a struct's padding included",
       [WFI_AGREED_INIT] = "the bytes of options.init, a struct's padding included",
       [WFI_AGREED_MAP] = "the text of options.map",
       [WFI_AGREED_PREPARE_ONLY] = "options.prepare_only",

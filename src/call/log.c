@@ -1,13 +1,10 @@
-/* What a call did, for the log and for tuners. */
+#include "log.h"
+
 #include "base/error.h"
 #include "base/structs.h"
-#include "call.h"
 #include "config/config_text.h"
-#include "random/key.h"
-#include "user/source.h"
 #include <inttypes.h>
 #include <string.h>
-#include <vendor/vendor.h>
 
 static void log_call(const struct wfi_call *call) {
   static const char *const origins[] = {"none",     "built in",     "from the cache",
@@ -21,8 +18,8 @@ static void log_call(const struct wfi_call *call) {
     snprintf(items, sizeof items, " %s %s%s%s", wf_op_name(call->op), wf_type_name(call->type),
              call->out_type != call->type ? " into " : "",
              call->out_type != call->type ? wf_type_name(call->out_type) : "");
-  wfi_log(call->queue, "%s%s n=%zu: %s from %s%s%s; kernel %s; %" PRIu64 " launch%s%s", call->name, items,
-          call->n, config,
+  wfi_log(call->queue, "%s%s n=%" PRIu64 ": %s from %s%s%s; kernel %s; %" PRIu64 " launch%s%s", call->name,
+          items, call->n, config,
           !table                 ? "options"
           : call->options.config ? "options over "
                                  : "",
@@ -34,16 +31,21 @@ static void log_call(const struct wfi_call *call) {
           call->options.prepare_only ? " (prepare_only)" : "");
 }
 
-void wfi_report_kernel(struct wfi_call *call) {
-  call->report.kernel_origin = call->kernel->origin;
-  call->report.registers = call->kernel->function.registers;
-  call->report.spill_bytes = call->kernel->function.spill_bytes;
-}
-
 void wfi_report_call(struct wfi_call *call) {
   wf_queue *queue = call->queue;
-  call->report.struct_size = sizeof call->report;
-  call->report.scratch_bytes = wfi_scratch_bytes(&queue->scratch);
+  wf_call_report *report = &call->report;
+  report->struct_size = sizeof *report;
+  if (call->kernel) {
+    if (report->kernel_origin == WF_KERNEL_NONE)
+      report->kernel_origin = call->kernel->origin;
+    report->registers = call->kernel->function.registers;
+    report->spill_bytes = call->kernel->function.spill_bytes;
+    report->shared_bytes = call->shared_bytes + call->kernel->function.static_shared_bytes;
+  }
+  report->launches = call->plan->launches;
+  report->allocations = call->plan->lease.allocations;
+  report->clears = call->plan->lease.clears;
+  report->scratch_bytes = wfi_scratch_bytes(&queue->scratch);
   queue->last_report = call->report;
   queue->last_config = call->config;
   if (queue->logs)
@@ -60,16 +62,4 @@ wf_status wf_queue_last_call(const wf_queue *queue, wf_call_report *report, wf_c
   return config ? wfi_blame(__func__, wfi_struct_out("wf_config", config, &queue->last_config,
                                                      sizeof queue->last_config))
                 : WF_OK;
-}
-
-wf_status wf_build_describe(wf_queue *queue, wf_build_info *info) {
-  WFI_REQUIRE(queue);
-  WFI_REQUIRE(info);
-  if (!queue->compiler[0] || strcmp(queue->compiler, "none") == 0) { /* it may start next time */
-    wfi_compiler_name(queue->compiler);
-    wfi_hash_with_flags((const char *[]){wfi_kernel_library, wfi_user_library, wfi_random_library}, 3,
-                        queue->kernel_source);
-  }
-  const wf_build_info ours = {sizeof ours, queue->compiler, wfi_vendor_name(), queue->kernel_source};
-  return wfi_blame(__func__, wfi_struct_out("wf_build_info", info, &ours, sizeof ours));
 }

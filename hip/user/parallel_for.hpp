@@ -1,0 +1,22 @@
+// A user's lambda over a range. One kernel serves every block size up to its bound.
+#pragma once
+#include "tile/block.hpp"
+#include <wavefold/device/box_walker.hpp>
+
+namespace wf::detail {
+
+template <int Dimensions, range_kind Kind> struct range_form {
+  static constexpr int dimensions = Dimensions;
+  static constexpr range_kind kind = Kind;
+};
+
+template <class Code> struct functor : Code {
+  using parameters = extra_parameters<decltype(Code::function()), item, 1>;
+};
+
+template <class Bound, class Range, class Functor, class Arguments>
+WF_DEVICE void for_each_item(const Arguments &arguments) {
+  parallel_for<Range::dimensions, Range::kind, typename Functor::parameters>(arguments, Functor::function());
+}
+
+} // namespace wf::detail

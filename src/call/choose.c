@@ -1,0 +1,110 @@
+#include "choose.h"
+
+#include "base/error.h"
+#include "base/structs.h"
+#include "base/types.h"
+#include "config/config.h"
+
+static wf_status pick_config(struct wfi_call *call, bool built_in_only) {
+  const struct wfi_tunable *tunable = call->primitive->tunable;
+  const wf_type type = wfi_tuning_type(call);
+  const struct wfi_table_stack *tables = &call->queue->tables;
+  wf_config *config = &call->config;
+  if (!call->options.config) {
+    *config = wfi_stack_find(tables, built_in_only, tunable, type, call->n, &call->report.table).config;
+    return WF_OK;
+  }
+
+  WFI_TRY(wfi_struct_in("wf_config", config, sizeof *config, call->options.config));
+  if (wfi_config_stands_alone(config)) {
+    wfi_config_complete(config, tunable);
+    if (tunable->knobs & WF_KNOB_PREFETCH && !config->prefetch)
+      config->prefetch = WF_OFF;
+  } else {
+    const bool has_depth = config->pipeline_depth != 0;
+    const wf_config entry =
+        wfi_stack_find(tables, built_in_only, tunable, type, call->n, &call->report.table).config;
+    wfi_config_inherit(config, &entry);
+    /* The table's pipeline was sized for the table's tile, and must not rule out a larger one. */
+    if (!has_depth && config->pipeline_depth > 1 &&
+        wfi_config_check(config, tunable, type, tables->limits) != WF_OK)
+      config->pipeline_depth = 1;
+  }
+  return wfi_config_check(config, tunable, type, tables->limits);
+}
+
+wf_status wfi_pick_config(struct wfi_call *call) {
+  if (call->primitive->tunable && call->config.struct_size == 0)
+    return pick_config(call, false);
+  call->config.struct_size = sizeof call->config;
+  return WF_OK;
+}
+
+static void set_usual_terms(const struct wfi_call *call, struct wfi_term *terms) {
+  static const char *const ops[] = {"op_sum", "op_min", "op_max", "op_product",
+                                    "op_and", "op_or",  "op_xor", "op_subtract"};
+  const bool has_user_op = call->op >= WFI_FIRST_DEFINITION;
+  wf_type in = call->type;
+  wf_type out = call->out_type;
+  /* Wrapping arithmetic has no sign, and only widening reads the input's. */
+  if (!has_user_op && !call->lambda && wfi_is_integer(out)) {
+    out = call->op == WF_MIN || call->op == WF_MAX ? out : wfi_unsigned(out);
+    in = wf_type_size(in) == wf_type_size(out) ? out : in;
+  }
+  terms[0] = call->options.map ? (struct wfi_term){"mapped_source", {in, out}, call->lambda}
+                               : (struct wfi_term){"array_source", .types = {in}};
+  terms[1] = (struct wfi_term){"array_sink", .types = {out}};
+  if (call->primitive->op != WFI_NO_OP)
+    terms[2] = has_user_op ? (struct wfi_term){"user_op", {out}, call->op}
+                           : (struct wfi_term){ops[call->op - WF_SUM], .types = {out}};
+}
+
+struct wfi_key wfi_key_of(const struct wfi_call *call, uint32_t wave_size) {
+  const wf_config *config = &call->config;
+  const uint32_t even_part = config->block_size & -config->block_size;
+  /* A lone work-item has one way to move its items. */
+  const unsigned knobs = config->block_size > 1 ? call->primitive->tunable->knobs : 0;
+  struct wfi_key key = {
+      .form = call->primitive->form,
+      .block_size = (int32_t)config->block_size,
+      .items_per_thread = (int32_t)config->items_per_thread,
+      .lanes = (int32_t)(even_part < wave_size ? even_part : wave_size),
+      .load_method = knobs & WF_KNOB_LOAD_METHOD ? (int32_t)config->load_method : WF_DIRECT,
+      .store_method = knobs & WF_KNOB_STORE_METHOD ? (int32_t)config->store_method : WF_DIRECT,
+  };
+  if (!call->primitive->tunable->only_type)
+    set_usual_terms(call, key.terms);
+  if (call->primitive->choose_kernel)
+    call->primitive->choose_kernel(call, &key);
+  struct wfi_definition *texts[] = {wfi_definition(WFI_OP, call->op),
+                                    wfi_definition(WFI_LAMBDA, call->lambda)};
+  for (size_t i = 0; i < sizeof texts / sizeof(struct wfi_definition *); ++i)
+    if (texts[i] && wfi_newest_type_in(texts[i]) > key.horizon)
+      key.horizon = wfi_newest_type_in(texts[i]);
+  return key;
+}
+
+wf_status wfi_pick_kernel(struct wfi_call *call, struct wfi_user_code *code) {
+  const struct wfi_device *device = &call->queue->device;
+  struct wfi_key key = wfi_key_of(call, device->limits.wave_size);
+  const bool can_fall_back =
+      !wfi_user_code_of(&key, code) && call->report.table && !call->report.table->built_in;
+  const wf_status status = wfi_find_kernel(device, &key, !can_fall_back, &call->kernel);
+  if (status != WF_ERROR_COMPILE || !can_fall_back)
+    return status;
+  wfi_log(call->queue, "%s asks for a kernel that cannot be compiled, so the built-in table answers: %.300s",
+          call->report.table->name, wf_last_error());
+  WFI_TRY(pick_config(call, true));
+  key = wfi_key_of(call, device->limits.wave_size);
+  return wfi_find_kernel(device, &key, true, &call->kernel);
+}
+
+void wfi_list_everyday_combinations(wfi_build_in *add) {
+  static const wf_type counts[] = {WF_I8, WF_U8, WF_I32, WF_U32};
+  for (wf_type type = WF_I8; type <= WF_F64; ++type)
+    for (wf_op op = WF_SUM; op <= WF_MAX; ++op)
+      add((struct wfi_everyday_call){type, type, .op = op});
+  for (size_t i = 0; i < sizeof counts / sizeof *counts; ++i)
+    for (wf_type offsets = WF_I32; offsets <= WF_U64; ++offsets)
+      add((struct wfi_everyday_call){counts[i], offsets, .op = WF_SUM});
+}

@@ -1,0 +1,14 @@
+/* A call's config, and the kernel that runs it. */
+#pragma once
+#include "primitive.h"
+
+/* Unless the call has one already. */
+wf_status wfi_pick_config(struct wfi_call *call);
+/* Calls that need the same code get the same key. */
+struct wfi_key wfi_key_of(const struct wfi_call *call, uint32_t wave_size);
+/* May change the config: a user's table never makes a call need a compiler. */
+wf_status wfi_pick_kernel(struct wfi_call *call, struct wfi_user_code *code);
+
+/* For `list_built_ins`: sums, minima and maxima of the ten types up to f64, and sums of counts into offsets.
+ */
+void wfi_list_everyday_combinations(wfi_build_in *add);

@@ -1,0 +1,104 @@
+/* A primitive's descriptor, which is all that shared code knows of it, and a call of one. */
+#pragma once
+#include "config/tunable.h"
+#include "kernel/registry.h"
+#include "operands.h"
+#include "runtime/queue.h"
+#include <vendor/twin.h>
+
+struct wfi_call;
+
+/* The options that a primitive takes, besides `prepare_only`, and `config` if it is tunable. */
+enum {
+  WFI_TAKES_INIT = 1,
+  WFI_TAKES_TOTAL = 2,
+  WFI_TAKES_MAP = 4,
+  WFI_TAKES_OUT_TYPE = 8,
+  WFI_TAKES_CAPACITY = 16
+};
+enum { WFI_COMBINING_OPTIONS = WFI_TAKES_INIT | WFI_TAKES_MAP | WFI_TAKES_OUT_TYPE };
+
+/* A call whose kernel is built into the library, under each config that the built-in tables can give it. */
+struct wfi_everyday_call {
+  wf_type type, out_type;
+  wf_op op;
+  unsigned variant;
+  const void *details;
+  const struct wfi_primitive
+      *step;        /* it runs this other primitive's kernel, under its own configs; or NULL */
+  bool never_fuses; /* for the AMD inspection, which assumes it only of sums and differences */
+};
+typedef void wfi_build_in(struct wfi_everyday_call call);
+
+/* A function or pointer that a primitive has no use for is NULL. */
+struct wfi_primitive {
+  const struct wfi_tunable *tunable; /* whose configs it runs by, which may be another primitive's */
+  unsigned options;
+  enum { WFI_NO_OP, WFI_ANY_OP, WFI_ASSOCIATIVE_OP } op;
+
+  /* Its kernel. The terms are a source, a sink and any operator, unless `choose_kernel` changes the key. */
+  const struct wfi_form *form;
+  void (*choose_kernel)(const struct wfi_call *call, struct wfi_key *key);
+  void (*list_built_ins)(wfi_build_in *add);
+  wfi_twin *twin;
+
+  /* Checks what only it knows, before the spine checks the types and operands. */
+  wf_status (*check)(struct wfi_call *call);
+  /* Reserves scratch, and plans the calls that are its steps. It may refuse, and writes nothing. */
+  wf_status (*plan)(struct wfi_call *call);
+  wf_status (*launch)(struct wfi_call *call);
+};
+
+extern const struct wfi_primitive *const wfi_primitives[]; /* ends in NULL */
+
+/* What a call and its steps share. */
+struct wfi_plan {
+  size_t bytes[WFI_ARENAS];
+  struct wfi_lease lease;
+  uint64_t launches;
+};
+
+struct wfi_call {
+  /* What the public function gives. */
+  const struct wfi_primitive *primitive;
+  const char *name;
+  wf_queue *queue;
+  wf_type type;
+  wf_op op;
+  uint64_t n;
+  struct wfi_operand *operands;
+  size_t operand_count;
+  unsigned variant; /* these two mean what the primitive likes */
+  void *details;
+  const wf_function *function; /* a lambda of its own, or else options.map */
+  const char *function_name;
+
+  /* Found by the checks. */
+  wf_options options;
+  wf_type out_type;
+  int32_t lambda; /* the function's definition, or 0 */
+  struct wfi_init init;
+  const void *in;
+  void *out;
+  uint64_t capacity; /* at most n */
+  bool has_work;     /* the primitive sets it where no written operand shows that */
+  struct wfi_reporter reporter;
+
+  /* Found by planning. A primitive's check may settle the config or the kernel first. */
+  wf_config config;
+  struct wfi_kernel *kernel;
+  uint64_t tile_items, tiles; /* one tile even for n = 0 */
+  uint32_t shared_bytes;      /* dynamic, of a block */
+  struct wfi_plan *plan;
+  size_t scratch_at[WFI_ARENAS];
+  wf_call_report report;
+};
+
+/* In a wfi_call's initialiser, after n. */
+#define WFI_OPERANDS(table) .operands = (table), .operand_count = sizeof(table) / sizeof *(table)
+
+/* The type whose table entry serves a call: the wider, since it sets a tile's bytes. */
+static inline wf_type wfi_tuning_type(const struct wfi_call *call) {
+  const wf_type wider = wf_type_size(call->type) > wf_type_size(call->out_type) ? call->type : call->out_type;
+  return call->primitive->tunable->only_type ? call->primitive->tunable->only_type : wider;
+}

@@ -1,0 +1,20 @@
+/* The part of a primitive that configs and tables know. */
+#pragma once
+#include <stdbool.h>
+#include <wavefold/tuning.h>
+
+struct wfi_tunable {
+  wf_primitive id;
+  const char *name;
+  unsigned knobs;    /* WF_KNOB_ values */
+  wf_type only_type; /* it moves no items of its own, so its table entries are all under this type */
+  /* A GPU's shape where no table has an entry. It shrinks until it fits. */
+  uint32_t block_size, thread_bytes;
+  /* A block's dynamic shared memory; NULL for none. tile/layout.h says which tiles are regular. */
+  uint64_t (*shared_bytes)(const wf_config *config, wf_type type, bool are_regular);
+  bool has_tree; /* of tiles' totals, in static shared memory */
+};
+
+/* NULL if unknown. The list of primitives answers. */
+const struct wfi_tunable *wfi_tunable(wf_primitive primitive);
+wf_status wfi_check_primitive(wf_primitive primitive);
