@@ -2,7 +2,7 @@
 
 Only a primitive's own files may name its wf_primitive value.
 
-A module is a header and the source file of its name.
+A module is a header and the C or C++ file of its name.
 """
 
 import graphlib
@@ -27,6 +27,10 @@ def rank_of(path: Path) -> int:
     sys.exit(f"{path} is in no folder that scripts/layers.py knows")
 
 
+def module_of(path: Path) -> Path:
+    return path if path.suffix == ".hip" else path.with_suffix("")
+
+
 def included_by(path: Path) -> list[Path]:
     found = []
     for name in re.findall(r'^#include ["<](.+?)[">]', path.read_text(), re.MULTILINE):
@@ -46,8 +50,8 @@ def main() -> int:
                 faults.append(
                     f"{path.relative_to(ROOT)} includes {header.relative_to(ROOT)}, which is above it"
                 )
-            if header.with_suffix("") != path.with_suffix(""):
-                uses.setdefault(path.with_suffix(""), set()).add(header.with_suffix(""))
+            if module_of(header) != module_of(path):
+                uses.setdefault(module_of(path), set()).add(module_of(header))
     try:
         graphlib.TopologicalSorter(uses).prepare()
     except graphlib.CycleError as circle:
