@@ -23,6 +23,6 @@ set(platform_libraries ${boost_context} ${CMAKE_DL_LIBS})
 if(wavefold_platform_name STREQUAL "hip-cpu")
   include("${CMAKE_CURRENT_LIST_DIR}/platform_hip_cpu.cmake")
 else()
-  list(APPEND platform_sources platform/cpu_runtime.c ../hip/cpu/block_runner.cpp ../hip/cpu/runtime.cpp
+  list(APPEND platform_sources platform/cpu_runtime.c ../hip/cpu/block_runner.cpp ../hip/cpu/run_grid.cpp
        ../hip/cpu/thread_pool.cpp)
 endif()
