@@ -16,8 +16,8 @@ enum { MOST_ARRAYS = 64, MOST_USER_OBJECTS = 16, VENDOR_SCRATCH_BYTES = 1000 };
 static int current_device = PROGRAMS_DEVICE;
 static enum GPU(StreamCaptureMode) capture_mode = GPU(StreamCaptureModeGlobal);
 static GPU(Error_t) last_error;
-static bool used_wrong_device;
-static void *capturing_stream;
+static bool used_wrong_device, freed_too_soon;
+static void *capturing_stream, *busy_stream; /* a kernel runs until its stream is waited for */
 static struct { uintptr_t start, bytes; } arrays[MOST_ARRAYS];
 
 const bool kernels_run = false, has_graphs = GPU_HAS_GRAPHS;
@@ -26,6 +26,7 @@ const char *runtime_disturbance(void) {
   return current_device != PROGRAMS_DEVICE              ? "the current device"
          : capture_mode != GPU(StreamCaptureModeGlobal) ? "the thread's capture mode"
          : last_error != GPU(Success)                   ? "the runtime's last error"
+         : freed_too_soon                               ? "memory that a running kernel may use"
          : used_wrong_device                            ? "another device than its queue's"
                                                         : NULL;
 }
@@ -96,12 +97,17 @@ RUNTIME(StreamCreate, (GPU(Stream_t) * stream)) { CREATES(stream); }
 RUNTIME(StreamCreateWithFlags, (GPU(Stream_t) * stream, unsigned flags)) { CREATES(stream); }
 RUNTIME(StreamWaitEvent, (GPU(Stream_t) stream, GPU(Event_t) event, unsigned flags)) { ONLY_FAILS(); }
 RUNTIME(StreamDestroy, (GPU(Stream_t) stream)) { DESTROYS(stream); }
-RUNTIME(StreamSynchronize, (GPU(Stream_t) stream)) { ONLY_FAILS(); }
 RUNTIME(EventCreate, (GPU(Event_t) * event)) { CREATES(event); }
 RUNTIME(EventCreateWithFlags, (GPU(Event_t) * event, unsigned flags)) { CREATES(event); }
 RUNTIME(EventDestroy, (GPU(Event_t) event)) { DESTROYS(event); }
 RUNTIME(EventRecord, (GPU(Event_t) event, GPU(Stream_t) stream)) { ONLY_FAILS(); }
 RUNTIME(EventSynchronize, (GPU(Event_t) event)) { ONLY_FAILS(); }
+
+RUNTIME(StreamSynchronize, (GPU(Stream_t) stream)) {
+  if (stream == busy_stream)
+    busy_stream = NULL;
+  ONLY_FAILS();
+}
 
 RUNTIME(EventElapsedTime, (float *milliseconds, GPU(Event_t) start, GPU(Event_t) stop)) {
   *milliseconds = 1;
@@ -139,7 +145,11 @@ RUNTIME(Free, (void *memory)) {
 RUNTIME(MallocAsync, (void **memory, size_t bytes, GPU(Stream_t) stream)) {
   return JOINED(__wrap_, GPU(Malloc))(memory, bytes);
 }
-RUNTIME(FreeAsync, (void *memory, GPU(Stream_t) stream)) { return JOINED(__wrap_, GPU(Free))(memory); }
+
+RUNTIME(FreeAsync, (void *memory, GPU(Stream_t) stream)) {
+  freed_too_soon |= busy_stream && stream != busy_stream;
+  return JOINED(__wrap_, GPU(Free))(memory);
+}
 
 UNCHECKED_STAND_IN(GPU_HOST_FREE, GPU(Error_t), (void *memory)) { DESTROYS(memory); }
 
@@ -232,6 +242,12 @@ STAND_IN(wfi_vendor_sort, int, (const struct wfi_sort *sort, void *scratch, size
 
 /* ---- What HIP and CUDA do not share. */
 
+static GPU(Error_t) launched_on(void *stream) {
+  if (stream != capturing_stream)
+    busy_stream = stream;
+  return GPU(Success);
+}
+
 #define DESCRIBE(facts) \
   memset(facts, 0, sizeof *(facts)); \
   snprintf((facts)->name, sizeof(facts)->name, "a stand-in"); \
@@ -286,7 +302,7 @@ RUNTIME(ModuleLaunchKernel, (hipFunction_t function, unsigned blocks, unsigned b
                              unsigned size, unsigned size_y, unsigned size_z, unsigned shared_bytes,
                              hipStream_t stream, void **values, void **extra)) {
   ON_DEVICE(ErrorLaunchFailure);
-  return hipSuccess;
+  return launched_on(stream);
 }
 
 #if GPU_HAS_GRAPHS
@@ -346,7 +362,7 @@ RUNTIME(OccupancyMaxActiveBlocksPerMultiprocessor,
 
 RUNTIME(LaunchKernelExC, (const cudaLaunchConfig_t *config, const void *kernel, void **values)) {
   ON_DEVICE(ErrorLaunchFailure);
-  return cudaSuccess;
+  return launched_on(config->stream);
 }
 
 RUNTIME(StreamGetCaptureInfo,

@@ -77,6 +77,9 @@ void growing_scratch(const fs::path & /*folder*/) {
   const bench place({}, items * sizeof(uint32_t));
   auto options = blank<wf_options>();
   options.prepare_only = 1;
+  // The scratch grows while this may still be running.
+  attempt(
+      [&] { return wf_inclusive_scan(place.queue, WF_U32, WF_SUM, place.out, place.out, items, nullptr); });
   for (const size_t n : {items, items << 14})
     attempt(
         [&] { return wf_inclusive_scan(place.queue, WF_U32, WF_SUM, place.out, place.out, n, &options); });
