@@ -21,10 +21,17 @@ wf_status wfi_gpu_refuse_capture(void) {
   return wfi_fail(WF_ERROR_UNSUPPORTED, "capturing this call in a graph needs ROCm 5.3 or later");
 }
 
+/* No caller can be told of a failure here, and the program must not find it as its own last error. */
+static bool succeeds(GPU(Error_t) code) {
+  if (code != GPU(Success))
+    (void)GPU(GetLastError)();
+  return code == GPU(Success);
+}
+
 static void release_orphans(void) {
   for (struct kept *kept = atomic_exchange(&orphans, NULL), *next = NULL; kept; kept = next) {
     next = kept->next;
-    (void)GPU(SetDevice)(kept->device);
+    succeeds(GPU(SetDevice)(kept->device));
     kept->release(kept->owned);
     free(kept);
   }
@@ -32,11 +39,11 @@ static void release_orphans(void) {
 
 void wfi_gpu_release_stranded(void) {
   int current = 0;
-  if (!stranded || GPU(GetDevice)(&current) != GPU(Success))
+  if (!stranded || !succeeds(GPU(GetDevice)(&current)))
     return;
   stranded = false;
   release_orphans();
-  (void)GPU(SetDevice)(current);
+  succeeds(GPU(SetDevice)(current));
 }
 
 #if GPU_HAS_GRAPHS
