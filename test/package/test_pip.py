@@ -22,7 +22,7 @@ def test_pip_install_and_then_life_without_the_source(tmp_path: Path) -> None:
     python = tmp_path / "venv/bin/python"
     run(sys.executable, "-m", "venv", "--system-site-packages", tmp_path / "venv")
     source = copy_of_checkout(tmp_path / "source")
-    # With the paths and flags of CI's own build, whose objects ccache then has.
+    # With the paths, compilers and flags of CI's own build, whose objects ccache then has.
     install = [
         python,
         "-m",
@@ -31,7 +31,13 @@ def test_pip_install_and_then_life_without_the_source(tmp_path: Path) -> None:
         f"--config-settings=build-dir={source}/build/cpu",
         source / "python",
     ]
-    run(*install, CMAKE_ARGS="-DWAVEFOLD_PLATFORM=cpu -DWAVEFOLD_WERROR=ON", CCACHE_BASEDIR=source)
+    run(
+        *install,
+        CMAKE_ARGS="-DWAVEFOLD_PLATFORM=cpu -DWAVEFOLD_WERROR=ON",
+        CC="cc",
+        CXX="c++",
+        CCACHE_BASEDIR=source,
+    )
     source.rename(tmp_path / "gone")
     said = run(python, "-c", PROGRAM, folder=tmp_path, WAVEFOLD_LIBRARY="", PYTHONPATH="")
     assert said.startswith(str(tmp_path / "venv")) and said.endswith("[3 4 8] [ 3  3 12]\n")
