@@ -33,16 +33,10 @@ static void print_facts(FILE *listing, const struct embed_kernel *kernel, const 
           adds_floats || call->never_fuses ? "true" : "false");
 }
 
-/* These repeat the sums' kernels with another operator, so a quick inspection can leave out their files. */
-static bool is_extremum(const struct embed_kernel *kernel) {
-  return kernel->call.op == WF_MIN || kernel->call.op == WF_MAX;
-}
-
-static int by_file(const void *left, const void *right) {
+static int by_target(const void *left, const void *right) {
   const struct embed_kernel *a = left;
   const struct embed_kernel *b = right;
-  const int order = strcmp(a->target, b->target);
-  return order != 0 ? order : is_extremum(a) - is_extremum(b);
+  return strcmp(a->target, b->target);
 }
 
 static void print_headers(FILE *source, const char *const *names, size_t count) {
@@ -52,7 +46,7 @@ static void print_headers(FILE *source, const char *const *names, size_t count) 
 
 static void write_kernels(FILE *listing, const char *folder, const struct embed_kernel *first, size_t count) {
   char name[FILE_NAME_BYTES];
-  snprintf(name, sizeof name, "%s.%s_.hip", first->target, is_extremum(first) ? "extrema" : "kernels");
+  snprintf(name, sizeof name, "%s.kernels_.hip", first->target);
   struct embed_file file;
   FILE *source = embed_create(&file, folder, name);
   const char *headers[count];
@@ -76,9 +70,9 @@ void embed_write_kernels(const char *folder, struct embed_kernels *kernels) {
   embed_close(&file);
 
   FILE *listing = embed_create(&file, folder, "listing.jsonl");
-  qsort(kernels->list, kernels->count, sizeof *kernels->list, by_file);
+  qsort(kernels->list, kernels->count, sizeof *kernels->list, by_target);
   for (size_t first = 0, end = 1; first < kernels->count; first = end) {
-    while (end < kernels->count && by_file(&kernels->list[first], &kernels->list[end]) == 0)
+    while (end < kernels->count && by_target(&kernels->list[first], &kernels->list[end]) == 0)
       ++end;
     write_kernels(listing, folder, kernels->list + first, end - first);
   }
