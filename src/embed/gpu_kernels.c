@@ -49,11 +49,12 @@ void embed_write_kernels(const char *folder, struct embed_kernels *kernels) {
         "extern const char wfi_images[] __attribute__((visibility(\"hidden\")));\n"
         "const struct wfi_built_in wfi_built_ins[] = {\n",
         list);
+  size_t at = 0;
   for (const struct embed_kernel *kernel = kernels->list; kernel < kernels->list + kernels->count; ++kernel) {
-    fprintf(list, "  {\"%s\", \"%s\", wfi_images + %ld, %zu},\n", kernel->name, kernel->target, ftell(images),
+    fprintf(list, "  {\"%s\", \"%s\", wfi_images + %zu, %zu},\n", kernel->name, kernel->target, at,
             kernel->image.size);
     fwrite(kernel->image.data, 1, kernel->image.size, images);
-    while (ftell(images) % ALIGNMENT != 0)
+    for (at += kernel->image.size; at % ALIGNMENT != 0; ++at)
       fputc(0, images);
   }
   fprintf(list, "};\nconst size_t wfi_built_in_count = %zu;\n", kernels->count);
