@@ -3,10 +3,10 @@ file(GLOB primitive_sources CONFIGURE_DEPENDS primitives/*.c)
 add_library(
   wavefold_command_parts OBJECT
   info.c compile.c ${primitive_sources}
-  bench/command.c bench/problems.c bench/request.c
+  bench/command.c bench/own_options.c bench/problems.c bench/request.c
   cli/files.c cli/json.c cli/options.c cli/support.c cli/values.c
   measure/check.c measure/device.c measure/items.c measure/problem.c measure/reference.c measure/rig.c
-  measure/side_input.c measure/timing.c
+  measure/segments.c measure/side_arrays.c measure/timing.c
   report/command.c report/gnuplot.c report/page.c report/plots.c report/results.c
   table/amd_shapes.c table/command.c table/entries.c table/rule.c
   tune/choose.c tune/command.c tune/journal.c tune/merge.c tune/process.c tune/progress.c tune/runner.c

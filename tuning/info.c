@@ -28,38 +28,40 @@ static const wf_table *table_at(struct lookup lookup, size_t index) {
 }
 
 static struct text standing(const wf_table *table, const char *arch) {
-  return text_of("%smeasured on %s", measured_on(table, arch) ? "" : "not ", arch);
+  return text_of("%smeasured on %s", table && measured_on(table, arch) ? "" : "not ", arch);
 }
 
+/* Past the last table, the library's defaults serve every size. */
 static uint64_t most_served(const wf_table *table, wf_primitive primitive, wf_type type) {
-  uint64_t most = 0;
+  uint64_t most = table ? 0 : ANY_SIZE;
   for (struct entry entry; most != ANY_SIZE && find_entry(table, primitive, type, most + 1, &entry);)
     most = entry.up_to;
   return most;
 }
 
 static void print_answers(struct lookup lookup, wf_primitive primitive) {
+  const struct type_list all = parse_types("all");
   uint64_t served[MAX_TYPES] = {0};
   const char *heading = wf_primitive_name(primitive);
-  for (size_t i = 0; table_at(lookup, i); ++i) {
+  for (size_t i = 0; i == 0 || table_at(lookup, i - 1); ++i) {
     const wf_table *table = table_at(lookup, i);
     struct text types = {{0}};
     bool answers_all = true;
-    for (wf_type type = WF_I8; wf_type_name(type); ++type) {
-      if (!takes_type(primitive_of(primitive), type))
+    for (size_t t = 0; t < all.count; ++t) {
+      if (!takes_type(primitive, all.types[t]))
         continue;
-      const uint64_t most = most_served(table, primitive, type);
-      const bool whole = served[type] == 0 && most == ANY_SIZE;
+      const uint64_t most = most_served(table, primitive, all.types[t]);
+      const bool whole = served[t] == 0 && most == ANY_SIZE;
       answers_all = answers_all && whole;
-      if (most > served[type]) {
-        types = text_of("%s %s%s", types.chars, wf_type_name(type), whole ? "" : " (some sizes)");
-        served[type] = most;
+      if (most > served[t]) {
+        types = text_of("%s %s%s", types.chars, wf_type_name(all.types[t]), whole ? "" : " (some sizes)");
+        served[t] = most;
       }
     }
     if (!types.chars[0])
       continue;
-    printf("  %-20s %s, %s:%s\n", heading, describe_table(table).name, standing(table, lookup.arch).chars,
-           answers_all ? " all types" : types.chars);
+    printf("  %-20s %s, %s:%s\n", heading, table ? describe_table(table).name : "built-in defaults",
+           standing(table, lookup.arch).chars, answers_all ? " all types" : types.chars);
     heading = "";
   }
 }
@@ -72,8 +74,8 @@ static void print_tables(struct lookup lookup) {
            standing(table_at(lookup, i), lookup.arch).chars, info.basis);
   }
   puts("\nWhich answers:");
-  for (const struct primitive *const *primitive = primitives; *primitive; ++primitive)
-    print_answers(lookup, (*primitive)->id);
+  for (wf_primitive primitive = FIRST_PRIMITIVE; wf_primitive_name(primitive); ++primitive)
+    print_answers(lookup, primitive);
 }
 
 static void print_device(const struct device *device) {

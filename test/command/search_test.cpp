@@ -9,6 +9,7 @@
 
 #define _Noreturn [[noreturn]]
 extern "C" {
+#include "table/entries.h"
 #include "tune/merge.h"
 #include "tune/search.h"
 #include "tune/space.h"
@@ -30,13 +31,18 @@ bool time_by_formula(void *tried, study *searched, const size_t *indices, size_t
   return true;
 }
 
+study study_of(const primitive *searched) {
+  study made{};
+  made.primitive = searched;
+  made.type = WF_F32;
+  made.sizes[made.size_count++] = 1 << 28;
+  space_fill(&made, "sm_90");
+  return made;
+}
+
 double best_found_by(strategy *search, size_t &tried) {
-  study scan{};
-  scan.primitive = primitive_of(WF_PRIMITIVE_SCAN);
-  scan.type = WF_F32;
-  scan.sizes[scan.size_count++] = 1 << 28;
-  space_fill(&scan, "sm_90");
-  const seeds start = seeds_for(&scan, nullptr, false);
+  study scan = study_of(primitive_of(WF_PRIMITIVE_SCAN));
+  const seeds start = seeds_for(&scan, nullptr, "sm_90");
   EXPECT_TRUE(search(&scan, &start, {time_by_formula, &tried}));
   double best = INFINITY;
   for (size_t i = 0; i < scan.count; ++i)
@@ -51,6 +57,30 @@ TEST(Search, ClimbsToTheExhaustiveWinnerWithAFifthOfTheCandidates) {
   EXPECT_EQ(best_found_by(search_exhaustively, all), 1);
   EXPECT_EQ(best_found_by(search_locally, some), 1);
   EXPECT_LT(5 * some, all);
+}
+
+TEST(Search, APrimitiveWithNoAxesVariesItsKnobsAndStartsAtTheLibrarysDefault) {
+  for (const primitive *each = nullptr; (each = next_primitive(each));) {
+    SCOPED_TRACE(wf_primitive_name(each->id));
+    primitive bare{};
+    bare.id = each->id;
+    const study space = study_of(&bare);
+    const auto any = [&](auto holds) {
+      return std::any_of(space.candidates, space.candidates + space.count,
+                         [&](const candidate &one) { return holds(one.config); });
+    };
+    EXPECT_EQ(any([](auto &c) { return c.load_method != 0; }), has_knob(bare.id, WF_KNOB_LOAD_METHOD));
+    EXPECT_EQ(any([](auto &c) { return c.store_method != c.load_method; }),
+              has_knob(bare.id, WF_KNOB_STORE_METHOD));
+    EXPECT_EQ(any([](auto &c) { return c.pipeline_depth > 1; }), has_knob(bare.id, WF_KNOB_PIPELINE_DEPTH));
+    EXPECT_EQ(any([](auto &c) { return c.prefetch == WF_ON; }), has_knob(bare.id, WF_KNOB_PREFETCH));
+    const wf_config usual = default_config("sm_90", bare.id, WF_F32);
+    const seeds start = seeds_for(&space, nullptr, "sm_90");
+    EXPECT_EQ(start.count, 1);
+    EXPECT_EQ(start.configs[0].block_size, usual.block_size);
+    EXPECT_EQ(start.configs[0].load_method, usual.load_method);
+    std::free(space.candidates);
+  }
 }
 
 using picks = std::vector<size_t>;

@@ -5,7 +5,6 @@
 #include "measure/check.h"
 #include "measure/timing.h"
 #include "primitives/primitive.h"
-#include "primitives/random.h"
 #include "table/entries.h"
 #include <stdlib.h>
 
@@ -73,7 +72,7 @@ static struct row measure_row(struct rig *rig, const struct request *request, co
   require_right(right, problem, "the kernel that others are checked against");
   require(check_rival(rig, &rivals[OURS], &right));
   require_right(right, problem, config_text(&row.config).chars);
-  if (row.peer && !depends_on_order(problem) && rivals[PEER].kind != RIVAL_RANDOM_PEER) {
+  if (row.peer && !depends_on_order(problem) && rivals[PEER].kind != RIVAL_OWN_PEER) {
     require(check_rival(rig, &rivals[PEER], &right));
     require_right(right, problem, row.peer);
   }
@@ -90,16 +89,20 @@ static double share_of_copy(const struct row *row) {
   return copy_seconds_for(&row->problem, row->timings[COPY]) / row->timings[OURS].seconds;
 }
 
-static void print_heading(const struct rig *rig, const struct request *request) {
+static void print_heading(const struct rig *rig, const struct request *request, const struct problem *first) {
   const struct device *device = rig->device;
   const char *peer = device->is_cpu ? "a plain loop" : device->build.vendor;
-  if (request->stream.engine && request->primitives.count == 1)
-    peer = random_peer_open(device, request->stream);
-  const double set_up = request->stream.engine ? set_up_seconds(rig, request->stream) : 0;
-  printf("%s (%s), beside %s; medians of %u", device->info.name, device->info.arch, peer ? peer : "a copy",
-         request->samples);
-  if (request->stream.engine)
-    printf("; %s, set up in %s", stream_text(request->stream).chars, seconds_text(set_up).chars);
+  const struct primitive_list *named = &request->primitives;
+  if (named->count == 1 && named->primitives[0]->open_peer)
+    peer = named->primitives[0]->open_peer(device, first);
+  struct text more = {{0}};
+  for (size_t i = 0; i < named->count; ++i) {
+    const struct own_options *options = named->primitives[i]->options;
+    if (options && options->heading)
+      more = text_of("%s%s", more.chars, options->heading(rig).chars);
+  }
+  printf("%s (%s), beside %s; medians of %u%s", device->info.name, device->info.arch, peer ? peer : "a copy",
+         request->samples, more.chars);
   printf("\n\n%-30s %-8s %9s %11s %6s %8s %7s %11s %7s  %s\n", "primitive", "type", "items", "time", "spread",
          "GB/s", "of copy", device->is_cpu ? "loop" : "vendor", "ratio", "config");
 }
@@ -119,7 +122,8 @@ static void print_row(const struct row *row, const char *arch) {
 static json_t *row_json(const struct row *row, const char *arch) {
   const struct problem *problem = &row->problem;
   const struct timing *timings = row->timings;
-  const struct text variant = problem->stream.engine ? stream_text(problem->stream) : variant_of(problem);
+  const struct primitive *primitive = primitive_of(problem->primitive);
+  const struct text variant = (primitive->json_detail ? primitive->json_detail : variant_of)(problem);
   json_t *json = json_pack(
       "{s:s, s:s?, s:s, s:s, s:s, s:I, s:I, s:b}", "primitive", wf_primitive_name(problem->primitive),
       "variant", variant.chars[0] ? variant.chars : NULL, "type", wf_type_name(problem->type), "out_type",
@@ -146,6 +150,8 @@ static json_t *row_json(const struct row *row, const char *arch) {
 static void run_rows(struct rig *rig, const struct request *request, json_t *rows) {
   const char *arch = rig->device->info.arch;
   const struct problem_list list = list_problems(request, rig->device->is_cpu);
+  if (!request->json)
+    print_heading(rig, request, &list.problems[0]);
   for (size_t i = 0; i < list.count; ++i) {
     const struct row row = measure_row(rig, request, &list.problems[i]);
     if (request->json)
@@ -168,8 +174,6 @@ int bench_command(int argc, char **argv) {
   json_t *results = results_header("bench", &device);
   json_object_set_new(results, "samples", json_integer(request.samples));
   json_object_set_new(results, "rows", json_array());
-  if (!request.json)
-    print_heading(&rig, &request);
   run_rows(&rig, &request, json_object_get(results, "rows"));
   if (request.json) {
     json_dumpf(results, stdout, JSON_INDENT(1) | JSON_REAL_PRECISION(6));

@@ -4,11 +4,6 @@
 
 #include "bench/request.h"
 
-struct problem_list {
-  struct problem *problems; /* the caller frees them */
-  size_t count, room;
-};
-
 struct problem_list list_problems(const struct request *request, bool is_cpu);
 
 #endif

@@ -13,14 +13,14 @@ struct request {
   wf_op op;         /* 0: the primitive's */
   wf_type out_type; /* 0: the input's */
   uint64_t offset;
-  struct stream stream; /* all zero unless random is named */
-  unsigned samples;     /* 0: the device's default */
+  unsigned samples; /* 0: the device's default */
   int device;
-  struct size_list percents, segment_lengths; /* none: the problem's default */
-  bool exclusive, right, partition, unique, as_rows, in_place, json;
+  bool in_place, json;
   bool is_bare; /* nothing on the command line picks a call */
 };
 
 struct request parse_request(int argc, char **argv);
+/* What the options say of each of the primitive's rows. It lacks a type and a size. */
+struct problem common_problem(const struct request *request, const struct primitive *primitive);
 
 #endif

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_OPTIONS = 24, FIRST_CODE = 256 };
+enum { FIRST_CODE = 256 };
 
 static int code_of(const struct option_spec *specs, int index) {
   return specs[index].letter ? specs[index].letter : FIRST_CODE + index;
@@ -28,16 +28,22 @@ _Noreturn static void refuse(char **argv, const struct option_spec *specs, bool 
 }
 
 struct operands parse_options(int argc, char **argv, const struct option_spec *specs, const char *help) {
-  struct option options[MAX_OPTIONS + 2] = {{"help", no_argument, NULL, 'h'}};
+  int count = 0;
+  while (specs[count].name)
+    ++count;
+  struct option options[count + 2];
+  bool seen[count + 1];
+  memset(options, 0, sizeof options);
+  memset(seen, 0, sizeof seen);
+  options[0] = (struct option){"help", no_argument, NULL, 'h'};
   struct text letters = text_of(":h");
-  for (int i = 0; i < MAX_OPTIONS && specs[i].name; ++i) {
+  for (int i = 0; i < count; ++i) {
     options[i + 1] = (struct option){specs[i].name, specs[i].value ? required_argument : no_argument, NULL,
                                      code_of(specs, i)};
     if (specs[i].letter)
       letters = text_of("%s%c%s", letters.chars, specs[i].letter, specs[i].value ? ":" : "");
   }
 
-  bool seen[MAX_OPTIONS] = {false};
   for (int code = 0; (code = getopt_long(argc, argv, letters.chars, options, NULL)) != -1;) {
     if (code == 'h') {
       fputs(help, stdout);

@@ -43,6 +43,19 @@ void *allocate(size_t count, size_t size) {
   return memory;
 }
 
+void *resize(void *memory, size_t count, size_t size) {
+  memory = reallocarray(memory, count, size);
+  if (!memory)
+    die("out of memory: %zu items of %zu bytes were asked for", count, size);
+  return memory;
+}
+
+void append_text(char **text, const char *more) {
+  const size_t length = *text ? strlen(*text) : 0;
+  *text = resize(*text, length + strlen(more) + 1, 1);
+  memcpy(*text + length, more, strlen(more) + 1);
+}
+
 double now(void) {
   struct timespec time;
   clock_gettime(CLOCK_MONOTONIC, &time);

@@ -16,13 +16,16 @@
 
 enum { KIB = 1 << 10, MIB = 1 << 20, GIB = 1 << 30 };
 enum { EXIT_USAGE = 2 };
+#define FIRST_PRIMITIVE ((wf_primitive)1)
 
 _Noreturn void die(const char *format, ...) PRINTF_LIKE(1);
 _Noreturn void die_of_usage(const char *format, ...) PRINTF_LIKE(1);
 void require(wf_status status); /* dies with the library's message */
 
-void *allocate(size_t count, size_t size); /* zeroed; dies if there is none */
-double now(void);                          /* seconds on a clock that never steps */
+void *allocate(size_t count, size_t size);             /* zeroed; dies if there is none */
+void *resize(void *memory, size_t count, size_t size); /* dies likewise */
+void append_text(char **text, const char *more);       /* `*text` starts as NULL, and the caller frees it */
+double now(void);                                      /* seconds on a clock that never steps */
 
 /* Short text by value, so that it can stand in a printf's arguments. */
 struct text {

@@ -56,6 +56,8 @@ static void add_type(struct type_list *list, wf_type type) {
   for (size_t i = 0; i < list->count; ++i)
     if (list->types[i] == type)
       return;
+  if (list->count == MAX_TYPES)
+    die("the library has more than this command's limit of %d types", MAX_TYPES);
   list->types[list->count++] = type;
 }
 

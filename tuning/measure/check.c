@@ -1,5 +1,6 @@
 #include "measure/check.h"
 
+#include "measure/side_arrays.h"
 #include "primitives/primitive.h"
 #include "table/entries.h"
 
@@ -35,11 +36,11 @@ static wf_status run_afresh(const struct rig *rig, const struct rival *rival, bo
   wf_queue *queue = rig->device->queue;
   TRY(rig_poison(rig, checked_bytes(rig)));
   *counts_right = true;
-  if (!primitive->count_at || rival->kind != RIVAL_LIBRARY)
+  if (!primitive->has_count || rival->kind != RIVAL_LIBRARY)
     return rig_run(rig, rival, 0);
   uint64_t *on_device = NULL;
   uint64_t count = UINT64_MAX;
-  TRY(primitive->count_at(queue, &on_device));
+  TRY(side_count(queue, &on_device));
   TRY(wf_copy(queue, on_device, &count, sizeof count));
   TRY(rig_run(rig, rival, 0));
   TRY(wf_copy(queue, &count, on_device, sizeof count));

@@ -3,6 +3,15 @@
 #include "measure/items.h"
 #include "primitives/primitive.h"
 
+void add_problem(struct problem_list *list, struct problem problem) {
+  problem.out_type = problem.out_type ? problem.out_type : problem.type;
+  problem.op = problem.op ? problem.op : primitive_of(problem.primitive)->op;
+  list->problems = resize(list->problems, list->count + 1, sizeof problem);
+  list->problems[list->count++] = problem;
+}
+
+uint64_t whole_multiple(uint64_t n, uint64_t of) { return n > of ? n / of * of : of; }
+
 unsigned kept_percent(const struct problem *problem) { return problem->percent ? problem->percent : 50; }
 
 struct outputs outputs_of(const struct problem *problem) {
@@ -35,7 +44,7 @@ wf_status problem_prepare(wf_queue *queue, const struct problem *problem, const 
   struct problem single = *problem;
   single.n = 1;
   uint64_t *items = NULL;
-  TRY(wf_malloc(queue, 2 * sizeof *items, (void **)&items));
+  TRY(wf_malloc(queue, (1 + outputs_of(&single).room) * sizeof *items, (void **)&items));
   const wf_status status =
       primitive_of(problem->primitive)
           ->call(queue, &single, items, problem->in_place ? items : items + 1,

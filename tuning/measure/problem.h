@@ -25,6 +25,15 @@ struct problem {
   bool unique, as_rows;
 };
 
+struct problem_list {
+  struct problem *problems; /* its owner frees them */
+  size_t count;
+};
+
+/* A `type` stands for `out_type` too, and no `op` for the primitive's. */
+void add_problem(struct problem_list *list, struct problem problem);
+uint64_t whole_multiple(uint64_t n, uint64_t of); /* n rounded down, but not to 0 */
+
 struct outputs {
   uint64_t count;       /* side by side from the start of `out` */
   uint64_t room;        /* the items that `out` must have */

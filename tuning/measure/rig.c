@@ -1,8 +1,7 @@
 #include "measure/rig.h"
 
-#include "measure/side_input.h"
+#include "measure/side_arrays.h"
 #include "primitives/primitive.h"
-#include "primitives/random.h"
 #include <string.h>
 
 /* Timed calls move through at least this much of each array, which is more than a cache holds. */
@@ -23,16 +22,14 @@ static void free_arrays(struct rig *rig) {
 }
 
 static void forget_states(void) {
-  for (const struct primitive *const *primitive = primitives; *primitive; ++primitive)
-    if ((*primitive)->forget)
-      (*primitive)->forget();
+  for (const struct primitive *each = NULL; (each = next_primitive(each));)
+    if (each->forget)
+      each->forget();
 }
 
 void rig_close(struct rig *rig) {
   forget_states();
-  for (const struct primitive *const *primitive = primitives; *primitive; ++primitive)
-    if ((*primitive)->release)
-      (*primitive)->release();
+  side_arrays_release(rig->device->queue);
   free_arrays(rig);
   (void)wf_free(rig->device->queue, rig->digest);
   wf_timer_destroy(rig->timer);
@@ -100,8 +97,8 @@ wf_status rig_run(const struct rig *rig, const struct rival *rival, size_t start
                    input_bytes(problem));
   if (rival->kind == RIVAL_LIBRARY)
     return problem_run(rig->device->queue, problem, &rival->config, in, out);
-  if (rival->kind == RIVAL_RANDOM_PEER)
-    return random_peer_run(problem, out);
+  if (rival->kind == RIVAL_OWN_PEER)
+    return primitive_of(problem->primitive)->run_peer(problem, out);
   plain_loop_for(problem)(in, out, problem->n, problem->variant);
   return WF_OK;
 }
@@ -112,9 +109,10 @@ wf_status rig_find_peer(const struct rig *rig, const wf_config *ours, struct riv
     *name = plain_loop_for(&rig->problem) ? "plain loop" : NULL;
     return WF_OK;
   }
-  if (rig->problem.primitive == WF_PRIMITIVE_RANDOM) {
-    *peer = (struct rival){.kind = RIVAL_RANDOM_PEER};
-    *name = random_peer_open(rig->device, rig->problem.stream);
+  const struct primitive *primitive = primitive_of(rig->problem.primitive);
+  if (primitive->open_peer) {
+    *peer = (struct rival){.kind = RIVAL_OWN_PEER};
+    *name = primitive->open_peer(rig->device, &rig->problem);
     return WF_OK;
   }
   *peer = (struct rival){RIVAL_LIBRARY, *ours};

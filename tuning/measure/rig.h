@@ -25,7 +25,7 @@ struct rig {
 
 /* One of the things timed side by side. */
 struct rival {
-  enum { RIVAL_LIBRARY, RIVAL_COPY, RIVAL_LOOP, RIVAL_RANDOM_PEER } kind;
+  enum { RIVAL_LIBRARY, RIVAL_COPY, RIVAL_LOOP, RIVAL_OWN_PEER } kind;
   wf_config config; /* the library's */
 };
 

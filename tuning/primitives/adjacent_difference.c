@@ -26,22 +26,38 @@ static item expected(const struct reference *reference, const struct problem *pr
   }
 PLAIN_LOOPS(LOOP)
 
-const struct primitive adjacent_difference_primitive = {
+static void add_standard_forms(struct problem_list *list, uint64_t bytes) {
+  add_problem(list, (struct problem){WF_PRIMITIVE_ADJACENT_DIFFERENCE, WF_F32, .n = bytes / sizeof(float),
+                                     .in_place = true});
+}
+
+static const struct rocprim_shapes rocprim_shapes[] = {
+    {"gfx906", {{64, 19}, {64, 7}, {1024, 5}, {128, 2}}},
+    {"gfx908", {{64, 19}, {64, 7}, {128, 2}, {128, 1}}},
+    {"gfx90a", {{64, 19}, {64, 17}, {512, 5}, {256, 2}}},
+    {"gfx942", {{128, 19}, {256, 17}, {64, 29}, {64, 13}}},
+    {"gfx1030", {{64, 7}, {1024, 5}, {1024, 1}, {1024, 1}}},
+    {"gfx1100", {{64, 17}, {64, 7}, {1024, 5}, {512, 1}}},
+    {"gfx1201", {{1024, 3}, {128, 17}, {128, 29}, {128, 1}}},
+    {.arch = NULL},
+};
+
+static const struct primitive primitive = {
     .id = WF_PRIMITIVE_ADJACENT_DIFFERENCE,
     .op = WF_SUBTRACT,
     .variant = "right",
     .call = call,
     .expected = expected,
     .loops = PLAIN_LOOP_LIST,
-    .axes = {.block_size = {64, 128, 192, 256, 512, 1024},
-             .thread_bytes = {8, 16, 20, 32, 48, 64, 128},
-             .load_method = {WF_VECTORIZE, WF_STRIPED, WF_WARP_TRANSPOSE},
-             .store_method = {WF_VECTORIZE, WF_STRIPED, WF_WARP_TRANSPOSE},
-             .pipeline_depth = {1},
-             .size_limit = {1 << 27},
-             .most_items = 64},
-    .seeds = {{256, 16, .method = WF_VECTORIZE},
-              {128, 32, .method = WF_VECTORIZE},
-              {256, 32, .method = WF_VECTORIZE}},
-    .rule = {{256, 32, .method = WF_VECTORIZE}},
+    .help = "  --right          the adjacent difference to the right\n",
+    .is_standard = true,
+    .add_standard_forms = add_standard_forms,
+    .axes = {.block_size = AXIS(64, 128, 192, 256, 512, 1024),
+             .thread_bytes = AXIS(8, 16, 20, 32, 48, 64, 128),
+             .method = AXIS(WF_VECTORIZE, WF_STRIPED, WF_WARP_TRANSPOSE),
+             .size_limit = AXIS(1 << 27)},
+    .seeds = {{256, .thread_bytes = 16}, {128, .thread_bytes = 32}, {256, .thread_bytes = 32}},
+    .rule = {{256, .thread_bytes = 32}},
+    .rocprim_shapes = rocprim_shapes,
 };
+REGISTER_PRIMITIVE(primitive)

@@ -24,17 +24,16 @@ static void loop(const void *in, void *out, size_t n, bool variant) {
     ((float *)out)[i] = 2 * ((const float *)in)[i] + 1;
 }
 
-const struct primitive parallel_for_primitive = {
+static const struct primitive primitive = {
     .id = WF_PRIMITIVE_PARALLEL_FOR,
     .op = WF_SUM,
-    .only_type = WF_F32,
     .call = call,
     .expected = expected,
     .loops = {[WF_F32] = loop},
-    .axes = {.block_size = {64, 128, 256, 512, 1024},
-             .thread_bytes = {4, 8, 16, 32, 64},
-             .size_limit = {1 << 27},
-             .most_items = 16},
+    .axes = {.block_size = AXIS(64, 128, 256, 512, 1024),
+             .thread_bytes = AXIS(4, 8, 16, 32, 64),
+             .size_limit = AXIS(1 << 27)},
     .seeds = {{256, .thread_bytes = 8}, {512, .thread_bytes = 16}},
     .rule = {{256, .thread_bytes = 8}},
 };
+REGISTER_PRIMITIVE(primitive)

@@ -1,27 +1,46 @@
-/* All that the command knows of a primitive. Each is one file here, and a line in list.c. */
+/* What the command knows of a primitive beyond what the library tells it. Each is a file here, which ends in
+ * REGISTER_PRIMITIVE. Only `id`, `op`, `call` and `expected` are required. */
 #ifndef WAVEFOLD_COMMAND_PRIMITIVE_H
 #define WAVEFOLD_COMMAND_PRIMITIVE_H
 
 #include "cli/options.h"
-#include "measure/reference.h"
+#include "measure/rig.h"
 
-enum { MAX_PRIMITIVES = 16, MAX_AXIS_VALUES = 8, MAX_SHAPES = 4 };
+enum { MAX_SHAPES = 4 }; /* the compiler refuses more */
 
 /* A config for any type: a thread's share is in bytes. */
 struct shape {
   uint32_t block_size, thread_bytes;
-  wf_method method;
+  wf_method method; /* 0: vectorize, if the primitive has methods */
   uint32_t pipeline_depth;
   uint64_t up_to_bytes; /* in a rule: the largest input that it serves; 0 for any */
 };
 
-/* What the tuner tries on a GPU: every combination. A 0 ends an axis, and an empty axis is not varied. */
+/* What the tuner tries on a GPU: every combination of these and of the primitive's other knobs. One that is
+ * left out has the default of tune/space.c. */
 struct axes {
-  uint32_t block_size[MAX_AXIS_VALUES], thread_bytes[MAX_AXIS_VALUES];
-  uint32_t load_method[MAX_AXIS_VALUES], store_method[MAX_AXIS_VALUES]; /* none for store: as the load */
-  uint32_t pipeline_depth[MAX_AXIS_VALUES];                             /* each with prefetch and without */
-  uint32_t size_limit[MAX_AXIS_VALUES];                                 /* besides no limit */
-  uint32_t most_items;                                                  /* a thread */
+  const uint32_t *block_size, *thread_bytes, *method;
+  const uint32_t *size_limit; /* besides no limit */
+  uint32_t most_items;        /* a thread */
+};
+#define AXIS(...) ((const uint32_t[]){__VA_ARGS__, 0})
+
+/* For integers of 1, 2, 4 and 8 bytes, from device/detail/config/ in the rocPRIM of ROCm 7. */
+struct rocprim_shapes {
+  const char *arch; /* NULL ends a list */
+  struct tuned_shape {
+    uint32_t block_size, items;
+  } by_width[4];
+};
+
+/* Options of `wavefold bench` that only some primitives take. They store their values in the primitive's
+ * file. */
+struct own_options {
+  const struct option_spec *specs;
+  /* Checks the values. `common` has the other options' values, and is NULL if the primitive is not named. */
+  void (*parse)(const struct problem *common);
+  void (*add_rows)(struct problem_list *list, struct problem common);
+  struct text (*heading)(const struct rig *rig); /* may be NULL */
 };
 
 /* What a C programmer would write, for the default operator. */
@@ -30,22 +49,36 @@ typedef void plain_loop(const void *in, void *out, size_t n, bool variant);
 struct primitive {
   wf_primitive id;
   wf_op op;            /* the default, and the one that is tuned */
-  const char *variant; /* the option that picks its second form; NULL if it has none */
+  const char *variant; /* the option that picks its second form */
   bool combines;       /* an output depends on many inputs */
   bool has_no_input;
-  wf_type only_type; /* for one that takes no type or operator: what it is timed on and entered under */
+  bool has_count; /* it writes the number of its outputs to side_count */
+
+  /* With options->prepare_only, n is 1 and no array is read. */
   wf_status (*call)(wf_queue *queue, const struct problem *problem, const void *in, void *out,
                     const wf_options *options);
-  void (*forget)(void);  /* for one whose calls move a state on: the next starts from the beginning */
-  void (*release)(void); /* frees what it keeps from call to call */
-  wf_status (*count_at)(wf_queue *queue, uint64_t **count); /* for one that writes how many outputs it has */
+  void (*forget)(void); /* for one whose calls move a state on: the next starts from the beginning */
   struct outputs (*outputs)(const struct problem *problem); /* NULL: one for each input */
-  struct text (*detail)(const struct problem *problem);     /* what else names a problem */
   item (*expected)(const struct reference *reference, const struct problem *problem, uint64_t index);
+
+  /* Its peers. On a GPU that is the library's `use_vendor`, unless it opens another, and returns the name. */
   plain_loop *loops[WF_F64 + 1];
+  const char *(*open_peer)(const struct device *device, const struct problem *problem);
+  wf_status (*run_peer)(const struct problem *problem, void *out);
+
+  /* For `wavefold bench`. */
+  const char *help; /* the lines for its variant and its own options */
+  const struct own_options *options;
+  struct text (*detail)(const struct problem *problem);      /* what else names a row */
+  struct text (*json_detail)(const struct problem *problem); /* in place of that, where JSON needs more */
+  bool is_standard;                                          /* it is timed when no primitive is named */
+  void (*add_standard_forms)(struct problem_list *list, uint64_t bytes);
+
+  /* For `wavefold tune` and `wavefold table generate`. */
   struct axes axes;
-  struct shape seeds[MAX_SHAPES]; /* where the default search starts */
-  struct shape rule[MAX_SHAPES];  /* an unmeasured GPU's entries, smallest size first */
+  struct shape seeds[MAX_SHAPES]; /* where the default search starts; none: at the library's default */
+  struct shape rule[MAX_SHAPES];  /* an unmeasured table's entries, smallest size first; none: it gets none */
+  const struct rocprim_shapes *rocprim_shapes;
 };
 
 /* PLAIN_LOOPS(DEFINE) defines a loop for each type, and PLAIN_LOOP_LIST fills `loops`. Integers wrap, so
@@ -58,21 +91,30 @@ struct primitive {
         loop_uint64_t, loop_uint64_t, loop_float, loop_double \
   }
 
-extern const struct primitive *const primitives[]; /* NULL ends it */
+void register_primitive(const struct primitive *primitive);
+#define REGISTER_PRIMITIVE(primitive) \
+  __attribute__((constructor)) static void register_own_##primitive(void) { \
+    register_primitive(&(primitive)); \
+  }
 
+/* The library's primitives that have a file here, in its order. NULL starts the walk, and ends it. */
+const struct primitive *next_primitive(const struct primitive *previous);
 const struct primitive *primitive_of(wf_primitive id);
 const struct primitive *find_primitive(const char *name);  /* NULL if there is none */
 plain_loop *plain_loop_for(const struct problem *problem); /* NULL if there is none */
 
-bool takes_type(const struct primitive *primitive, wf_type type);
-/* 0 for a primitive that has no methods. */
-wf_method cpu_method(const struct primitive *primitive);
+/* What the library tells. */
+bool has_knob(wf_primitive id, uint32_t knob);
+wf_type only_type_of(wf_primitive id); /* 0 if it takes any */
+bool takes_type(wf_primitive id, wf_type type);
+wf_method method_for(wf_primitive id, wf_method wanted); /* 0 if it has no methods */
 
 struct primitive_list {
-  const struct primitive *primitives[MAX_PRIMITIVES];
+  const struct primitive **primitives;
   size_t count;
 };
 
-struct primitive_list parse_primitives(struct operands operands); /* all of them, if none is named */
+/* All of them, if none is named. The list lasts as the program does. */
+struct primitive_list parse_primitives(struct operands operands);
 
 #endif

@@ -1,8 +1,7 @@
 /* random is timed on floats that take one output each, and tuned on uniform ones from one Philox engine. */
-#include "primitives/random.h"
-
 #include "cli/values.h"
 #include "primitives/primitive.h"
+#include "primitives/random_peer.h"
 #include <math.h>
 #include <string.h>
 
@@ -15,7 +14,7 @@ static struct stream completed(struct stream given) {
                          given.engines ? given.engines : 1};
 }
 
-struct stream parse_stream(const char *engine, const char *distribution, const char *engines) {
+static struct stream parse_stream(const char *engine, const char *distribution, const char *engines) {
   struct stream stream = {.engines = engines ? parse_count("--engines", engines, 1, MOST_ENGINES) : 0};
   for (wf_engine_kind kind = WF_PHILOX4X32_10; engine && kind <= WF_HIPRAND_MRG32K3A; ++kind)
     if (wf_engine_name(kind) && spells(engine, wf_engine_name(kind)))
@@ -34,7 +33,7 @@ struct stream parse_stream(const char *engine, const char *distribution, const c
   return completed(stream);
 }
 
-struct text stream_text(struct stream stream) {
+static struct text stream_text(struct stream stream) {
   return text_of("%s %s from %s engine%s", wf_engine_name(stream.engine),
                  wf_distribution_name(stream.distribution), count_text(stream.engines).chars,
                  stream.engines == 1 ? "" : "s");
@@ -62,7 +61,7 @@ static wf_status set_up_endless(wf_queue *queue, struct stream stream, wf_engine
   return wf_engines_create_with(queue, stream.engine, stream.engines, WF_LAMBDA(make.chars), engines);
 }
 
-double set_up_seconds(const struct rig *rig, struct stream stream) {
+static double set_up_seconds(const struct rig *rig, struct stream stream) {
   double least = INFINITY;
   for (int i = 0; i < SET_UPS; ++i) {
     wf_engines *engines = NULL;
@@ -144,15 +143,55 @@ static item expected(const struct reference *reference, const struct problem *pr
   return (item){.real = kept.values[index - kept.first]};
 }
 
-const struct primitive random_primitive = {
+static const char help[] =
+    "  --engine KIND    random: philox4x32_10 (default), mrg32k3a, mcg31m1, mcg59, hiprand_xorwow...\n"
+    "  --engines N      random: how many engines share the items (default 1)\n"
+    "  --distribution D random: uniform (default), gaussian, lognormal or exponential\n";
+
+static struct {
+  const char *engine, *engines, *distribution;
+  struct stream stream;
+} given;
+
+static void parse(const struct problem *common) {
+  if (common)
+    given.stream = parse_stream(given.engine, given.distribution, given.engines);
+  else if (given.engine || given.engines || given.distribution)
+    die_of_usage("--engine, --engines and --distribution apply to random alone");
+}
+
+static void add_rows(struct problem_list *list, struct problem common) {
+  common.stream = given.stream;
+  common.n = whole_multiple(common.n, given.stream.engines);
+  add_problem(list, common);
+}
+
+static struct text heading(const struct rig *rig) {
+  return text_of("; %s, set up in %s", stream_text(given.stream).chars,
+                 seconds_text(set_up_seconds(rig, given.stream)).chars);
+}
+
+static struct text json_detail(const struct problem *problem) { return stream_text(problem->stream); }
+
+static const struct option_spec specs[] = {{"engine", .value = &given.engine},
+                                           {"engines", .value = &given.engines},
+                                           {"distribution", .value = &given.distribution},
+                                           {NULL}};
+
+static const struct primitive primitive = {
     .id = WF_PRIMITIVE_RANDOM,
     .op = WF_SUM,
-    .only_type = WF_F32,
     .has_no_input = true,
     .call = call,
     .forget = forget,
     .expected = expected,
-    .axes = {.block_size = {64, 128, 256, 512}, .thread_bytes = {64, 128, 256, 512}, .most_items = 128},
+    .open_peer = random_peer_open,
+    .run_peer = random_peer_run,
+    .help = help,
+    .options = &(const struct own_options){specs, parse, add_rows, heading},
+    .json_detail = json_detail,
+    .axes = {.thread_bytes = AXIS(64, 128, 256, 512), .most_items = 128},
     .seeds = {{256, .thread_bytes = 128}, {128, .thread_bytes = 256}},
     .rule = {{128, .thread_bytes = 128}},
 };
+REGISTER_PRIMITIVE(primitive)

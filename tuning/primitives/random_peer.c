@@ -1,6 +1,6 @@
 /* hipRAND's and cuRAND's host interfaces, which differ only in a prefix and a few numbers. The library is
  * loaded on demand, so that the command starts without it. */
-#include "primitives/random.h"
+#include "primitives/random_peer.h"
 
 #include <dlfcn.h>
 #include <string.h>
@@ -39,7 +39,8 @@ static int generator_for(wf_engine_kind engine) {
 }
 
 /* A run has one stream, so the first generator serves every row. It works on the default device. */
-const char *random_peer_open(const struct device *device, struct stream stream) {
+const char *random_peer_open(const struct device *device, const struct problem *problem) {
+  const struct stream stream = problem->stream;
   if (peer.generator)
     return peer.vendor->name;
   for (size_t i = 0; i < COUNT(vendors); ++i)

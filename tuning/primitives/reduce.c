@@ -25,7 +25,18 @@ static item expected(const struct reference *reference, const struct problem *pr
   }
 PLAIN_LOOPS(LOOP)
 
-const struct primitive reduce_primitive = {
+static const struct rocprim_shapes rocprim_shapes[] = {
+    {"gfx906", {{128, 16}, {256, 8}, {256, 4}, {256, 2}}},
+    {"gfx908", {{256, 16}, {128, 8}, {256, 4}, {256, 16}}},
+    {"gfx90a", {{128, 16}, {64, 16}, {128, 8}, {256, 4}}},
+    {"gfx942", {{256, 16}, {256, 16}, {256, 8}, {256, 2}}},
+    {"gfx1030", {{256, 8}, {256, 4}, {256, 2}, {256, 1}}},
+    {"gfx1100", {{128, 16}, {256, 16}, {256, 8}, {256, 4}}},
+    {"gfx1201", {{256, 16}, {256, 16}, {256, 16}, {256, 16}}},
+    {.arch = NULL},
+};
+
+static const struct primitive primitive = {
     .id = WF_PRIMITIVE_REDUCE,
     .op = WF_SUM,
     .combines = true,
@@ -33,14 +44,14 @@ const struct primitive reduce_primitive = {
     .outputs = outputs,
     .expected = expected,
     .loops = PLAIN_LOOP_LIST,
-    .axes = {.block_size = {64, 128, 256, 512, 1024},
-             .thread_bytes = {16, 32, 64, 128, 256, 512},
-             .load_method = {WF_VECTORIZE, WF_STRIPED, WF_DIRECT, WF_WARP_TRANSPOSE},
-             .pipeline_depth = {1},
-             .size_limit = {1 << 27},
+    .is_standard = true,
+    .axes = {.block_size = AXIS(64, 128, 256, 512, 1024),
+             .thread_bytes = AXIS(16, 32, 64, 128, 256, 512),
+             .method = AXIS(WF_VECTORIZE, WF_STRIPED, WF_DIRECT, WF_WARP_TRANSPOSE),
+             .size_limit = AXIS(1 << 27),
              .most_items = 256},
-    .seeds = {{256, 128, .method = WF_VECTORIZE},
-              {256, 256, .method = WF_VECTORIZE},
-              {512, 64, .method = WF_VECTORIZE}},
-    .rule = {{256, 128, .method = WF_VECTORIZE}},
+    .seeds = {{256, .thread_bytes = 128}, {256, .thread_bytes = 256}, {512, .thread_bytes = 64}},
+    .rule = {{256, .thread_bytes = 128}},
+    .rocprim_shapes = rocprim_shapes,
 };
+REGISTER_PRIMITIVE(primitive)

@@ -21,7 +21,33 @@ static item expected(const struct reference *reference, const struct problem *pr
   }
 PLAIN_LOOPS(LOOP)
 
-const struct primitive scan_primitive = {
+static void add_standard_forms(struct problem_list *list, uint64_t bytes) {
+  static const wf_type types[] = {WF_F32, WF_I32, WF_F64, WF_I64};
+  for (const wf_type *type = types; type < types + COUNT(types); ++type)
+    for (wf_op op = WF_SUM; op <= WF_MAX; ++op)
+      for (int exclusive = op == WF_SUM; exclusive <= 1; ++exclusive)
+        add_problem(list, (struct problem){WF_PRIMITIVE_SCAN, *type, .op = op,
+                                           .n = bytes / wf_type_size(*type), .variant = exclusive});
+
+  const uint64_t n = bytes / sizeof(float);
+  add_problem(list, (struct problem){WF_PRIMITIVE_SCAN, WF_I32, WF_I64, .n = n});
+  add_problem(list, (struct problem){WF_PRIMITIVE_SCAN, WF_F32, .n = n, .in_place = true});
+  add_problem(list, (struct problem){WF_PRIMITIVE_SCAN, WF_F32, .n = n, .offset = 1});
+  add_problem(list, (struct problem){WF_PRIMITIVE_SCAN, WF_F32, .n = n - 1});
+}
+
+static const struct rocprim_shapes rocprim_shapes[] = {
+    {"gfx906", {{256, 24}, {256, 24}, {256, 15}, {64, 14}}},
+    {"gfx908", {{256, 24}, {128, 14}, {256, 14}, {256, 6}}},
+    {"gfx90a", {{256, 24}, {64, 24}, {128, 10}, {128, 7}}},
+    {"gfx942", {{256, 24}, {256, 24}, {256, 21}, {256, 15}}},
+    {"gfx1030", {{256, 24}, {64, 12}, {64, 5}, {256, 4}}},
+    {"gfx1100", {{256, 24}, {64, 22}, {256, 4}, {256, 16}}},
+    {"gfx1201", {{256, 24}, {256, 12}, {256, 6}, {256, 16}}},
+    {.arch = NULL},
+};
+
+static const struct primitive primitive = {
     .id = WF_PRIMITIVE_SCAN,
     .op = WF_SUM,
     .variant = "exclusive",
@@ -29,17 +55,17 @@ const struct primitive scan_primitive = {
     .call = call,
     .expected = expected,
     .loops = PLAIN_LOOP_LIST,
-    .axes = {.block_size = {64, 128, 256, 512},
-             .thread_bytes = {16, 32, 64, 128, 256},
-             .load_method = {WF_VECTORIZE, WF_WARP_TRANSPOSE, WF_TRANSPOSE},
-             .store_method = {WF_VECTORIZE, WF_WARP_TRANSPOSE, WF_TRANSPOSE},
-             .pipeline_depth = {1, 2, 3, 4},
-             .size_limit = {1 << 27},
-             .most_items = 64},
-    .seeds = {{256, 128, WF_VECTORIZE, .pipeline_depth = 3},
+    .help = "  --exclusive      the exclusive scan\n",
+    .is_standard = true,
+    .add_standard_forms = add_standard_forms,
+    .axes = {.thread_bytes = AXIS(16, 32, 64, 128, 256),
+             .method = AXIS(WF_VECTORIZE, WF_WARP_TRANSPOSE, WF_TRANSPOSE),
+             .size_limit = AXIS(1 << 27)},
+    .seeds = {{256, 128, .pipeline_depth = 3},
               {256, 128, WF_WARP_TRANSPOSE, .pipeline_depth = 3},
-              {256, 64, WF_VECTORIZE, .pipeline_depth = 1},
-              {256, 16, WF_VECTORIZE, .pipeline_depth = 1}},
-    .rule = {{256, 64, WF_VECTORIZE, .pipeline_depth = 1, .up_to_bytes = 16 * MIB},
-             {256, 128, WF_VECTORIZE, .pipeline_depth = 3}},
+              {256, 64, .pipeline_depth = 1},
+              {256, 16, .pipeline_depth = 1}},
+    .rule = {{256, 64, .pipeline_depth = 1, .up_to_bytes = 16 * MIB}, {256, 128, .pipeline_depth = 3}},
+    .rocprim_shapes = rocprim_shapes,
 };
+REGISTER_PRIMITIVE(primitive)

@@ -1,70 +1,42 @@
 /* select is tuned on flags that keep half of the items. A partition's other items go n after its first. */
-#include "measure/side_input.h"
+#include "cli/values.h"
+#include "measure/side_arrays.h"
 #include "primitives/primitive.h"
 
 /* Of one period, which the flags and unique's runs follow alike. */
 static struct period {
   unsigned percent, count;
-  uint8_t flags[PERIOD];
   uint16_t kept[PERIOD];
 } period;
-
-static struct {
-  wf_queue *queue;
-  uint64_t *count;
-  struct side_input flags;
-  uint64_t n;
-  unsigned percent;
-} device;
 
 static const struct period *period_of(const struct problem *problem) {
   if (period.percent == kept_percent(problem))
     return &period;
   period.percent = kept_percent(problem);
   period.count = 0;
-  for (unsigned i = 0; i < PERIOD; ++i) {
-    period.flags[i] = is_kept(period.percent, i);
-    if (period.flags[i])
+  for (unsigned i = 0; i < PERIOD; ++i)
+    if (is_kept(period.percent, i))
       period.kept[period.count++] = i;
-  }
   return &period;
 }
 
-static wf_status load_flags(wf_queue *queue, const struct problem *problem) {
-  if (device.flags.copies && device.n == problem->n && device.percent == kept_percent(problem))
-    return WF_OK;
-  device.n = 0;
-  TRY(side_input_load(&device.flags, queue, problem->n, period_of(problem)->flags, PERIOD));
-  device.n = problem->n;
-  device.percent = kept_percent(problem);
-  return WF_OK;
-}
-
-static void release(void) {
-  side_input_release(&device.flags);
-  if (device.count)
-    (void)wf_free(device.queue, device.count);
-  device.count = NULL;
-}
-
-static wf_status count_at(wf_queue *queue, uint64_t **count) {
-  device.queue = queue;
-  if (!device.count)
-    TRY(wf_malloc(queue, sizeof *device.count, (void **)&device.count));
-  *count = device.count;
-  return WF_OK;
+static struct side_pattern make_flags(const struct problem *problem) {
+  uint8_t *flags = allocate(PERIOD, 1);
+  for (unsigned i = 0; i < PERIOD; ++i)
+    flags[i] = is_kept(kept_percent(problem), i);
+  return (struct side_pattern){problem->n, flags, PERIOD};
 }
 
 static wf_status call(wf_queue *queue, const struct problem *problem, const void *in, void *out,
                       const wf_options *options) {
   uint64_t *count = NULL;
-  TRY(count_at(queue, &count));
+  TRY(side_count(queue, &count));
   if (problem->unique)
     return wf_unique(queue, problem->type, in, out, problem->n, count, options);
   if (options->prepare_only) /* which reads no flag */
     return wf_select(queue, problem->type, in, in, out, problem->n, count, options);
-  TRY(load_flags(queue, problem));
-  const uint8_t *flags = side_input_next(&device.flags);
+  const void *flags = NULL;
+  TRY(side_input(queue, problem, make_flags, &flags));
   if (problem->variant)
     return wf_partition(queue, problem->type, in, flags, out, (char *)out + input_bytes(problem), problem->n,
                         count, options);
@@ -92,21 +64,58 @@ static struct text detail(const struct problem *problem) {
   return text_of("%s%u%%", problem->unique ? "unique " : "", kept_percent(problem));
 }
 
-const struct primitive select_primitive = {
+static const char help[] = "  --keep LIST      select: percentages of the items to keep (default 50)\n"
+                           "  --partition      select: the other items are stored too\n"
+                           "  --unique         select: the first of each run of equal items\n";
+
+static struct {
+  const char *keep;
+  bool unique;
+  struct size_list percents;
+} given;
+
+static void parse(const struct problem *common) {
+  if (!common) {
+    if (given.keep || given.unique)
+      die_of_usage("--keep and --unique apply to select alone");
+    return;
+  }
+  if (common->op || common->out_type)
+    die_of_usage("select takes no --op or --out-type");
+  if (given.unique && common->variant)
+    die_of_usage("--unique and --partition are two calls; give one");
+  if (given.unique && common->in_place)
+    die_of_usage("--unique cannot be timed --in-place, since each call would remove the next one's runs");
+  if (given.keep)
+    given.percents = parse_counts("--keep", given.keep, 100);
+}
+
+static void add_rows(struct problem_list *list, struct problem common) {
+  common.unique = given.unique;
+  if (!given.keep)
+    add_problem(list, common);
+  for (size_t i = 0; i < given.percents.count; ++i) {
+    common.percent = given.percents.sizes[i].amount;
+    add_problem(list, common);
+  }
+}
+
+static const struct option_spec specs[] = {
+    {"keep", .value = &given.keep}, {"unique", .flag = &given.unique}, {NULL}};
+
+static const struct primitive primitive = {
     .id = WF_PRIMITIVE_SELECT,
     .op = WF_SUM,
     .variant = "partition",
+    .has_count = true,
     .call = call,
-    .release = release,
-    .count_at = count_at,
     .outputs = outputs,
     .expected = expected,
+    .help = help,
+    .options = &(const struct own_options){specs, parse, .add_rows = add_rows},
     .detail = detail,
-    .axes = {.block_size = {128, 256, 512},
-             .thread_bytes = {32, 64, 128, 256},
-             .load_method = {WF_VECTORIZE, WF_WARP_TRANSPOSE},
-             .pipeline_depth = {1},
-             .most_items = 64},
-    .seeds = {{256, 128, .method = WF_VECTORIZE}, {256, 64, .method = WF_VECTORIZE}},
-    .rule = {{256, 64, .method = WF_VECTORIZE}},
+    .axes = {.block_size = AXIS(128, 256, 512), .thread_bytes = AXIS(32, 64, 128, 256)},
+    .seeds = {{256, .thread_bytes = 128}, {256, .thread_bytes = 64}},
+    .rule = {{256, .thread_bytes = 64}},
 };
+REGISTER_PRIMITIVE(primitive)

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { WIDTH = 760, MAX_COLUMNS = 64, MAX_ROWS = 64 };
+enum { WIDTH = 760 };
 
 static double gb_per_s(const json_t *row, const char *key) {
   if (strcmp(key, "share_of_copy") == 0)
@@ -61,7 +61,7 @@ void plot_speed(const struct results *results, const struct subject *subject, en
 
 /* Distinct values, rising. */
 struct axis {
-  uint64_t values[MAX_COLUMNS];
+  uint64_t *values;
   size_t count;
 };
 
@@ -77,17 +77,18 @@ static bool has(const struct axis *axis, uint64_t value) {
 }
 
 static void add_to(struct axis *axis, uint64_t value) {
-  if (has(axis, value) || axis->count == COUNT(axis->values))
+  if (has(axis, value))
     return;
   const size_t at = place_on(axis, value);
+  axis->values = resize(axis->values, axis->count + 1, sizeof value);
   memmove(axis->values + at + 1, axis->values + at, (axis->count++ - at) * sizeof value);
   axis->values[at] = value;
 }
 
 struct map {
   struct axis shapes, sizes;
-  double seconds[MAX_ROWS][MAX_COLUMNS]; /* the best of a shape's candidates; 0: none was timed */
-  bool failed[MAX_COLUMNS];
+  double *seconds; /* by size and then shape: the best of a shape's candidates; 0: none was timed */
+  bool *failed;
 };
 
 static uint64_t shape_of(const json_t *trial) {
@@ -103,14 +104,17 @@ static void fill_map(struct map *map, const json_t *trials) {
       add_to(&map->sizes, (uint64_t)number_at(trial, "n"));
     }
   }
+  map->seconds = allocate(map->sizes.count * map->shapes.count, sizeof *map->seconds);
+  map->failed = allocate(map->shapes.count, sizeof *map->failed);
   for (size_t i = 0; i < json_array_size(trials); ++i) {
     const json_t *trial = json_array_get(trials, i);
     const uint64_t shape = shape_of(trial);
     const uint64_t n = (uint64_t)number_at(trial, "n");
-    if (!has(&map->shapes, shape) || !has(&map->sizes, n))
+    if (!shape)
       continue;
     const double seconds = number_at(trial, "seconds");
-    double *best = &map->seconds[place_on(&map->sizes, n)][place_on(&map->shapes, shape)];
+    double *best =
+        &map->seconds[place_on(&map->sizes, n) * map->shapes.count + place_on(&map->shapes, shape)];
     if (seconds <= 0)
       map->failed[place_on(&map->shapes, shape)] = true;
     else if (*best == 0 || seconds < *best)
@@ -121,7 +125,7 @@ static void fill_map(struct map *map, const json_t *trials) {
 static void write_cells(FILE *script, const struct map *map) {
   fputs("$cells << END\n", script);
   for (size_t row = 0; row < map->sizes.count; ++row) {
-    const double *seconds = map->seconds[row];
+    const double *seconds = map->seconds + row * map->shapes.count;
     double best = INFINITY;
     for (size_t column = 0; column < map->shapes.count; ++column)
       if (seconds[column] > 0)
@@ -167,5 +171,9 @@ void plot_search(const struct subject *subject, FILE *image) {
           script);
     gnuplot_finish(script, image);
   }
+  free(map->shapes.values);
+  free(map->sizes.values);
+  free(map->seconds);
+  free(map->failed);
   free(map);
 }

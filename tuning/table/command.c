@@ -102,7 +102,7 @@ static int diff(const char *first, const char *second) {
   bool differs = diff_field("arch", a.arch, b.arch);
   differs |= diff_field("measured", a.measured ? "true" : "false", b.measured ? "true" : "false");
   differs |= diff_field("basis", a.basis, b.basis);
-  for (wf_primitive primitive = WF_PRIMITIVE_SCAN; wf_primitive_name(primitive); ++primitive)
+  for (wf_primitive primitive = FIRST_PRIMITIVE; wf_primitive_name(primitive); ++primitive)
     for (wf_type type = WF_I8; wf_type_name(type); ++type)
       differs |= diff_type(tables, primitive, type);
   wf_table_destroy(tables[0]);

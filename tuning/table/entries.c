@@ -37,12 +37,18 @@ wf_status add_entry(wf_table *table, const struct entry *entry) {
   return wf_table_add(table, &key, &entry->config);
 }
 
+wf_config default_config(const char *arch, wf_primitive primitive, wf_type type) {
+  wf_config config = {.struct_size = sizeof config};
+  require(wf_primitive_config(primitive, arch, type, &config));
+  return config;
+}
+
 wf_config built_in_config(const char *arch, wf_primitive primitive, wf_type type, uint64_t n) {
   struct entry entry;
   for (size_t i = 0; wf_built_in_table(arch, i); ++i)
     if (find_entry(wf_built_in_table(arch, i), primitive, type, n, &entry))
       return entry.config;
-  die("no built-in table has %s of %s", wf_primitive_name(primitive), wf_type_name(type));
+  return default_config(arch, primitive, type);
 }
 
 /* The library knows each architecture's limits, and applies them to whatever enters a table. */

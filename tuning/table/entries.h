@@ -21,7 +21,9 @@ struct entry entry_at(const wf_table *table, size_t index);
 bool find_entry(const wf_table *table, wf_primitive primitive, wf_type type, uint64_t n, struct entry *entry);
 wf_status add_entry(wf_table *table, const struct entry *entry);
 
-/* The built-in tables' entry, whose kernel needs no compiler, whatever tables the user has. */
+/* What serves where no table has an entry. */
+wf_config default_config(const char *arch, wf_primitive primitive, wf_type type);
+/* The built-in tables' entry or else that default, whatever tables the user has. It needs no compiler. */
 wf_config built_in_config(const char *arch, wf_primitive primitive, wf_type type, uint64_t n);
 bool config_fits(const char *arch, wf_primitive primitive, wf_type type, const wf_config *config);
 bool same_config(const wf_config *a, const wf_config *b);

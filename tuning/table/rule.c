@@ -18,9 +18,7 @@ static const char cpu_basis[] = "a rule, not a measurement: one work-item a bloc
 
 /* A table spells out each switch that the primitive has. */
 static void add_whole_entry(wf_table *table, struct entry entry) {
-  wf_primitive_info info = {.struct_size = sizeof info};
-  require(wf_primitive_describe(entry.primitive, &info));
-  if (info.knobs & WF_KNOB_PREFETCH && !entry.config.prefetch)
+  if (has_knob(entry.primitive, WF_KNOB_PREFETCH) && !entry.config.prefetch)
     entry.config.prefetch = WF_OFF;
   require(add_entry(table, &entry));
 }
@@ -36,7 +34,7 @@ static void add_gpu_entries(wf_table *table, const char *arch, const struct prim
        ++shape) {
     struct entry entry = {primitive->id, type,
                           shape->up_to_bytes ? shape->up_to_bytes / wf_type_size(type) : ANY_SIZE,
-                          shape_config(*shape, type)};
+                          shape_config(primitive->id, *shape, type)};
     while (entry.config.items_per_thread > MOST_GPU_ITEMS ||
            (entry.config.items_per_thread > 1 && !config_fits(arch, primitive->id, type, &entry.config)))
       entry.config.items_per_thread /= 2;
@@ -45,10 +43,7 @@ static void add_gpu_entries(wf_table *table, const char *arch, const struct prim
 }
 
 static void add_cpu_entry(wf_table *table, const struct primitive *primitive, wf_type type) {
-  const wf_config *config =
-      WF_CONFIG(.block_size = 1, .items_per_thread = CPU_ITEMS, .load_method = cpu_method(primitive),
-                .store_method = cpu_method(primitive));
-  add_whole_entry(table, (struct entry){primitive->id, type, ANY_SIZE, *config});
+  add_whole_entry(table, (struct entry){primitive->id, type, ANY_SIZE, cpu_config(primitive->id, CPU_ITEMS)});
 }
 
 wf_table *table_by_rule(const char *arch) {
@@ -57,14 +52,14 @@ wf_table *table_by_rule(const char *arch) {
   wf_table *table = NULL;
   if (wf_table_create(arch, false, basis, &table) != WF_OK)
     die_of_usage("--arch is \"%.64s\"; it must be a name such as gfx942, sm_90, cpu or generic", arch);
-  for (const struct primitive *const *primitive = primitives; *primitive; ++primitive)
+  for (const struct primitive *each = NULL; (each = next_primitive(each));)
     for (wf_type type = WF_I8; wf_type_name(type); ++type) {
-      if (!takes_type(*primitive, type))
+      if (!each->rule[0].block_size || !takes_type(each->id, type))
         continue;
       if (is_cpu)
-        add_cpu_entry(table, *primitive, type);
+        add_cpu_entry(table, each, type);
       else
-        add_gpu_entries(table, arch, *primitive, type);
+        add_gpu_entries(table, arch, each, type);
     }
   return table;
 }

@@ -134,7 +134,8 @@ bool choose(struct runner *runner, struct study *study, const wf_config *present
     if (study->candidates[holders[size]].outcome == SPILLS) /* it stays unless it is beaten, even so */
       study->candidates[holders[size]].outcome = SOUND;
   }
-  const bool with_vendor = allows_vendor && runner->device->build.vendor && !is_float(study->type);
+  const bool with_vendor = allows_vendor && runner->device->build.vendor &&
+                           has_knob(study->primitive->id, WF_KNOB_USE_VENDOR) && !is_float(study->type);
   const struct field field = pick_finalists(study, holders, with_vendor);
   pick_winners(runner, study, &field, winners);
   for (size_t size = 0; size < sizes; ++size)

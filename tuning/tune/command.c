@@ -74,7 +74,7 @@ static size_t count_studies(const struct settings *settings) {
   size_t count = 0;
   for (size_t p = 0; p < settings->primitives.count; ++p)
     for (size_t t = 0; t < settings->types.count; ++t)
-      count += takes_type(settings->primitives.primitives[p], settings->types.types[t]);
+      count += takes_type(settings->primitives.primitives[p]->id, settings->types.types[t]);
   return count;
 }
 
@@ -108,7 +108,7 @@ static struct settings parse_settings(int argc, char **argv) {
   if (count_studies(&settings) == 0)
     die_of_usage("%s is tuned on %s alone; leave --type out",
                  wf_primitive_name(settings.primitives.primitives[0]->id),
-                 wf_type_name(settings.primitives.primitives[0]->only_type));
+                 wf_type_name(only_type_of(settings.primitives.primitives[0]->id)));
   return settings;
 }
 
@@ -171,7 +171,7 @@ static void run_study(struct run *run, struct study *study, const struct study *
   struct progress *progress = &run->progress;
   const double share = (progress->deadline - now()) / (double)(progress->studies - progress->studies_done);
   run->runner.deadline = now() + fmax(share - run->choosing_seconds, share / 4);
-  const struct seeds seeds = seeds_for(study, previous, run->device.is_cpu);
+  const struct seeds seeds = seeds_for(study, previous, run->device.info.arch);
   strategy *search = run->settings.exhaustive ? search_exhaustively : search_locally;
   const bool finished = search(study, &seeds, (struct evaluator){runner_evaluate, &run->runner});
   run->cut_short += !finished;
@@ -200,7 +200,7 @@ static void run_study(struct run *run, struct study *study, const struct study *
 static void tune_primitive(struct run *run, const struct primitive *primitive) {
   struct study previous = {.candidates = NULL};
   for (size_t i = 0; i < run->settings.types.count; ++i) {
-    if (!takes_type(primitive, run->settings.types.types[i]))
+    if (!takes_type(primitive->id, run->settings.types.types[i]))
       continue;
     if (run->progress.studies_done > 0 && now() + run->choosing_seconds > run->progress.deadline) {
       ++run->skipped;

@@ -56,7 +56,9 @@ static const wf_table *find_present(const struct output *output, wf_primitive pr
   const wf_table *table = output->earlier;
   if (!find_entry(table, primitive, type, n, entry)) {
     require(wf_config_origin(output->device->queue, primitive, type, n, &table));
-    find_entry(table, primitive, type, n, entry);
+    if (!find_entry(table, primitive, type, n, entry))
+      *entry = (struct entry){primitive, type, ANY_SIZE,
+                              default_config(output->device->info.arch, primitive, type)};
   }
   return table;
 }
@@ -165,7 +167,7 @@ static size_t most_entries(const struct output *output, size_t results) {
 void output_save(struct output *output, const struct result *results, size_t count) {
   read_if_changed(output);
   struct draft draft = {.entries = allocate(most_entries(output, count), sizeof *draft.entries)};
-  for (wf_primitive primitive = WF_PRIMITIVE_SCAN; wf_primitive_name(primitive); ++primitive)
+  for (wf_primitive primitive = FIRST_PRIMITIVE; wf_primitive_name(primitive); ++primitive)
     for (wf_type type = WF_I8; wf_type_name(type); ++type)
       append_type(&draft, output, result_for(results, count, primitive, type), primitive, type);
 

@@ -1,8 +1,10 @@
 #include "tune/search.h"
 
+#include "table/entries.h"
 #include "tune/space.h"
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Compiling is what costs, so a round is as many new kernels as a workstation compiles at once. */
 enum { ROUND_KERNELS = 16, MAX_ROUNDS = 4 };
@@ -58,14 +60,17 @@ static size_t nearest(const struct study *study, const wf_config *centre, bool u
   return found;
 }
 
-struct seeds seeds_for(const struct study *study, const struct study *previous, bool is_cpu) {
+struct seeds seeds_for(const struct study *study, const struct study *previous, const char *arch) {
   struct seeds wishes = previous ? winners_of(previous) : (struct seeds){.count = 0};
   for (wf_config *wish = wishes.configs; previous && wish < wishes.configs + wishes.count; ++wish) {
     const size_t items = wish->items_per_thread * wf_type_size(previous->type) / wf_type_size(study->type);
     wish->items_per_thread = items ? (uint32_t)items : 1; /* the same bytes a thread */
   }
-  for (size_t i = 0; !is_cpu && i < MAX_SHAPES && study->primitive->seeds[i].block_size; ++i)
-    wishes.configs[wishes.count++] = shape_config(study->primitive->seeds[i], study->type);
+  const struct primitive *primitive = study->primitive;
+  for (size_t i = 0; strcmp(arch, "cpu") != 0 && i < MAX_SHAPES && primitive->seeds[i].block_size; ++i)
+    wishes.configs[wishes.count++] = shape_config(primitive->id, primitive->seeds[i], study->type);
+  if (!primitive->seeds[0].block_size)
+    wishes.configs[wishes.count++] = default_config(arch, primitive->id, study->type);
   if (wishes.count == 0)
     wishes.configs[wishes.count++] = study->candidates[study->space_count / 2].config;
 

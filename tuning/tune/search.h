@@ -22,7 +22,8 @@ typedef bool strategy(struct study *study, const struct seeds *seeds, struct eva
 
 strategy search_exhaustively, search_locally;
 
-/* The winners of `previous`, another type's study or NULL, and then the primitive's own seeds. */
-struct seeds seeds_for(const struct study *study, const struct study *previous, bool is_cpu);
+/* The winners of `previous`, another type's study or NULL, and then the primitive's own seeds, or with none
+ * the library's default. */
+struct seeds seeds_for(const struct study *study, const struct study *previous, const char *arch);
 
 #endif

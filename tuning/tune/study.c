@@ -2,8 +2,6 @@
 
 #include "table/entries.h"
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
 const char *const outcome_names[OUTCOMES] = {"ok",      "does_not_fit", "spills", "fails_to_compile",
                                              "crashes", "hangs",        "wrong"};
@@ -21,13 +19,9 @@ size_t study_add(struct study *study, const wf_config *config) {
     return found;
   if (study->count == study->capacity) {
     study->capacity = 2 * study->capacity + 64;
-    struct candidate *grown = allocate(study->capacity, sizeof *grown);
-    if (study->count)
-      memcpy(grown, study->candidates, study->count * sizeof *grown);
-    free(study->candidates);
-    study->candidates = grown;
+    study->candidates = resize(study->candidates, study->capacity, sizeof *study->candidates);
   }
-  study->candidates[study->count].config = *config;
+  study->candidates[study->count] = (struct candidate){.config = *config};
   return study->count++;
 }
 
