@@ -1,10 +1,22 @@
 # Checks that try to break the library; docs/testing.md describes them. They link it statically, to reach
 # what it does not export.
-add_library(wavefold_known_calls STATIC calls.cpp ../support/host.cpp)
+join_tests(calls "${CMAKE_CURRENT_SOURCE_DIR}/calls" ALL)
+add_library(wavefold_call_objects OBJECT calls.cpp ${calls}) # a linker would drop them from an archive
+target_link_libraries(wavefold_call_objects PRIVATE wavefold::wavefold_static GTest::gtest)
+target_compile_options(wavefold_call_objects PRIVATE -ffp-contract=off -O1)
+add_library(wavefold_known_calls STATIC ../support/host.cpp)
+target_sources(wavefold_known_calls INTERFACE $<TARGET_OBJECTS:wavefold_call_objects>)
 target_link_libraries(wavefold_known_calls PUBLIC wavefold::wavefold_static PRIVATE GTest::gtest)
-target_compile_options(wavefold_known_calls PRIVATE -ffp-contract=off -O1)
+if(NOT wavefold_platform STREQUAL "cpu")
+  target_sources(wavefold_tests PRIVATE $<TARGET_OBJECTS:wavefold_call_objects>)
+endif()
 set(environment "WAVEFOLD_TABLES=" "WAVEFOLD_CACHE=${CMAKE_CURRENT_BINARY_DIR}/kernels"
                 "WAVEFOLD_CXX=${remembering_compiler}" "REMEMBERED_KERNELS=${remembered_kernels}")
+
+add_executable(wavefold_every_primitive every_primitive.cpp $<TARGET_OBJECTS:wavefold_call_objects>)
+target_link_libraries(wavefold_every_primitive PRIVATE wavefold_command_parts)
+target_compile_options(wavefold_every_primitive PRIVATE -O0)
+add_test(NAME breaking.every_primitive COMMAND wavefold_every_primitive)
 
 add_executable(wavefold_soak soak/insides.c soak/main.cpp soak/neighbour.cpp soak/round.cpp soak/worker.cpp)
 target_link_libraries(wavefold_soak PRIVATE wavefold_known_calls wavefold_internal)

@@ -1,4 +1,5 @@
 // A sample of every primitive, as calls whose answers are known. Each can be made any number of times.
+// Each primitive has a file of them in calls/.
 #pragma once
 #include <cstdint>
 #include <functional>
@@ -23,17 +24,31 @@ struct known_call {
   std::string name;
   bytes in, out_before, out_after;
   std::function<wf_status(const call_place &)> make;
-  unsigned primitives = 1; // that `make` calls
+  unsigned primitives = 1;     // that `make` calls
+  bool can_be_captured = true; // in a graph
 };
 
 struct call_kind {
   const char *name;
   known_call (*draw)(size_t n, uint64_t seed);
+  const char *primitive = nullptr; // set when it is registered
 
   known_call operator()(size_t n, uint64_t seed) const;
 };
 
+// A static one adds its kinds to call_kinds(). `primitive` is the name that wf_primitive_name gives.
+struct known_calls {
+  template <size_t Count> known_calls(const char *primitive, const call_kind (&kinds)[Count]) noexcept {
+    for (const call_kind &kind : kinds)
+      add(primitive, kind);
+  }
+
+private:
+  static void add(const char *primitive, call_kind kind);
+};
+
 const std::vector<call_kind> &call_kinds();
+const call_kind &call_kind_named(const std::string &name);
 
 // Throws the complaint.
 void expect(bool holds, const std::string &complaint);

@@ -1,10 +1,15 @@
 # Sets `result` to sources that hold the test files of `folder`. GoogleTest's headers and templates take most of a
 # file's time, so the files are compiled as one: their includes first, and then each in a namespace of its own.
+# With ALL, it takes every source there, and not only *_test.cpp.
 function(join_tests result folder)
+  set(ending _test)
+  if(ARGN STREQUAL "ALL")
+    set(ending "")
+  endif()
   set(sources "")
   set(includes "")
   set(bodies "")
-  file(GLOB files CONFIGURE_DEPENDS "${folder}/*_test.cpp")
+  file(GLOB files CONFIGURE_DEPENDS "${folder}/*${ending}.cpp")
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
   foreach(file IN LISTS files)
     file(READ "${file}" text)
@@ -18,7 +23,8 @@ function(join_tests result folder)
     string(REGEX MATCHALL "#include [^ \n]+" own_includes "${text}")
     list(APPEND includes ${own_includes})
     cmake_path(GET file STEM name)
-    string(APPEND bodies "namespace ${name} {\n#include \"${name}.cpp\" // NOLINT(bugprone-suspicious-include)\n}\n")
+    string(REGEX REPLACE "(_test)?\\.cpp$" "_test" space "${name}.cpp") # `select` and `random` are taken
+    string(APPEND bodies "namespace ${space} {\n#include \"${name}.cpp\" // NOLINT(bugprone-suspicious-include)\n}\n")
   endforeach()
   list(REMOVE_DUPLICATES includes)
   list(JOIN includes "\n" includes)

@@ -71,14 +71,14 @@ std::vector<known_call> mixed_calls(size_t largest, uint64_t seed) {
     for (const size_t share : shares)
       calls.push_back(kind(about(largest / share + 1), random()));
   // The tables change to other kernels for the largest scans.
-  for (size_t i = 0; i < 2; ++i)
-    calls.push_back(call_kinds()[i](about(largest), random()));
+  for (const char *name : {"scan_u32", "scan_f32"})
+    calls.push_back(call_kind_named(name)(about(largest), random()));
   return calls;
 }
 
 std::vector<known_call> large_calls(size_t largest, uint64_t seed) {
   std::vector<known_call> calls;
   for (size_t i = 0; i < 4; ++i)
-    calls.push_back(call_kinds()[i % 2](largest - i, seed + i));
+    calls.push_back(call_kind_named(i % 2 ? "scan_f32" : "scan_u32")(largest - i, seed + i));
   return calls;
 }
