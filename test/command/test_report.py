@@ -27,6 +27,16 @@ def test_stored_results_make_a_self_contained_page(wavefold):
     assert not re.search(r"<script|<link|src=|href=[\"'][^#]", page)
 
 
+def test_a_heat_map_shows_every_shape_that_was_tried(wavefold):
+    trial = {"primitive": "select", "type": "i32", "n": 1024, "outcome": "ok", "seconds": 1e-6}
+    trials = [
+        json.dumps({**trial, "config": f"block_size=64,items_per_thread={items}"}) for items in range(1, 71)
+    ]
+    journal = wavefold.home / "journal.jsonl"
+    journal.write_text("\n".join([JOURNAL.read_text().splitlines()[0], *trials, ""]))
+    assert len(set(re.findall(r">64x\d+<", page_of(wavefold, journal)))) == len(trials)
+
+
 def test_fresh_results_are_read(wavefold):
     results = wavefold.run("bench", "scan", "--type=i32", "--size=99", "--exclusive", "--json").stdout
     (wavefold.home / "saved.json").write_bytes(b"\xef\xbb\xbf" + results.replace("\n", "\r\n").encode())

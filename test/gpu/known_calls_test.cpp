@@ -26,6 +26,7 @@ void replay_without_its_queue(const test_queue &survivor, const known_call &call
   const stream other;
   for (int replay = 0; replay < 2; ++replay) {
     out.write(call.out_before);
+    require(wf_queue_wait(survivor));
     captured->replay(other);
     other.wait();
     EXPECT_TRUE(out.read() == call.out_after) << "replay " << replay << " is wrong";
