@@ -124,6 +124,13 @@ static wf_status check_spread(const wf_distribution *given, wf_engine_kind engin
   return WF_OK;
 }
 
+static wf_status check_first_is_given(const wf_distribution *given) {
+  if (given->a == 0 && given->b != 0)
+    return wfi_fail(WF_ERROR_ARGUMENT, "a is 0 and b is %g; %s takes its one parameter in a", given->b,
+                    wf_distribution_name(given->kind));
+  return WF_OK;
+}
+
 static wf_status check_parameters(const wf_distribution *given, wf_engine_kind engine, wf_type type) {
   WFI_TRY(check_finite("a", given->a, type));
   WFI_TRY(check_finite("b", given->b, type));
@@ -139,8 +146,10 @@ static wf_status check_parameters(const wf_distribution *given, wf_engine_kind e
   case WF_INTEGERS:
     return check_integers(given, type);
   case WF_POISSON:
+    WFI_TRY(check_first_is_given(given));
     return check_poisson(given->a, type);
   case WF_BERNOULLI:
+    WFI_TRY(check_first_is_given(given));
     if (given->a < 0 || given->a > 1)
       return wfi_fail(WF_ERROR_ARGUMENT, "the probability (a) is %g; it must be from 0 to 1", given->a);
     return WF_OK;

@@ -6,7 +6,7 @@
 #include <math.h>
 #include <stdio.h>
 
-enum { WORDS = 4, AMPLE_OFFSET_BITS = 40, MCG59_CORRELATED_MULTIPLE = 1 << 16 };
+enum { WORDS = 4, AMPLE_OFFSET_BITS = 40, MCG59_CORRELATED_MULTIPLE = 1 << 16, MCG59_WEAK_SEED_BITS = 27 };
 
 __extension__ typedef unsigned __int128 two_words;
 
@@ -81,6 +81,21 @@ static bool fits(const struct wfi_spacing *spacing, struct wfi_outputs offset) {
          !exceeds(times_plus(offset, spacing->last, offset), spacing->period);
 }
 
+/* Half a period on, MCG31m1 gives 1 - u. Some sixteenths on, MCG59 gives u plus one of a few constants. */
+static bool has_echoes(const struct wfi_spacing *spacing, uint64_t offset) {
+  enum { MOST_LAG = 16, LAGS_AN_OFFSET = 1024 };
+  if (spacing->kind != WF_MCG31M1 && spacing->kind != WF_MCG59)
+    return false;
+  const uint64_t parts = spacing->kind == WF_MCG31M1 ? 2 : 16;
+  const uint64_t lag = offset / LAGS_AN_OFFSET < MOST_LAG ? offset / LAGS_AN_OFFSET : MOST_LAG;
+  for (uint64_t part = 1; part < parts; ++part) {
+    const uint64_t echo = spacing->period.word[0] / parts * part + lag;
+    if (echo / offset >= 1 && echo / offset <= spacing->last && echo % offset <= 2 * lag)
+      return true;
+  }
+  return false;
+}
+
 /* An MCG's outputs are related at simple fractions of its period, and the golden section is far from those.
  */
 static struct wfi_outputs mcg_offset_for(const struct wfi_spacing *spacing, struct wfi_outputs needed) {
@@ -88,6 +103,8 @@ static struct wfi_outputs mcg_offset_for(const struct wfi_spacing *spacing, stru
   const struct wfi_outputs golden = {{(uint64_t)(0.6180339887498949 * share)}};
   struct wfi_outputs offset = exceeds(needed, golden) ? needed : golden;
   offset.word[0] |= 1;
+  while (fits(spacing, offset) && has_echoes(spacing, offset.word[0]))
+    offset.word[0] += 2;
   return offset;
 }
 
@@ -113,6 +130,10 @@ wf_status wfi_space_engines(wf_engine_kind kind, uint64_t first, size_t count, u
                             struct wfi_outputs offset, struct wfi_spacing *spacing) {
   const struct wfi_outputs none = {0};
   *spacing = (struct wfi_spacing){0};
+  if (kind == WF_MCG59 && seed << 5 != 0 && __builtin_ctzll(seed) >= MCG59_WEAK_SEED_BITS)
+    return wfi_fail(WF_ERROR_ARGUMENT,
+                    "the seed is a multiple of 2^%d, which cuts mcg59's period to %s; use an odd seed",
+                    __builtin_ctzll(seed), text_of(period_of(kind, seed)).chars);
   if (wfi_is_vendor_engine(kind) || count == 0 || (count == 1 && first == 0))
     return WF_OK;
   *spacing = (struct wfi_spacing){kind, first + (count - 1), period_of(kind, seed), .offset = offset};
@@ -130,6 +151,12 @@ wf_status wfi_space_engines(wf_engine_kind kind, uint64_t first, size_t count, u
         WF_ERROR_ARGUMENT,
         "the offset is %s, a multiple of 2^16, at which mcg59's engines are strongly correlated; %s",
         text_of(offset).chars, advice(spacing, none).chars);
+  if (has_echoes(spacing, offset.word[0]))
+    return wfi_fail(
+        WF_ERROR_ARGUMENT,
+        "the offset is %s, which puts engines a simple fraction of %s's period apart, where they are "
+        "strongly correlated; %s",
+        text_of(offset).chars, wf_engine_name(kind), advice(spacing, none).chars);
   return WF_OK;
 }
 

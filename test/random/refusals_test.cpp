@@ -48,6 +48,8 @@ TEST_F(RandomRefusal, OfBadDistributions) {
       {integers(0, -1), WF_I64, "low <= high"},
       {distribution(WF_LOGNORMAL, INFINITY, 1), WF_F64, "finite"},
       {distribution(WF_EXPONENTIAL, 0, -1), WF_F32, "scale"},
+      {distribution(WF_BERNOULLI, 0, 0.9), WF_U8, "one parameter in a"},
+      {distribution(WF_POISSON, 0, 4), WF_U32, "one parameter in a"},
       {distribution(WF_BERNOULLI, 1.01), WF_U8, "probability"},
       {distribution(WF_POISSON, -1), WF_U32, "negative"},
       {distribution(WF_POISSON, 0x1p31 - 1000), WF_I32, "overflow i32"},

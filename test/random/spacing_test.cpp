@@ -46,6 +46,10 @@ TEST_F(RandomSpacing, ABadOffsetIsRefusedWithOneThatWorks) {
       {WF_MCG59, 0, 4, 1 << 20, {(uint64_t{1} << 35) + 1}, "for this seed"},
       {WF_MCG59, 0, 1000, 1, {uint64_t{1} << 40}, "strongly correlated"},
       {WF_MCG59, 3, 1, 1, {3 << 16}, "strongly correlated"},
+      {WF_MCG31M1, 0, 2, 777, {(1 << 30) - 1}, "simple fraction"},
+      {WF_MCG31M1, 0, 66, 777, {0x7ffffffe / 66}, "simple fraction"},
+      {WF_MCG59, 0, 2, 777, {(uint64_t{1} << 56) - 1}, "simple fraction"},
+      {WF_MCG59, 0, 16, 777, {(uint64_t{1} << 53) - 1}, "simple fraction"},
   };
   for (const auto &row : rows) {
     SCOPED_TRACE(&row - rows);
@@ -54,13 +58,14 @@ TEST_F(RandomSpacing, ABadOffsetIsRefusedWithOneThatWorks) {
     EXPECT_EQ(create(row.kind, row.first, row.count, row.seed, {advised_offset()}), WF_OK) << wf_last_error();
   }
   EXPECT_TRUE(refused(create(WF_MCG31M1, 0x7ffffffe, 1, 1, {1}), WF_ERROR_ARGUMENT, "use fewer engines"));
+  EXPECT_TRUE(refused(create(WF_MCG59, 0, 1, uint64_t{1} << 58, {0}), WF_ERROR_ARGUMENT, "use an odd seed"));
 }
 
 TEST_F(RandomSpacing, EnginesMayFillThePeriodAndOneAloneTakesAnyOffset) {
   EXPECT_EQ(create(WF_PHILOX4X32_10, 0, 4, 1, {0, 0, 1}), WF_OK);
   EXPECT_EQ(create(WF_PHILOX4X32_10, UINT64_MAX, 1, 1, {0, 4}), WF_OK);
   EXPECT_EQ(create(WF_MRG32K3A, 0, 3, 1, {0, 0, uint64_t{1} << 61}), WF_OK);
-  EXPECT_EQ(create(WF_MCG31M1, 5, 1, 1, {0x7ffffffe / 6}), WF_OK);
+  EXPECT_EQ(create(WF_MCG31M1, 6, 1, 1, {0x7ffffffe / 7}), WF_OK);
   EXPECT_EQ(create(WF_MCG59, 0, 4, 0, {(uint64_t{1} << 55) - (1 << 15)}), WF_OK);
   for (const wf_engine_kind kind : onemkl_kinds)
     for (const uint64_t offset : {uint64_t{0}, uint64_t{1} << 60})
