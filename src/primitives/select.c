@@ -31,6 +31,14 @@ static void list_built_ins(wfi_build_in *add) {
 static wf_status check(struct wfi_call *call) {
   if (call->variant == WFI_SELECT_IF && !call->function)
     return wfi_fail(WF_ERROR_ARGUMENT, "`keep` is NULL");
+  if (call->operands[WFI_SELECT_IN].start || !wfi_is_integer(call->type) || call->n == 0)
+    return WF_OK;
+  const size_t digits = 8 * wf_type_size(call->type) - (call->type != wfi_unsigned(call->type));
+  if ((call->n - 1) >> (digits - 1) > 1)
+    return wfi_fail(
+        WF_ERROR_ARGUMENT,
+        "`in` is NULL, so the items are indices up to %zu, which %s does not hold; use a wider type",
+        (size_t)call->n - 1, wf_type_name(call->type));
   return WF_OK;
 }
 

@@ -191,6 +191,8 @@ TEST_F(Select, RefusesBadCallsAndWritesNothing) {
     EXPECT_TRUE(refused(status, WF_ERROR_ARGUMENT, cause));
   };
   refuses(wf_select(queue, WF_F32, nullptr, flags, out, 100, count, nullptr), "`in` is NULL");
+  refuses(wf_select(queue, WF_I8, nullptr, flags, out, 129, count, nullptr), "indices up to 128");
+  refuses(wf_unique(queue, WF_U8, nullptr, out, 257, count, nullptr), "u8 does not hold");
   refuses(wf_select(queue, WF_I32, in, nullptr, out, 100, count, nullptr), "`flags` is NULL");
   refuses(wf_select(queue, WF_I32, in, flags, out, 0, nullptr, nullptr), "`count` is NULL");
   refuses(wf_select(queue, WF_I32, in, flags, in + 4, 100, count, nullptr), "overlap");
