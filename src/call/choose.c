@@ -69,24 +69,21 @@ struct wfi_key wfi_key_of(const struct wfi_call *call, uint32_t wave_size) {
       .block_size = (int32_t)config->block_size,
       .items_per_thread = (int32_t)config->items_per_thread,
       .lanes = (int32_t)(even_part < wave_size ? even_part : wave_size),
-      .load_method = knobs & WF_KNOB_LOAD_METHOD ? (int32_t)config->load_method : WF_DIRECT,
-      .store_method = knobs & WF_KNOB_STORE_METHOD ? (int32_t)config->store_method : WF_DIRECT,
+      .load_method = knobs & WF_KNOB_LOAD_METHOD ? (int16_t)config->load_method : WF_DIRECT,
+      .store_method = knobs & WF_KNOB_STORE_METHOD ? (int16_t)config->store_method : WF_DIRECT,
   };
   if (!call->primitive->tunable->only_type)
     set_usual_terms(call, key.terms);
   if (call->primitive->choose_kernel)
     call->primitive->choose_kernel(call, &key);
-  struct wfi_definition *texts[] = {wfi_definition(WFI_OP, call->op),
-                                    wfi_definition(WFI_LAMBDA, call->lambda)};
-  for (size_t i = 0; i < sizeof texts / sizeof(struct wfi_definition *); ++i)
-    if (texts[i] && wfi_newest_type_in(texts[i]) > key.horizon)
-      key.horizon = wfi_newest_type_in(texts[i]);
   return key;
 }
 
 wf_status wfi_pick_kernel(struct wfi_call *call, struct wfi_user_code *code) {
   const struct wfi_device *device = &call->queue->device;
   struct wfi_key key = wfi_key_of(call, device->limits.wave_size);
+  WFI_TRY(wfi_types_named_in(wfi_definition(WFI_OP, call->op), &key.named[0]));
+  WFI_TRY(wfi_types_named_in(wfi_definition(WFI_LAMBDA, call->lambda), &key.named[1]));
   const bool can_fall_back =
       !wfi_user_code_of(&key, code) && call->report.table && !call->report.table->built_in;
   const wf_status status = wfi_find_kernel(device, &key, !can_fall_back, &call->kernel);

@@ -12,14 +12,14 @@ static wf_status digest_of(enum wfi_definition_kind kind, int32_t id, uint64_t *
   *digest = (uint64_t)id;
   if (!created)
     return WF_OK;
-  const struct wfi_user_code code = {
+  struct wfi_user_code code = {
       .types = {kind == WFI_TYPE                      ? id
                 : wfi_is_created(created->facts.type) ? created->facts.type
                                                       : 0},
       .op = kind == WFI_OP ? id : 0,
       .lambda = kind == WFI_LAMBDA ? id : 0,
-      .horizon = kind == WFI_TYPE ? 0 : wfi_newest_type_in(created),
   };
+  WFI_TRY(wfi_types_named_in(kind == WFI_TYPE ? NULL : created, code.named));
   if (!wfi_digest_types(&code, digest))
     return wfi_out_of_memory();
   *digest += created->headers + created->facts.bytes + created->facts.has_identity;

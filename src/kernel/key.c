@@ -21,7 +21,7 @@ static void note_type(wf_type type, wf_type *noted) {
 }
 
 bool wfi_user_code_of(const struct wfi_key *key, struct wfi_user_code *code) {
-  *code = (struct wfi_user_code){.horizon = key->horizon};
+  *code = (struct wfi_user_code){.named = {key->named[0], key->named[1]}};
   EACH_TERM (term, key) {
     for (int i = 0; i < 2; ++i)
       if (wfi_is_created(term->types[i]))

@@ -23,8 +23,9 @@ enum { WFI_TERMS = 4 };
 struct wfi_key {
   const struct wfi_form *form;
   struct wfi_term terms[WFI_TERMS]; /* all zero past the last */
-  int32_t block_size, items_per_thread, lanes, load_method, store_method;
-  wf_type horizon; /* as in wfi_user_code, so that a type which is created again gives a new key */
+  int32_t block_size, items_per_thread, lanes;
+  int16_t load_method, store_method;
+  int32_t named[2]; /* as in wfi_user_code, so that a type which is created again gives a new key */
 };
 
 /* False if the key has none. */

@@ -31,7 +31,7 @@ bool wfi_next_include(const char *text, const char **at, struct wfi_include *inc
     const bool is_test = *next == '(' && word - text >= 6 && past(word - 6, "__has_");
     if (is_test)
       next = past_blanks(next + 1);
-    *include = (struct wfi_include){{next + 1, 0}, *next == '"'};
+    *include = (struct wfi_include){{next + 1, 0}, *next == '"', is_test};
     if (*next == '"' || *next == '<')
       include->name.length = strcspn(next + 1, include->is_quoted ? "\"\n" : ">\n");
     if (include->name.length > 0 || is_test || is_directive(text, word))

@@ -4,7 +4,7 @@
 
 struct wfi_include {
   struct wfi_span name; /* of no length where a macro gives it */
-  bool is_quoted;
+  bool is_quoted, is_test;
 };
 
 /* The next #include or __has_include in `text` from `*at` on, which moves past it. One in a comment counts.

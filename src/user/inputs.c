@@ -118,6 +118,8 @@ static void scan_text(struct wfi_inputs *inputs, const char *text, struct wfi_sp
   for (const char *at = text; wfi_next_include(text, &at, &include);) {
     if (include.name.length > 0)
       add_candidates(inputs, folder, include);
+    else if (include.is_test)
+      inputs->has_computed_test = true;
     else
       inputs->has_computed_name = true;
   }
@@ -165,7 +167,8 @@ void wfi_inputs_predict(struct wfi_inputs *inputs, const char *source, const cha
 
   for (const char *const *flag = flags; *flag; ++flag) {
     if (wfi_header_in_flag(*flag))
-      add_candidates(inputs, whole("."), (struct wfi_include){whole(wfi_header_in_flag(*flag)), true});
+      add_candidates(inputs, whole("."),
+                     (struct wfi_include){whole(wfi_header_in_flag(*flag)), .is_quoted = true});
     inputs->is_incomplete |= wfi_flag_reads_other_files(*flag);
   }
   scan_text(inputs, source, whole("."));
@@ -240,7 +243,7 @@ struct wfi_bytes wfi_inputs_finish(struct wfi_inputs *inputs, const struct wfi_c
             inputs->files[i].is_compilers ? COMPILERS : USERS, inputs->files[i].path, '\0');
   struct wfi_bytes list = {wfi_text_close(&text), 0};
   list.size = text.size;
-  if (list.data && !inputs->is_incomplete && wfi_inputs_unchanged(list, true))
+  if (list.data && !inputs->is_incomplete && !inputs->has_computed_test && wfi_inputs_unchanged(list, true))
     return list;
   free(list.data);
   return (struct wfi_bytes){0};

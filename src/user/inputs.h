@@ -9,6 +9,7 @@ struct wfi_inputs {
   size_t file_count, folder_count;
   struct timespec started;
   bool has_computed_name; /* as in #include MACRO, which only the compiler can follow */
+  bool has_computed_test; /* as in __has_include(MACRO), where no compiler says what it looked for */
   bool is_incomplete;
 };
 

@@ -6,17 +6,19 @@
 #include <wavefold/device/launch_abi.h>
 #include <wavefold/functions.h>
 
-enum wfi_definition_kind { WFI_TYPE = 1, WFI_OP, WFI_LAMBDA };
+enum wfi_definition_kind { WFI_TYPE = 1, WFI_OP, WFI_LAMBDA, WFI_TYPE_LIST };
 
 struct wfi_definition {
   struct {
     int32_t kind, type, bytes, has_identity; /* `type` is an operator's, and `bytes` a type's */
+    int32_t uses; /* the list of the other types that a type's source names, or 0 */
     unsigned char identity[WFI_MAX_ITEM_BYTES];
   } facts;
   const char *name, *text;
   uint64_t headers; /* a hash of those that a type or operator included when it was created */
   int32_t id;
-  _Atomic uint64_t horizon; /* the last answer of wfi_newest_type_in, and the newest type then above it */
+  bool is_replaced;       /* another type was created with its name since */
+  _Atomic uint64_t named; /* the last answer of wfi_types_named_in, and above it the names' version then */
 };
 
 enum { WFI_FIRST_DEFINITION = 1 << 16, WFI_MAX_NAME_BYTES = 100 };
@@ -25,7 +27,7 @@ enum { WFI_FIRST_DEFINITION = 1 << 16, WFI_MAX_NAME_BYTES = 100 };
 struct wfi_user_code {
   wf_type types[WFI_MAX_CREATED_TYPES]; /* that the kernel is instantiated with, each once, and then zeros */
   int32_t op, lambda;
-  wf_type horizon; /* the newest type that those two mention */
+  int32_t named[2]; /* the lists of the types that those two name */
 };
 
 /* NULL unless `id` is one of this kind. */
@@ -34,7 +36,10 @@ struct wfi_definition *wfi_definition(enum wfi_definition_kind kind, int32_t id)
 wf_status wfi_intern(struct wfi_definition *wanted, int32_t *id);
 wf_status wfi_define_lambda(const char *what, const wf_function *function, int32_t *id);
 
-/* The newest type whose name an operator's or lambda's text mentions, or 0. Since a name can be created
- * again, this and the text together fix the source. */
-wf_type wfi_newest_type_in(struct wfi_definition *definition);
+/* Lists the types that an operator's or lambda's text names today; 0 if none, or if `definition` is NULL.
+ * Since a name can be created again, this and the text together fix the source. */
+wf_status wfi_types_named_in(struct wfi_definition *definition, int32_t *list);
+/* Walks such a list, from a NULL `*at`. NULL at its end. */
+const struct wfi_definition *wfi_next_listed(int32_t list, const char **at);
+size_t wfi_definition_count(void);
 wf_status wfi_check_name(const char *name);

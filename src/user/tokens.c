@@ -71,9 +71,21 @@ bool wfi_token_is(struct wfi_token token, const char *word) {
   return token.start == token.end && !*word;
 }
 
-bool wfi_mentions(const char *text, const char *name) {
-  for (struct wfi_token token = {.end = text}; wfi_next_token(&token);)
-    if (wfi_token_is(token, name))
+const char *wfi_token_text(struct wfi_token token, char *buffer, size_t bytes) {
+  size_t length = 0;
+  for (; token.start < token.end && length + 1 < bytes; token.start = next(token.start))
+    buffer[length++] = *token.start;
+  buffer[length] = '\0';
+  return buffer;
+}
+
+bool wfi_defines(const char *text, const char *name) {
+  struct wfi_token before = {.start = text, .end = text};
+  for (struct wfi_token token = before; wfi_next_token(&token); before = token) {
+    struct wfi_token after = token;
+    if (wfi_token_is(token, name) && wfi_next_token(&after) &&
+        (*after.start == '{' ? wfi_token_is(before, "struct") : *after.start == ';' && *before.start == '}'))
       return true;
+  }
   return false;
 }

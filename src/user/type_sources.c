@@ -19,55 +19,44 @@ static bool has_name(struct type_set set, const char *name) {
   return false;
 }
 
-/* Whether the text has `struct name {`, or a typedef's `} name;`. */
-static bool defines(const char *text, const char *name) {
-  struct wfi_token before = {.start = text, .end = text};
-  for (struct wfi_token token = before; wfi_next_token(&token); before = token) {
-    struct wfi_token after = token;
-    if (wfi_token_is(token, name) && wfi_next_token(&after) &&
-        (*after.start == '{' ? wfi_token_is(before, "struct") : *after.start == ';' && *before.start == '}'))
+/* A source with its own struct of this name needs no other. */
+static bool has_struct(struct type_set set, const char *name) {
+  for (size_t i = 0; i < set.count; ++i)
+    if (wfi_defines(set.types[i]->text, name))
       return true;
-  }
   return false;
 }
 
-static bool is_mentioned(struct type_set set, const struct wfi_user_code *code,
-                         const struct wfi_definition *type) {
-  const struct wfi_definition *users[] = {wfi_definition(WFI_OP, code->op),
-                                          wfi_definition(WFI_LAMBDA, code->lambda)};
-  bool defined = false; /* a source with its own struct of this name needs no other */
-  for (size_t i = 0; i < set.count; ++i) {
-    if (defines(set.types[i]->text, type->name))
-      defined = true;
-    else if (set.types[i]->id > type->id && wfi_mentions(set.types[i]->text, type->name))
-      return true;
+/* For the types from `first` on, and in turn for those that this adds. */
+static void add_used_types(struct type_set *set, size_t first) {
+  for (size_t i = first; i < set->count; ++i) {
+    const char *at = NULL;
+    for (const struct wfi_definition *used; (used = wfi_next_listed(set->types[i]->facts.uses, &at));)
+      if (!has_name(*set, used->name))
+        set->types[set->count++] = used;
   }
-  for (size_t i = 0; i < 2 && !defined; ++i)
-    if (users[i] && type->id <= code->horizon && wfi_mentions(users[i]->text, type->name))
-      return true;
-  return false;
 }
 
 static int by_age(const void *a, const void *b) {
   return (*(const struct wfi_definition *const *)a)->id - (*(const struct wfi_definition *const *)b)->id;
 }
 
-/* The call's own types, then the newest of each name that is mentioned. */
+/* The call's own types, and then those that its operator and lambda name, each with those that it uses. */
 static bool find_types(const struct wfi_user_code *code, struct type_set *set) {
-  wf_type newest = code->horizon;
-  for (size_t i = 0; i < WFI_MAX_CREATED_TYPES; ++i)
-    newest = code->types[i] > newest ? code->types[i] : newest;
-  *set = (struct type_set){calloc(newest < WFI_FIRST_DEFINITION ? 1 : newest - WFI_FIRST_DEFINITION + 1,
-                                  sizeof(struct wfi_definition *)),
-                           0};
+  *set = (struct type_set){calloc(wfi_definition_count() + 1, sizeof(struct wfi_definition *)), 0};
   if (!set->types)
     return false;
   for (; set->count < WFI_MAX_CREATED_TYPES && code->types[set->count]; ++set->count)
     set->types[set->count] = wfi_definition(WFI_TYPE, code->types[set->count]);
-  for (wf_type id = newest; id >= WFI_FIRST_DEFINITION; --id) {
-    const struct wfi_definition *type = wfi_definition(WFI_TYPE, id);
-    if (type && !has_name(*set, type->name) && is_mentioned(*set, code, type))
-      set->types[set->count++] = type;
+  add_used_types(set, 0);
+  for (size_t i = 0; i < sizeof code->named / sizeof *code->named; ++i) {
+    const char *at = NULL;
+    for (const struct wfi_definition *named; (named = wfi_next_listed(code->named[i], &at));) {
+      if (has_name(*set, named->name) || has_struct(*set, named->name))
+        continue;
+      set->types[set->count++] = named;
+      add_used_types(set, set->count - 1);
+    }
   }
   qsort(set->types, set->count, sizeof(struct wfi_definition *), by_age);
   return true;

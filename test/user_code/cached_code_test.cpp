@@ -58,6 +58,14 @@ TEST_F(CachedCode, SeesAHeaderThatAppears) {
   EXPECT_EQ(value(prelude, flags), "3 compiled");
 }
 
+TEST_F(CachedCode, SeesAHeaderThatAppearsUnderANameFromAMacro) {
+  const std::string prelude = "#define MORE <more.h>\n#if __has_include(MORE)\n#define VALUE 2\n"
+                              "#else\n#define VALUE 1\n#endif";
+  EXPECT_EQ(value(prelude, "-I" + folder / "include"), "1 compiled");
+  folder.write("include/more.h", "");
+  EXPECT_EQ(value(prelude, "-I" + folder / "include"), "2 compiled");
+}
+
 TEST_F(CachedCode, FollowsTheWorkingDirectoryAndANameFromAMacro) {
   define("a/include/value.h", 1);
   define("b/include/value.h", 2);
@@ -81,7 +89,7 @@ TEST_F(CachedCode, OfALambdaSeesAnEditInTheNextProcess) {
 
 TEST_F(CachedCode, OfATypeThatIsCreatedAgainSeesAnEdit) {
   const std::string source = "#include \"" + folder / "value.h" + "\"\nstruct edited { int value; };";
-  for (const int expected : {1, 2}) {
+  for (const int expected : {1, 2, 1}) {
     define("value.h", expected);
     wf_type type = 0;
     require(wf_type_create("edited", source.c_str(), sizeof(int), &type));
@@ -91,6 +99,22 @@ TEST_F(CachedCode, OfATypeThatIsCreatedAgainSeesAnEdit) {
                             nullptr));
     EXPECT_EQ(result.read<int>()[0], expected);
   }
+}
+
+TEST_F(CachedCode, OfATypeFollowsATypeThatItUses) {
+  std::vector<wf_type> outers;
+  for (const int expected : {1, 2, 1, 1}) {
+    const std::string inner = "struct inner { int outer = " + std::to_string(expected) + "; };";
+    wf_type type = 0;
+    require(wf_type_create("inner", inner.c_str(), sizeof(int), &type));
+    require(wf_type_create("outer", "struct outer { inner part; };", sizeof(int), &type));
+    outers.push_back(type);
+    const device_memory result(queue, sizeof(int));
+    require(wf_parallel_for(queue, range({1}),
+                            function("[](wf::item, outer *out) { *out = {}; }", result.data()), nullptr));
+    EXPECT_EQ(result.read<int>()[0], expected);
+  }
+  EXPECT_EQ(outers, (std::vector{outers[0], outers[1], outers[0], outers[0]}));
 }
 
 TEST_F(CachedCode, OfAFileFindsTheHeadersBesideIt) {
