@@ -113,6 +113,8 @@ constexpr WF_DEVICE void note_types(wfi_parameter_types &types, user_op<Out, Cod
   using Item = decltype(shown(Out{}));
   for (int i = 0; i < 2; ++i)
     types.operands[i] = all_parameters<decltype(Code::function()), Item, Item>::code(i);
+  using Result = decltype(Code::function()(*static_cast<Item *>(nullptr), *static_cast<Item *>(nullptr)));
+  types.result = code_of<typename plain<Result>::type>::value;
 }
 
 } // namespace wf::detail

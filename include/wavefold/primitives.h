@@ -22,13 +22,14 @@ typedef struct wf_options {
   wf_type out_type;        /* items convert to it before `op`; not float to integer; 0: `type` */
   uint32_t prepare_only;   /* 1: compile, load and reserve what this call needs, but run nothing */
   size_t capacity;         /* selections: the items that each output holds; 0: n */
-  wf_type init_type; /* of *init, which converts to the output type; a value that this would change, other
-                        than by rounding a float, is refused; 0: it has the output type */
-  uint32_t reserved; /* 0 */
+  wf_type init_type;       /* of *init, which converts to the output type; a float type rounds it, and an
+                              integer type must hold it exactly; 0: it has the output type */
+  uint32_t reserved;       /* 0 */
 } wf_options;
 
 /* Options in place, as a call's argument: wf_reduce(..., WF_OPTIONS(.out_type = WF_I64, WF_INIT(1))).
- * WF_INIT sets `init` and `init_type` from a value, in C11 and C++. A struct is checked by its size. */
+ * WF_INIT sets `init` and `init_type` from a value, in C11 and C++. A struct is checked by its size. Use the
+ * options before the enclosing block ends, as with any compound literal. */
 #define WF_INIT_TYPE_(...) \
   (WF_CODE_OF_(__VA_ARGS__) ? WF_CODE_OF_(__VA_ARGS__) : -WF_INT_OF_(sizeof(__VA_ARGS__)))
 /* clang-format off */

@@ -136,6 +136,8 @@ wf_status wfi_check_against_kernel(const struct wfi_call *call, const struct wfi
     }
   }
   WFI_TRY(wfi_check_operands(&parameters->types, call->out_type));
+  if (call->primitive->op == WFI_ASSOCIATIVE_OP)
+    WFI_TRY(wfi_check_result(&parameters->types, call->out_type));
   if (!call->function)
     return WF_OK;
   const char *name = call->options.map ? "options.map" : call->function_name;

@@ -1,6 +1,7 @@
 #include "init.h"
 
 #include "base/error.h"
+#include "user/registry.h"
 #include "user/types.h"
 #include <float.h>
 #include <math.h>
@@ -86,7 +87,7 @@ wf_status wfi_read_init(const wf_options *options, wf_type out_type, wf_op op, s
     memcpy(init->bytes, options->init, bytes);
     return WF_OK;
   }
-  if (type > WF_POINTER_TO_ && type <= WF_POINTER_TO_ + WFI_LAST_TYPE)
+  if (type >= WF_POINTER_TO_ && type < WFI_FIRST_DEFINITION)
     return wfi_fail(WF_ERROR_ARGUMENT, "WF_INIT was given a pointer; give it the value");
   if (type < 0)
     return wfi_fail(WF_ERROR_ARGUMENT,

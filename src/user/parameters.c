@@ -51,11 +51,15 @@ wf_status wfi_refuse_size(size_t index, size_t bytes, unsigned given, size_t wan
                   wanted_bytes, types);
 }
 
+/* What a pointer to void or to a struct leads to is unknown, and may be more pointers. */
+static bool are_alike(unsigned a, unsigned b) {
+  if ((!number_in(a) && stars_in(a) <= stars_in(b)) || (!number_in(b) && stars_in(b) <= stars_in(a)))
+    return true;
+  return stars_in(a) == stars_in(b) && wfi_unsigned(number_in(a)) == wfi_unsigned(number_in(b));
+}
+
 wf_status wfi_check_other_type(size_t index, const void *value, unsigned given, unsigned wanted) {
-  const bool is_alike =
-      stars_in(given) == stars_in(wanted) &&
-      (!number_in(wanted) || wfi_unsigned(number_in(given)) == wfi_unsigned(number_in(wanted)));
-  if (!is_alike)
+  if (!are_alike(given, wanted))
     return wfi_fail(WF_ERROR_ARGUMENT,
                     "argument args[%zu] is %s, and its parameter is %s; give both the same type", index,
                     name_of(given).text, name_of(wanted).text);
@@ -95,6 +99,14 @@ static wf_status check_item(const char *parameter, unsigned code, wf_type item) 
 wf_status wfi_check_operands(const struct wfi_parameter_types *types, wf_type type) {
   WFI_TRY(check_item("the operator's first", types->operands[0], type));
   return check_item("the operator's second", types->operands[1], type);
+}
+
+wf_status wfi_check_result(const struct wfi_parameter_types *types, wf_type type) {
+  if (types->result == WFI_BOOL || keeps_every_bit(types->result, type))
+    return WF_OK;
+  return wfi_fail(WF_ERROR_ARGUMENT,
+                  "the operator gives %s, which would narrow totals of %s; return that type",
+                  name_of(types->result).text, wf_type_name(type));
 }
 
 wf_status wfi_check_item_and_index(const struct wfi_parameter_types *types, wf_type type, uint64_t n) {

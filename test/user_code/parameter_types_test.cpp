@@ -49,6 +49,9 @@ TEST_F(ParameterTypes, OfArguments) {
   const bool yes = true;
   const uint8_t byte = 2;
   const void *untyped = nullptr;
+  const volatile double *changing = nullptr;
+  const double(*pairs)[2] = nullptr;
+  const float *const *table = nullptr;
   const std::vector<wf_arg> good = {WF_ARG(f),   WF_ARG(floats),  WF_ARG(two),    WF_ARG(four), WF_ARG(right),
                                     WF_ARG(yes), WF_ARG(doubles), WF_ARG(floats), WF_ARG(real), WF_ARG(out)};
   const struct {
@@ -63,6 +66,11 @@ TEST_F(ParameterTypes, OfArguments) {
       {0, WF_ARG(colour), {"args[0] is int32_t", "parameter is float"}},
       {0, WF_ARG(real), {"args[0] has a size of 8", "argument is double", "parameter is float"}},
       {1, WF_ARG(doubles), {"args[1] is double *", "parameter is float *"}},
+      {1, WF_ARG(changing), {"args[1] is double *"}},
+      {1, WF_ARG(pairs), {"args[1] is double *"}},
+      {1, WF_ARG(table), {"args[1] is float **"}},
+      {6, WF_ARG(table), {}},
+      {3, WF_ARG(untyped), {"args[3] is a pointer", "parameter is int64_t"}},
       {1, WF_ARG(four), {"args[1] is int64_t", "parameter is float *"}},
       {2, WF_ARG(minus), {"args[2] is int32_t", "uint32_t (u32), does not hold"}},
       {2, WF_ARG(f), {"args[2] is float", "parameter is uint32_t"}},
@@ -117,6 +125,22 @@ TEST_F(ParameterTypes, OfOperators) {
   EXPECT_TRUE(names(combine(WF_I32, "[](int a, int b) { return (a + b) / 2.0; }", items), {"gives a float"}));
   require(combine(WF_I32, "[](int64_t a, uint32_t b) noexcept { return a - b; }", items));
   EXPECT_EQ(items.read<int32_t>(), (std::vector<int32_t>{-1, 6, 0, 0}));
+}
+
+TEST_F(ParameterTypes, OfOperatorsResults) {
+  const device_memory items(queue, std::vector<double>{1.1, 2.2});
+  const double zero = 0;
+  wf_op op = 0;
+  require(wf_op_create(WF_F64, "[](double a, double b) { return fmaxf(a, b); }", &zero, &op));
+  EXPECT_TRUE(names(wf_inclusive_scan(queue, WF_F64, op, items.data(), items.data(), 2, nullptr),
+                    {"operator gives float", "f64"}));
+  const function in_a_group(
+      "[](wf::item it, double *x) {"
+      "  *x = wf::logical_group(it, 1).reduce(*x, [](int a, int b) { return a + b; }); }",
+      items.data<double>());
+  EXPECT_TRUE(names(wf_parallel_for(queue, range({1}, {}, {1}), in_a_group, nullptr), {"would narrow"}));
+  require(combine(WF_F64, "[](double a, double b) { return a != b ? 1 : 0; }", items));
+  EXPECT_EQ(items.read<double>(), (std::vector<double>{1.1, 1}));
 }
 
 TEST_F(ParameterTypes, OfTheItemsOfMapsAndSelections) {

@@ -13,6 +13,7 @@ struct wfi_parameter_types {
   unsigned short values[WFI_MAX_VALUES];
   unsigned short item, index, operands[2];         /* as a primitive's lambda takes them, and its operator */
   unsigned char alignments[WFI_MAX_CREATED_TYPES]; /* of the created types in a primitive's key */
+  unsigned short result;                           /* of its operator */
 };
 #define WFI_TYPES_MARK 0x9d3a7e5c1f82b647ULL
 

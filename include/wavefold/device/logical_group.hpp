@@ -2,6 +2,7 @@
 // A group's items all make the same collective call; other groups need not. T is any trivially copyable type.
 #pragma once
 #include "item.hpp"
+#include "signature.hpp"
 #include "wave.hpp"
 
 namespace wf {
@@ -40,6 +41,8 @@ struct logical_group {
 
   // In the pairwise order: an item takes the whole subtrees left of it, the smallest first.
   template <class T, class Op> WF_DEVICE T inclusive_scan(T x, Op op) const {
+    static_assert(!detail::narrows<typename detail::plain<decltype(op(x, x))>::type, T>(),
+                  "wavefold refuses: the operator gives a type that would narrow the group's values");
     for (uint32_t span = 1; span < size; span *= 2) {
       const bool takes = id() & span;
       const T left = detail::shuffle(lanes, x, takes ? (id() & ~(span - 1)) - 1 : id());

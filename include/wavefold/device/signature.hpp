@@ -26,10 +26,18 @@ template <> struct code_of<long> : code_of<i64> {};
 template <> struct code_of<unsigned long> : code_of<u64> {};
 template <class T> struct code_of<T, true> : code_of<__underlying_type(T)> {};
 template <class T> struct code_of<T *> { static constexpr u16 value = WFI_POINTER + code_of<T>::value; };
+template <class T, size_t N> struct code_of<T (*)[N]> : code_of<T *> {};
 template <class T> struct code_of<T *__restrict__> : code_of<T *> {};
 template <class T> struct code_of<const T, false> : code_of<T> {};
 template <class T> struct code_of<volatile T, false> : code_of<T> {};
 template <class T> struct code_of<const volatile T, false> : code_of<T> {};
+
+// Whether one number's type is smaller than another's, or drops its fraction. A truth value is left alone.
+template <class To, class From> constexpr WF_DEVICE bool narrows() {
+  constexpr u16 to = code_of<To>::value, from = code_of<From>::value, first_float = code_of<float>::value;
+  return to > 0 && to < WFI_BOOL && from > 0 && from < WFI_BOOL &&
+         (sizeof(To) < sizeof(From) || (to < first_float && from >= first_float));
+}
 
 template <class T> constexpr int words_for = (sizeof(T) + 7) / 8;
 
@@ -47,7 +55,7 @@ template <class... Values> struct value_list {
             {sizeof(Values)...},
             unused,
             {accessed_kind<Values>::value...},
-            {WFI_TYPES_MARK, {code_of<Values>::value...}, 0, 0, {}, {}}};
+            {WFI_TYPES_MARK, {code_of<Values>::value...}, 0, 0, {}, {}, 0}};
   }
 
   template <class Function, class... Leading>
