@@ -125,7 +125,8 @@ TEST_P(SelectProperty, AnyCallMatchesTheReference) {
     if (random.below(3) == 0)
       row.config += ",size_limit=" + std::to_string(1 + random.below(9 * tile));
     row.in_place = random.below(2);
-    row.takes_indices = !row.in_place && !is_float(type) && random.below(3) == 0;
+    const bool holds_indices = !is_float(type) && decode(type, encode(type, row.n)) == row.n;
+    row.takes_indices = !row.in_place && holds_indices && random.below(3) == 0;
     row.offset = random.pick({0, 0, 1, 3});
     row.seed = random();
     row.capacity = random.below(2) * random.below(row.n + 9);
