@@ -1,4 +1,4 @@
-/* The built-in operators of hip/operators.hpp, on the host. */
+/* The built-in operators of hip/core/operators.hpp, on the host. */
 #include "exchange.h"
 #include <math.h>
 #include <string.h>
