@@ -94,6 +94,9 @@ WF_DEVICE void store_relaxed(u64 *to, u64 value) {
 WF_DEVICE u32 increment_wrapping(u32 *counter, u32 last) {
   return __builtin_amdgcn_atomic_inc32(counter, last, __ATOMIC_RELAXED, "agent");
 }
+WF_DEVICE void raise_to(u64 *word, u64 value) {
+  __hip_atomic_fetch_max(word, value, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT);
+}
 // Early gfx908 chips hang in a bare spin.
 WF_DEVICE void pause() { __builtin_amdgcn_s_sleep(1); }
 

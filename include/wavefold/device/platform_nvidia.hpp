@@ -44,6 +44,7 @@ WF_DEVICE void store_relaxed(u64 *to, u64 value) {
   asm volatile("st.relaxed.gpu.global.u64 [%0], %1;" : : "l"(to), "l"(value) : "memory");
 }
 WF_DEVICE u32 increment_wrapping(u32 *counter, u32 last) { return atomicInc(counter, last); }
+WF_DEVICE void raise_to(u64 *word, u64 value) { atomicMax(word, value); }
 WF_DEVICE void pause() {}
 
 using two_words = uint2;
