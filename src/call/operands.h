@@ -16,6 +16,7 @@ enum wfi_use {
 
 enum { WFI_OUT_TYPE = -1 }; /* as an operand's type: the call's output type */
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): in the order that a row reads */
 struct wfi_operand {
   const char *name;
   const void *start;

@@ -11,7 +11,8 @@ _Static_assert(2 * WFI_TERMS <= WFI_MAX_CREATED_TYPES, "every type in a key may 
 
 static bool has_terms(const struct wfi_term *first) { return first->name || first->types[0]; }
 
-#define EACH_TERM(term, key) \
+/* Each is `term` in turn. */
+#define EACH_TERM_OF(key) \
   for (const struct wfi_term *term = (key)->terms; term < (key)->terms + WFI_TERMS && has_terms(term); ++term)
 
 static void note_type(wf_type type, wf_type *noted) {
@@ -22,7 +23,7 @@ static void note_type(wf_type type, wf_type *noted) {
 
 bool wfi_user_code_of(const struct wfi_key *key, struct wfi_user_code *code) {
   *code = (struct wfi_user_code){.named = {key->named[0], key->named[1]}};
-  EACH_TERM (term, key) {
+  EACH_TERM_OF (key) {
     for (int i = 0; i < 2; ++i)
       if (wfi_is_created(term->types[i]))
         note_type(term->types[i], code->types);
@@ -39,7 +40,7 @@ void wfi_kernel_name(const struct wfi_key *key, char name[WFI_KERNEL_NAME_BYTES]
     return;
   }
   snprintf(name, WFI_KERNEL_NAME_BYTES, "wavefold_%s", key->form->name);
-  EACH_TERM (term, key) {
+  EACH_TERM_OF (key) {
     const char *words[] = {term->name, wf_type_name(term->types[0]), wf_type_name(term->types[1])};
     for (size_t i = 0; i < sizeof words / sizeof *words; ++i)
       if (words[i])
@@ -51,7 +52,7 @@ void wfi_kernel_name(const struct wfi_key *key, char name[WFI_KERNEL_NAME_BYTES]
 }
 
 static void print_terms(FILE *source, const struct wfi_key *key) {
-  EACH_TERM (term, key) {
+  EACH_TERM_OF (key) {
     const bool has_brackets = term->name && (term->types[0] || term->code);
     fprintf(source, "%s%s%s", term > key->terms ? ", " : "", term->name ? term->name : "",
             has_brackets ? "<" : "");
