@@ -4,6 +4,7 @@ project(wavefold VERSION 0.1.0 DESCRIPTION "Autotuned GPU primitives for C" LANG
 option(WAVEFOLD_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(WAVEFOLD_INSTALL "Install the libraries, the headers and the command" ${PROJECT_IS_TOP_LEVEL})
 option(WAVEFOLD_MPI "Build libwavefold_mpi, if MPI is found" ON)
+option(WAVEFOLD_FEW_BUILT_INS "Build in one call of each kind, and leave the rest to their first use" OFF)
 option(WAVEFOLD_WERROR "Treat warnings as errors" OFF)
 set(WAVEFOLD_SANITIZE "" CACHE STRING "Sanitizers for the cpu platform, such as address,undefined")
 set(WAVEFOLD_VENDOR_FLAGS -O3 CACHE STRING "A list of flags for hipcc or nvcc")

@@ -56,6 +56,7 @@ else()
   include(../cmake/vendor_objects.cmake)
   set(vendor_parts ${vendor_object})
 endif()
+target_compile_definitions(wavefold_embed PRIVATE $<$<BOOL:${WAVEFOLD_FEW_BUILT_INS}>:WFI_FEW_BUILT_INS>)
 if(wavefold_platform STREQUAL "amd") # for scripts/inspect_amd
   add_embed_tool(wavefold_listing EXCLUDE_FROM_ALL embed/listing.c)
 endif()

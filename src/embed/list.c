@@ -32,6 +32,12 @@ static void add_call(struct wfi_everyday_call everyday) {
                           .variant = everyday.variant,
                           .details = (void *)everyday.details,
                           .out_type = everyday.out_type};
+#ifdef WFI_FEW_BUILT_INS
+  static struct wfi_call last;
+  if (call.primitive == last.primitive && call.variant == last.variant)
+    return;
+  last = call;
+#endif
   const struct wfi_tunable *tunable = listing.primitive->tunable;
   const wf_table *table = NULL;
   for (struct wfi_entry entry = {0}; entry.up_to != UINT64_MAX;) {
