@@ -1,6 +1,7 @@
 """Runs clang-tidy once on every source file of the given build folders.
 
 A file that passed is not checked again until it, a header, its flags or the checks change.
+With --deep first, the path analyser goes as far in each function as it does by default, which takes minutes.
 """
 
 import hashlib
@@ -15,6 +16,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 PASSED = ROOT / "build" / "tidy-passed"
+QUICK_STEPS, DEEP_STEPS = 20_000, 225_000
 
 
 @dataclass(frozen=True)
@@ -33,14 +35,17 @@ class Source:
             text + self.command.encode() + (ROOT / ".clang-tidy").read_bytes() + checks
         ).hexdigest()
 
-    def passes(self) -> bool:
-        stamp = PASSED / self.fingerprint()
+    def passes(self, steps: int) -> bool:
+        stamp = PASSED / f"{self.fingerprint()}-{steps}"
         if stamp.exists():
             return True
         # The build names no standard where it is GCC's default, which is not clang's.
         standard = [] if self.path.suffix == ".c" else ["--extra-arg=-std=gnu++17"]
+        depth = [
+            f"--extra-arg={word}" for word in f"-Xclang -analyzer-config -Xclang max-nodes={steps}".split()
+        ]
         tidy = subprocess.run(
-            ["clang-tidy", "--quiet", *standard, "-p", self.build, self.path],
+            ["clang-tidy", "--quiet", *standard, *depth, "-p", self.build, self.path],
             capture_output=True,
             text=True,
             check=False,
@@ -70,9 +75,11 @@ def sources_of(builds: list[Path]) -> list[Source]:
 
 def main() -> int:
     PASSED.mkdir(parents=True, exist_ok=True)
-    sources = sources_of([Path(folder).resolve() for folder in sys.argv[1:]])
+    is_deep = sys.argv[1] == "--deep"
+    steps = DEEP_STEPS if is_deep else QUICK_STEPS
+    sources = sources_of([Path(folder).resolve() for folder in sys.argv[1 + is_deep :]])
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        failures = list(pool.map(Source.passes, sources)).count(False)
+        failures = list(pool.map(lambda source: source.passes(steps), sources)).count(False)
     print(f"clang-tidy: {failures} of {len(sources)} files have findings")
     return int(failures > 0 or not sources)
 
