@@ -3,17 +3,7 @@ include(GoogleTest)
 set(CMAKE_CXX_EXTENSIONS OFF) # so that the standard is always named, which clang-tidy needs
 
 set(WAVEFOLD_TEST_SHARDS 0 CACHE STRING "Processes that share GoogleTest's cases; 0: one for each case")
-option(WAVEFOLD_SANITIZE_TESTS "Sanitize GoogleTest's files too, and not only the library" ON)
 include(support/join_tests.cmake)
-
-# A compiler cache then has the plain build's objects.
-function(share_plain_objects target)
-  if(WAVEFOLD_SANITIZE AND NOT WAVEFOLD_SANITIZE_TESTS)
-    get_target_property(options ${target} COMPILE_OPTIONS)
-    list(REMOVE_ITEM options ${sanitizer_flags})
-    set_target_properties(${target} PROPERTIES COMPILE_OPTIONS "${options}")
-  endif()
-endfunction()
 
 set(remembering_compiler "${CMAKE_CURRENT_BINARY_DIR}/remembering_compiler")
 set(remembered_kernels "${CMAKE_CURRENT_BINARY_DIR}/remembered")
@@ -25,7 +15,6 @@ target_link_libraries(wavefold_test_support PUBLIC wavefold::wavefold GTest::gte
 # The reference must round after every operation. Little else repays the time to optimise it.
 target_compile_options(wavefold_test_support PUBLIC -ffp-contract=off -O0)
 set_source_files_properties(support/call.cpp support/items.cpp support/reference.cpp PROPERTIES COMPILE_OPTIONS -O2)
-share_plain_objects(wavefold_test_support)
 
 add_executable(wavefold_tests main.cpp primitives/typed_scans.c fuzz/bodies.cpp)
 foreach(folder config primitives random runtime stress user_code)
@@ -37,7 +26,6 @@ target_include_directories(wavefold_tests SYSTEM PRIVATE "${WAVEFOLD_JANSSON_INC
 target_compile_definitions(wavefold_tests PRIVATE "HOST_CXX=\"${CMAKE_CXX_COMPILER}\"")
 target_link_libraries(wavefold_tests PRIVATE wavefold_test_support "${WAVEFOLD_JANSSON}")
 target_link_options(wavefold_tests PRIVATE LINKER:--export-dynamic-symbol=end_earlier_kernel)
-share_plain_objects(wavefold_tests)
 if(NOT wavefold_platform STREQUAL "cpu")
   join_tests(sources "${CMAKE_CURRENT_SOURCE_DIR}/gpu")
   target_sources(wavefold_tests PRIVATE ${sources})

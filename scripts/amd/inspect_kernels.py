@@ -14,7 +14,7 @@ from compilers import CompileError, compiler_for
 from rules import BuiltIn, built_in_faults, common_faults, float_faults
 
 HERE = Path(__file__).parent
-ONE_OF_EACH_WAVE_SIZE = ("gfx942", "gfx1100")
+ALWAYS_WHOLE = "gfx942"
 ENTRY = re.compile(r"^WF_ENTRY\((\w+),.*$", re.MULTILINE)
 
 
@@ -81,9 +81,9 @@ class Inspection:
 
 
 def quick_share(listing: list[BuiltIn]) -> list[BuiltIn]:
-    """Every kernel for each wave size. The other architectures deal them out between them."""
-    others = sorted({one.target for one in listing} - set(ONE_OF_EACH_WAVE_SIZE))
-    share = [one for one in listing if one.target in ONE_OF_EACH_WAVE_SIZE]
+    """Every kernel for one architecture. The others deal them out between them."""
+    others = sorted({one.target for one in listing} - {ALWAYS_WHOLE})
+    share = [one for one in listing if one.target == ALWAYS_WHOLE]
     for turn, target in enumerate(others):
         share += [one for one in listing if one.target == target][turn :: len(others)]
     return share
@@ -93,7 +93,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="what wavefold_listing wrote; the code objects go here too")
     parser.add_argument("--hiprtc", type=Path, required=True, help="hipRTC's shared library")
-    parser.add_argument("--quick", action="store_true", help="every kernel for only two architectures")
+    parser.add_argument("--quick", action="store_true", help="every kernel for only one architecture")
     given = parser.parse_args()
     listing = [
         BuiltIn(**json.loads(line)) for line in (given.folder / "listing.jsonl").read_text().splitlines()

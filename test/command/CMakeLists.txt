@@ -1,6 +1,5 @@
 add_executable(wavefold_search_tests search_test.cpp)
 target_link_libraries(wavefold_search_tests PRIVATE wavefold_command_parts GTest::gtest_main)
-share_plain_objects(wavefold_search_tests)
 add_test(NAME command.search COMMAND wavefold_search_tests)
 
 # The rest spoil kernels through the host's compiler, and expect a device.

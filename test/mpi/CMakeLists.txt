@@ -8,8 +8,7 @@ join_tests(sources "${CMAKE_CURRENT_SOURCE_DIR}")
 add_executable(wavefold_mpi_tests main.cpp ${sources})
 target_link_libraries(wavefold_mpi_tests PRIVATE wavefold::mpi wavefold_test_support)
 target_compile_definitions(wavefold_mpi_tests PRIVATE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
-share_plain_objects(wavefold_mpi_tests)
 add_mpi_test(mpi.calls 5 wavefold_mpi_tests)
-if(WAVEFOLD_SANITIZE) # the examples take the gate through libwavefold_mpi
+if(WAVEFOLD_SANITIZE) # the examples go more quickly through libwavefold_mpi
   set_tests_properties(mpi.calls PROPERTIES LABELS full)
 endif()
