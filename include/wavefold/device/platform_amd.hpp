@@ -32,6 +32,14 @@ WF_DEVICE u32 shuffle_word(lane_range lanes, u32 word, u32 from) {
   return __builtin_amdgcn_ds_bpermute(static_cast<int>(source * 4), static_cast<int>(word));
 }
 
+// Each comparison that is kept for later holds a whole wave's mask in scalar registers.
+WF_DEVICE u32 afresh(u32 word) {
+#ifdef __HIP_DEVICE_COMPILE__
+  asm volatile("" : "+v"(word));
+#endif
+  return word;
+}
+
 // DPP moves words within rows of 16 lanes, often as a mere operand of the next instruction. ds_bpermute
 // needs an address, a trip through the LDS unit and a wait.
 enum dpp_control : int {
@@ -48,8 +56,9 @@ template <dpp_control Control> WF_DEVICE u32 dpp(u32 word) {
 
 #if WF_RDNA_
 WF_DEVICE u32 swap_fours(u32 word) { return dpp<row_xor_4>(word); }
+// Without afresh, LLVM 19 sinks this into a branch that uses the result, where the other row is inactive.
 WF_DEVICE u32 swap_rows(u32 word) {
-  return __builtin_amdgcn_permlanex16(word, word, 0x76543210, 0xfedcba98, false, false);
+  return afresh(__builtin_amdgcn_permlanex16(word, word, 0x76543210, 0xfedcba98, false, false));
 }
 #else
 WF_DEVICE u32 swap_fours(u32 word) { return dpp<quad_xor_3>(dpp<row_xor_7>(word)); }
@@ -110,13 +119,6 @@ WF_DEVICE void warm_line(const void * /*memory*/) {}
 template <class Work> WF_DEVICE void with_wide_vectors(Work work) { work(); }
 WF_DEVICE void prefetch(const void * /*memory*/, u32 /*bytes*/) {}
 WF_DEVICE void wait_for_earlier_kernels() {}
-// Each comparison that is kept for later holds a whole wave's mask in scalar registers.
-WF_DEVICE u32 afresh(u32 word) {
-#ifdef __HIP_DEVICE_COMPILE__
-  asm volatile("" : "+v"(word));
-#endif
-  return word;
-}
 
 WF_DEVICE float half_to_float(u16 bits) { return __builtin_bit_cast(_Float16, bits); }
 WF_DEVICE u16 float_to_half(float x) { return __builtin_bit_cast(u16, static_cast<_Float16>(x)); }
