@@ -37,8 +37,10 @@ WF_DEVICE void check_offsets(const wfi_segmented_arguments &arguments) {
     }
     u32 bad_turn = batch;
     Offset bad = 0;
+    // With the step in its condition, LLVM 19 makes three loops of this for AMD, and loses the bad lanes.
     WF_UNROLL
-    for (u32 i = batch; i-- > 0;) {
+    for (u32 left = batch; left > 0; --left) {
+      const u32 i = left - 1;
       if (first + i * Block::size >= own.count)
         continue;
       const bool starts_outside = starts[i] < list.base || starts[i] > most;
