@@ -17,7 +17,8 @@ typedef enum wf_primitive {
   WF_PRIMITIVE_RANDOM = 5,
   WF_PRIMITIVE_SELECT = 6, /* partition and unique too */
   WF_PRIMITIVE_SEGMENTED_SCAN = 7,
-  WF_PRIMITIVE_SEGMENTED_REDUCE = 8
+  WF_PRIMITIVE_SEGMENTED_REDUCE = 8,
+  WF_PRIMITIVE_REDUCE_BY_KEY = 9
 } wf_primitive;
 
 const char *wf_primitive_name(wf_primitive primitive); /* "adjacent_difference"; NULL if unknown */

@@ -32,6 +32,12 @@ wf_status wf_segmented_exclusive_scan(wf_queue *queue, wf_type type, wf_op op, c
 wf_status wf_segmented_reduce(wf_queue *queue, wf_type type, wf_op op, const void *in, void *out, size_t n,
                               const wf_segments *segments, const wf_options *options);
 
+/* A segment is a run of keys that compare ==. `count`, in device memory, gets the number of runs, and
+ * `keys_out`, which may be NULL, the first key of each. The outputs hold n items, or options.capacity. */
+wf_status wf_reduce_by_key(wf_queue *queue, wf_type key_type, wf_type type, wf_op op, const void *keys,
+                           const void *in, void *keys_out, void *out, size_t n, uint64_t *count,
+                           const wf_options *options);
+
 #ifdef __cplusplus
 }
 #endif

@@ -16,10 +16,10 @@ module wavefold
       wf_free, wf_copy, wf_engine_name, wf_engines_create, wf_engines_create_wide, wf_engines_create_with, &
       wf_engines_skip, wf_engines_destroy, wf_engines_access, wf_distribution_name, wf_generate, &
       wf_engines_export_size, wf_engines_export, wf_engines_import, wf_segmented_inclusive_scan, &
-      wf_segmented_exclusive_scan, wf_segmented_reduce, wf_select, wf_select_if, wf_partition, wf_unique, &
-      wf_sort, wf_sort_pairs, wf_timer_create, wf_timer_start, wf_timer_stop, wf_timer_destroy, &
-      wf_primitive_describe, wf_primitive_config, wf_table_create, wf_table_read, wf_table_add, &
-      wf_table_write, wf_table_describe, wf_table_entry, wf_table_destroy, wf_table_folder, &
+      wf_segmented_exclusive_scan, wf_segmented_reduce, wf_reduce_by_key, wf_select, wf_select_if, &
+      wf_partition, wf_unique, wf_sort, wf_sort_pairs, wf_timer_create, wf_timer_start, wf_timer_stop, &
+      wf_timer_destroy, wf_primitive_describe, wf_primitive_config, wf_table_create, wf_table_read, &
+      wf_table_add, wf_table_write, wf_table_describe, wf_table_entry, wf_table_destroy, wf_table_folder, &
       wf_built_in_table, wf_queue_table, wf_queue_table_problem, wf_config_origin, wf_queue_last_call, &
       wf_build_describe, wf_cache_describe, wf_type_name, wf_type_size, wf_op_name, wf_exclusive_sum, &
       wf_exclusive_min, wf_exclusive_max, wf_inclusive_sum, wf_inclusive_min, wf_inclusive_max
@@ -27,7 +27,8 @@ module wavefold
 
   integer(c_int), parameter, public :: WF_PRIMITIVE_SCAN=1, WF_PRIMITIVE_REDUCE=2, &
       WF_PRIMITIVE_ADJACENT_DIFFERENCE=3, WF_PRIMITIVE_PARALLEL_FOR=4, WF_PRIMITIVE_RANDOM=5, &
-      WF_PRIMITIVE_SELECT=6, WF_PRIMITIVE_SEGMENTED_SCAN=7, WF_PRIMITIVE_SEGMENTED_REDUCE=8
+      WF_PRIMITIVE_SELECT=6, WF_PRIMITIVE_SEGMENTED_SCAN=7, WF_PRIMITIVE_SEGMENTED_REDUCE=8, &
+      WF_PRIMITIVE_REDUCE_BY_KEY=9
   integer(c_int), parameter, public :: WF_METHOD_DEFAULT=0, WF_DIRECT=1, WF_STRIPED=2, WF_VECTORIZE=3, &
       WF_TRANSPOSE=4, WF_WARP_TRANSPOSE=5
   integer(c_int), parameter, public :: WF_SWITCH_DEFAULT=0, WF_OFF=1, WF_ON=2
@@ -564,6 +565,22 @@ module wavefold
       type(c_ptr), value :: out
       integer(c_size_t), value :: n
       type(wf_segments), intent(in) :: segments
+      type(wf_options), intent(in), optional :: options
+      integer(c_int) :: returned
+    end function
+    function wf_reduce_by_key(queue, key_type, type, op, keys, in, keys_out, out, n, count, options) &
+        result(returned) bind(c)
+      import
+      type(c_ptr), value :: queue
+      integer(c_int32_t), value :: key_type
+      integer(c_int32_t), value :: type
+      integer(c_int32_t), value :: op
+      type(c_ptr), value :: keys
+      type(c_ptr), value :: in
+      type(c_ptr), value :: keys_out
+      type(c_ptr), value :: out
+      integer(c_size_t), value :: n
+      type(c_ptr), value :: count
       type(wf_options), intent(in), optional :: options
       integer(c_int) :: returned
     end function

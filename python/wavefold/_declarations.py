@@ -18,6 +18,7 @@ WF_PRIMITIVE_RANDOM = 5
 WF_PRIMITIVE_SELECT = 6
 WF_PRIMITIVE_SEGMENTED_SCAN = 7
 WF_PRIMITIVE_SEGMENTED_REDUCE = 8
+WF_PRIMITIVE_REDUCE_BY_KEY = 9
 
 WF_METHOD_DEFAULT = 0
 WF_DIRECT = 1
@@ -306,6 +307,8 @@ CHECKED: dict[str, tuple[Any, ...]] = {
         c.POINTER(Segments), c.POINTER(Options)),
     "wf_segmented_reduce": (c.c_void_p, c.c_int32, c.c_int32, c.c_void_p, c.c_void_p, c.c_size_t,
         c.POINTER(Segments), c.POINTER(Options)),
+    "wf_reduce_by_key": (c.c_void_p, c.c_int32, c.c_int32, c.c_int32, c.c_void_p, c.c_void_p, c.c_void_p,
+        c.c_void_p, c.c_size_t, c.c_void_p, c.POINTER(Options)),
     "wf_select": (c.c_void_p, c.c_int32, c.c_void_p, c.c_void_p, c.c_void_p, c.c_size_t, c.c_void_p,
         c.POINTER(Options)),
     "wf_select_if": (c.c_void_p, c.c_int32, c.c_void_p, c.POINTER(Function), c.c_void_p, c.c_size_t,

@@ -11,6 +11,7 @@
   X(wfi_select) \
   X(wfi_segmented_scan) \
   X(wfi_segmented_reduce) \
+  X(wfi_reduce_by_key) \
   X(wfi_sort)
 
 #define DECLARATION(descriptor) extern const struct wfi_primitive descriptor;
