@@ -40,7 +40,7 @@ static uint64_t most_served(const wf_table *table, wf_primitive primitive, wf_ty
 }
 
 static void print_answers(struct lookup lookup, wf_primitive primitive) {
-  const struct type_list all = parse_types("all");
+  const struct type_list all = parse_types("all", add_built_in_types);
   uint64_t served[MAX_TYPES] = {0};
   const char *heading = wf_primitive_name(primitive);
   for (size_t i = 0; i == 0 || table_at(lookup, i - 1); ++i) {

@@ -42,6 +42,15 @@ bool is_variant_given(const struct primitive *primitive) {
   return spec && *spec->flag;
 }
 
+bool is_any_own_option_given(void) {
+  for (const struct primitive *each = NULL; (each = next_primitive(each));)
+    for (const struct option_spec *spec = each->options ? each->options->specs : NULL; spec && spec->name;
+         ++spec)
+      if (spec->value ? *spec->value != NULL : *spec->flag)
+        return true;
+  return false;
+}
+
 static bool has_variant(struct primitive_list named, const char *variant) {
   for (size_t i = 0; i < named.count; ++i)
     if (named.primitives[i]->variant && strcmp(named.primitives[i]->variant, variant) == 0)

@@ -1,5 +1,7 @@
 #include "bench/problems.h"
 
+#include "bench/draw.h"
+
 static void add_standard_comparison(struct problem_list *list, struct primitive_list standard,
                                     uint64_t bytes) {
   const struct primitive **end = standard.primitives + standard.count;
@@ -21,7 +23,7 @@ static void add_standard_comparison(struct problem_list *list, struct primitive_
 
 static void add_rows(struct problem_list *list, const struct request *request,
                      const struct primitive *primitive, const struct size_list *sizes) {
-  const wf_type only_type = only_type_of(primitive->id);
+  const wf_type only_type = request->map ? request->map->type : only_type_of(primitive->id);
   const struct type_list types = only_type ? (struct type_list){{only_type}, 1} : request->types;
   struct problem problem = common_problem(request, primitive);
   for (size_t t = 0; t < types.count; ++t)
@@ -34,6 +36,10 @@ static void add_rows(struct problem_list *list, const struct request *request,
 
 struct problem_list list_problems(const struct request *request, bool is_cpu) {
   struct problem_list list = {NULL};
+  if (request->draws > 0) {
+    add_drawn_problems(&list, request, is_cpu);
+    return list;
+  }
   if (request->is_bare) {
     add_standard_comparison(&list, request->primitives, is_cpu ? 16 * MIB : GIB);
     return list;

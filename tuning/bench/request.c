@@ -2,20 +2,28 @@
 
 #include "bench/own_options.h"
 #include "measure/timing.h"
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_DRAWS = 100000 };
 
 static const char help_on_types[] =
     "Usage: wavefold bench [PRIMITIVE...] [OPTION...]\n\n"
     "Checks Wavefold's own kernel, then times it beside a copy and the vendor's library (on the CPU, a\n"
     "plain C loop). With no primitive named: scan, reduce and adjacent_difference, and with no\n"
     "option that picks a call either, a standard comparison of their types, forms and sizes.\n\n"
-    "  --type LIST      i8 ... u64, f32, f64, f16, bf16, or all (default i32,f32)\n"
+    "  --type LIST      i8 ... u64, f32, f64, f16, bf16, or all; a struct, or structs (default i32,f32)\n"
     "  --size LIST      items (1000003, 1e6, 2^20), bytes of input (1GiB), or doubling ranges (2^10..2^20)\n"
-    "  --config TEXT    fields that replace the table's, as in block_size=256,items_per_thread=8\n"
+    "  --config TEXT    fields that replace the table's, as in block_size=256,items_per_thread=8;\n"
+    "                   several, parted by semicolons, give a row each\n"
     "  --op OP          sum, min, max, product, and, or, xor, subtract\n"
-    "  --out-type TYPE  the output's type\n";
+    "  --out-type TYPE  the output's type\n"
+    "  --map NAME       a map such as argmax or dot, which has its own types and operator\n";
 static const char help_on_arrays[] = "  --in-place       the output replaces the input\n"
                                      "  --offset N       start both arrays N items off alignment\n";
 static const char help_on_timing[] =
+    "  --draw N         N calls of every kind, drawn at random, and then the worst of them\n"
+    "  --seed S         which calls --draw draws (default 1)\n"
     "  --samples N      timings of each rival, up to 255 (default 21; on the CPU 9)\n"
     "  --device N       the device's number (default 0)\n"
     "  --json           print JSON, which `wavefold report` reads\n\n"
@@ -50,7 +58,8 @@ struct problem common_problem(const struct request *request, const struct primit
                           .op = request->op,
                           .offset = request->offset,
                           .variant = is_variant_given(primitive),
-                          .in_place = request->in_place};
+                          .in_place = request->in_place,
+                          .map = request->map};
 }
 
 /* Own options learn of the first named primitive that takes them. */
@@ -75,48 +84,105 @@ static void settle_primitives(struct request *request, bool named, bool has_type
     if (named && only_type && (request->op || request->out_type || (has_types && !is_given_its_own)))
       die_of_usage("%s is timed on %s alone, and takes no --op or --out-type",
                    wf_primitive_name(primitive->id), wf_type_name(only_type));
-    if (named || primitive->is_standard)
+    if (named || primitive->is_standard || request->draws > 0)
       list->primitives[kept++] = primitive;
   }
   list->count = kept;
 }
 
+static void parse_configs(const char *given, struct config_list *list) {
+  for (const char *text = given; list->count == 0 || *text; text += *text == ';') {
+    if (list->count == MAX_CONFIGS)
+      die_of_usage("--config gives more than the limit of %d configs", MAX_CONFIGS);
+    const size_t length = strcspn(text, ";");
+    char *one = memcpy(allocate(length + 1, 1), text, length);
+    wf_config *config = &list->configs[list->count++];
+    config->struct_size = sizeof *config;
+    const wf_status status = wf_config_parse(one, config);
+    free(one);
+    if (status != WF_OK)
+      die_of_usage("--config: %s", wf_last_error());
+    if (config->use_vendor)
+      die_of_usage(
+          "--config: use_vendor does not apply, since the vendor's kernel is timed beside every row");
+    text += length;
+  }
+}
+
+static const struct map *parse_map(const char *given) {
+  struct text known = {{0}};
+  for (size_t i = 0; map_at(i); ++i) {
+    if (spells(given, map_at(i)->name))
+      return map_at(i);
+    list_name(&known, map_at(i)->name);
+  }
+  die_of_usage("--map is \"%.64s\"; it must be one of %s", given, known.chars);
+}
+
+static void add_bench_type(struct type_list *list, const char *word) {
+  if (strcmp(word, "structs") == 0) {
+    for (size_t i = 0; record_at(i); ++i)
+      add_type(list, record_at(i)->type);
+  } else if (find_record(word)) {
+    add_type(list, find_record(word));
+  } else {
+    add_built_in_types(list, word);
+  }
+}
+
+static void check_user_code(const struct request *request, bool has_types) {
+  if (request->map && (has_types || request->op || request->out_type))
+    die_of_usage("--map has its own types and operator, and takes no --type, --op or --out-type");
+  for (size_t i = 0; request->map && i < request->primitives.count; ++i)
+    if (!request->primitives.primitives[i]->combines)
+      die_of_usage(
+          "--map applies to scans and reductions; name some, as in `wavefold bench reduce --map dot`");
+  for (size_t i = 0; i < request->types.count; ++i)
+    if (record_of(request->types.types[i]) && (request->op || request->out_type))
+      die_of_usage("%s has its own operator, and takes no --op or --out-type",
+                   wf_type_name(request->types.types[i]));
+}
+
 struct request parse_request(int argc, char **argv) {
-  struct request request = {.config.struct_size = sizeof request.config};
+  struct request request = {.seed = 1};
   struct {
-    const char *type, *size, *config, *op, *out_type, *offset, *samples, *device;
+    const char *type, *size, *config, *op, *out_type, *map, *offset, *draw, *seed, *samples, *device;
   } given = {NULL};
-  const struct option_spec specs[] = {{"type", .value = &given.type},
-                                      {"size", .value = &given.size},
-                                      {"config", .value = &given.config},
-                                      {"op", .value = &given.op},
-                                      {"out-type", .value = &given.out_type},
-                                      {"offset", .value = &given.offset},
-                                      {"samples", .value = &given.samples},
-                                      {"device", .value = &given.device},
-                                      {"in-place", .flag = &request.in_place},
-                                      {"json", .flag = &request.json},
-                                      {NULL}};
+  const struct option_spec specs[] = {
+      {"type", .value = &given.type},         {"size", .value = &given.size},
+      {"config", .value = &given.config},     {"op", .value = &given.op},
+      {"out-type", .value = &given.out_type}, {"map", .value = &given.map},
+      {"offset", .value = &given.offset},     {"draw", .value = &given.draw},
+      {"seed", .value = &given.seed},         {"samples", .value = &given.samples},
+      {"device", .value = &given.device},     {"in-place", .flag = &request.in_place},
+      {"json", .flag = &request.json},        {NULL}};
   const struct operands operands = parse_options(argc, argv, with_own_options(specs), whole_help());
   request.primitives = parse_primitives(operands);
-  request.types = parse_types(given.type ? given.type : "i32,f32");
+  request.types = parse_types(given.type ? given.type : "i32,f32", add_bench_type);
   if (given.size)
     request.sizes = parse_sizes(given.size);
-  if (given.config && wf_config_parse(given.config, &request.config) != WF_OK)
-    die_of_usage("--config: %s", wf_last_error());
-  if (request.config.use_vendor)
-    die_of_usage("--config: use_vendor does not apply, since the vendor's kernel is timed beside every row");
+  parse_configs(given.config ? given.config : "", &request.configs);
   request.op = given.op ? parse_op(given.op) : 0;
   request.out_type = given.out_type ? parse_type("--out-type", given.out_type) : 0;
   request.offset = given.offset ? parse_count("--offset", given.offset, 0, MIB) : 0;
   request.samples = given.samples ? (unsigned)parse_count("--samples", given.samples, 1, MAX_SAMPLES) : 0;
+  request.map = given.map ? parse_map(given.map) : NULL;
+  request.draws = given.draw ? parse_count("--draw", given.draw, 1, MOST_DRAWS) : 0;
+  request.seed = given.seed ? parse_count("--seed", given.seed, 0, UINT32_MAX) : request.seed;
   request.device = parse_device(given.device);
   settle_primitives(&request, operands.count > 0, given.type != NULL);
+  check_user_code(&request, given.type != NULL);
   const bool has_variant = check_variants(request.primitives);
   for (const struct primitive *each = NULL; (each = next_primitive(each));)
     if (each->options)
       parse_own_options(&request, each->options);
-  request.is_bare = operands.count == 0 && !given.type && !given.size && !given.config && !given.op &&
-                    !given.out_type && !given.offset && !has_variant && !request.in_place;
+  const bool picks_calls = given.type || given.size || given.config || given.op || given.out_type ||
+                           given.map || given.offset || has_variant || request.in_place;
+  if (given.draw && (picks_calls || is_any_own_option_given()))
+    die_of_usage(
+        "--draw picks the calls itself; it takes primitives, --seed, --samples, --device and --json");
+  if (given.seed && !given.draw)
+    die_of_usage("--seed applies to --draw alone");
+  request.is_bare = operands.count == 0 && !picks_calls;
   return request;
 }

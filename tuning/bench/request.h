@@ -5,14 +5,23 @@
 #include "cli/values.h"
 #include "primitives/primitive.h"
 
+enum { MAX_CONFIGS = 64 };
+
+struct config_list {
+  wf_config configs[MAX_CONFIGS];
+  size_t count; /* 1 at least */
+};
+
 struct request {
   struct primitive_list primitives;
   struct type_list types;
   struct size_list sizes; /* none: the device's default */
-  wf_config config;
+  struct config_list configs;
+  const struct map *map;
   wf_op op;         /* 0: the primitive's */
   wf_type out_type; /* 0: the input's */
   uint64_t offset;
+  uint64_t draws, seed;
   unsigned samples; /* 0: the device's default */
   int device;
   bool in_place, json;

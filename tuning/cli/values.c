@@ -31,7 +31,7 @@ bool spells(const char *given, const char *word) {
   return strcmp(plain_word("an argument", given).chars, word) == 0;
 }
 
-static void list_name(struct text *list, const char *name) {
+void list_name(struct text *list, const char *name) {
   *list = text_of("%s%s%s", list->chars, list->chars[0] ? ", " : "", name);
 }
 
@@ -52,7 +52,7 @@ wf_type parse_type(const char *what, const char *given) {
   die_of_usage("%s is \"%.64s\"; it must be one of %s", what, given, known.chars);
 }
 
-static void add_type(struct type_list *list, wf_type type) {
+void add_type(struct type_list *list, wf_type type) {
   for (size_t i = 0; i < list->count; ++i)
     if (list->types[i] == type)
       return;
@@ -61,17 +61,20 @@ static void add_type(struct type_list *list, wf_type type) {
   list->types[list->count++] = type;
 }
 
-struct type_list parse_types(const char *given) {
+void add_built_in_types(struct type_list *list, const char *word) {
+  if (strcmp(word, "all") != 0)
+    add_type(list, parse_type("--type", word));
+  else
+    for (wf_type type = WF_I8; wf_type_name(type); ++type)
+      add_type(list, type);
+}
+
+struct type_list parse_types(const char *given, void (*add)(struct type_list *list, const char *word)) {
   struct type_list list = {.count = 0};
   struct text words = plain_word("--type", given);
   char *rest = NULL;
-  for (char *word = strtok_r(words.chars, ",", &rest); word; word = strtok_r(NULL, ",", &rest)) {
-    if (strcmp(word, "all") != 0)
-      add_type(&list, parse_type("--type", word));
-    else
-      for (wf_type type = WF_I8; wf_type_name(type); ++type)
-        add_type(&list, type);
-  }
+  for (char *word = strtok_r(words.chars, ",", &rest); word; word = strtok_r(NULL, ",", &rest))
+    add(&list, word);
   if (list.count == 0)
     die_of_usage("--type names no type; give one such as f32, or all");
   return list;

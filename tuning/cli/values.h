@@ -4,11 +4,12 @@
 
 #include "cli/support.h"
 
-enum { MAX_TYPES = 16, MAX_SIZES = 64 };
+enum { MAX_TYPES = 64, MAX_SIZES = 64 };
 
 /* In lower case, without spaces, and with '_' for '-'. `what` names the value in messages. */
 struct text plain_word(const char *what, const char *given);
 bool spells(const char *given, const char *word);
+void list_name(struct text *list, const char *name); /* adds it, after a comma */
 
 struct type_list {
   wf_type types[MAX_TYPES];
@@ -17,7 +18,9 @@ struct type_list {
 
 wf_type find_type(const char *name); /* 0 if there is none */
 wf_type parse_type(const char *what, const char *given);
-struct type_list parse_types(const char *given);
+void add_type(struct type_list *list, wf_type type);
+void add_built_in_types(struct type_list *list, const char *word); /* a name, or "all" */
+struct type_list parse_types(const char *given, void (*add)(struct type_list *list, const char *word));
 wf_op parse_op(const char *given);
 
 struct size {

@@ -9,7 +9,7 @@ enum { STRETCHES = 8, STRETCH_ITEMS = 1024 };
 static size_t checked_bytes(const struct rig *rig) {
   const size_t room = outputs_of(&rig->problem).room * wf_type_size(rig->problem.out_type);
   const size_t end = (size_t)(rig_output(rig) - rig->out) + room + GUARD_BYTES;
-  return rig->problem.in_place ? rig_extent(rig) : end / sizeof(uint64_t) * sizeof(uint64_t);
+  return rig->problem.in_place ? extent_of(&rig->problem) : end / sizeof(uint64_t) * sizeof(uint64_t);
 }
 
 /* The sum of the words, and the sum of their prefix sums, which weighs each by its place. Spoils `out`. */
@@ -83,10 +83,9 @@ static wf_status check_stretches(const struct rig *rig, bool *right) {
 
 wf_status check_witness(struct rig *rig, bool *right) {
   const struct problem *problem = &rig->problem;
-  const wf_type wider =
-      wf_type_size(problem->type) > wf_type_size(problem->out_type) ? problem->type : problem->out_type;
-  struct rival witness = {RIVAL_LIBRARY,
-                          built_in_config(rig->device->info.arch, problem->primitive, wider, 1)};
+  struct rival witness = {RIVAL_LIBRARY, {.struct_size = sizeof witness.config}};
+  if (!has_user_code(problem)) /* which has no built-in kernel, and would need one more compiled */
+    witness.config = built_in_config(rig->device->info.arch, problem->primitive, wider_type(problem), 1);
   witness.config.size_limit = problem->n / 3 + 1;
   witness.config.use_vendor = !depends_on_order(problem);
   TRY(run_afresh(rig, &witness, right));

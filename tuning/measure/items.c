@@ -13,7 +13,14 @@ static struct format format_of(wf_type type) {
   return formats[type];
 }
 
-bool is_float(wf_type type) { return type >= WF_F32; }
+uint64_t scramble(uint64_t index) {
+  uint64_t bits = (index + 1) * UINT64_C(0x9e3779b97f4a7c15);
+  bits = (bits ^ bits >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
+  bits = (bits ^ bits >> 27) * UINT64_C(0x94d049bb133111eb);
+  return bits ^ bits >> 31;
+}
+
+bool is_float(wf_type type) { return type >= WF_F32 && type <= WF_BF16; }
 
 bool is_signed_integer(wf_type type) {
   return type == WF_I8 || type == WF_I16 || type == WF_I32 || type == WF_I64;
@@ -31,6 +38,11 @@ static item wrap(wf_type type, uint64_t value) {
 }
 
 item item_load(wf_type type, const void *bytes) {
+  if (record_of(type)) {
+    item whole = {.bytes = {0}};
+    memcpy(whole.bytes, bytes, wf_type_size(type));
+    return whole;
+  }
   uint64_t bits = 0;
   memcpy(&bits, bytes, wf_type_size(type)); /* every platform is little-endian */
   if (!is_float(type))
@@ -65,6 +77,8 @@ item item_convert(item value, wf_type from, wf_type to) {
 }
 
 item item_identity(wf_type type, wf_op op) {
+  if (record_of(type))
+    return item_load(type, record_of(type)->identity);
   if (is_float(type))
     return (item){.real = op == WF_MIN ? INFINITY : op == WF_MAX ? -INFINITY : (float)(op == WF_PRODUCT)};
   const uint64_t largest = low_bits(UINT64_MAX, bits_of(type) - is_signed_integer(type));
@@ -110,6 +124,10 @@ static uint64_t combine_integers(wf_type type, wf_op op, uint64_t a, uint64_t b)
 }
 
 item item_combine(wf_type type, wf_op op, item a, item b) {
+  if (record_of(type)) {
+    record_of(type)->combine(a.bytes, b.bytes);
+    return a;
+  }
   if (!is_float(type))
     return wrap(type, combine_integers(type, op, a.integer, b.integer));
   /* A double has over twice a float's digits, so rounding twice gives what rounding once would. */
@@ -118,6 +136,8 @@ item item_combine(wf_type type, wf_op op, item a, item b) {
 }
 
 bool item_equals(wf_type type, item a, item b) {
+  if (record_of(type))
+    return memcmp(a.bytes, b.bytes, wf_type_size(type)) == 0;
   return a.integer == b.integer || (is_float(type) && isnan(a.real) && isnan(b.real));
 }
 
@@ -131,7 +151,7 @@ static uint64_t float_bits(wf_type type, wf_op op, uint64_t random) {
          low_bits(random, format.fraction_bits);
 }
 
-void item_make(wf_type type, wf_type out_type, wf_op op, uint64_t random, void *bytes) {
+static void make_number(wf_type type, wf_type out_type, wf_op op, uint64_t random, void *bytes) {
   uint64_t bits = random;
   if (is_float(type))
     bits = float_bits(type, op, random);
@@ -140,4 +160,15 @@ void item_make(wf_type type, wf_type out_type, wf_op op, uint64_t random, void *
   else if (op == WF_PRODUCT) /* 64 even factors would make every product 0 */
     bits |= 1;
   memcpy(bytes, &bits, wf_type_size(type));
+}
+
+void item_make(wf_type type, wf_type out_type, wf_op op, uint64_t random, void *bytes) {
+  const struct record *record = record_of(type);
+  if (!record) {
+    make_number(type, out_type, op, random, bytes);
+    return;
+  }
+  for (size_t at = 0; at < wf_type_size(type); at += wf_type_size(record->field))
+    make_number(record->field, record->field, WF_SUM, scramble(random + at), (char *)bytes + at);
+  record->tame(bytes);
 }

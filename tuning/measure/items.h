@@ -2,14 +2,17 @@
 #ifndef WAVEFOLD_COMMAND_ITEMS_H
 #define WAVEFOLD_COMMAND_ITEMS_H
 
-#include "cli/support.h"
+#include "measure/structs.h"
 
 typedef union {
   uint64_t integer; /* extended by its type's sign */
   double real;
+  unsigned char bytes[64]; /* a struct's */
 } item;
 
-bool is_float(wf_type type);
+uint64_t scramble(uint64_t index); /* SplitMix64, so that every run on every machine has the same input */
+
+bool is_float(wf_type type); /* no struct is */
 bool is_signed_integer(wf_type type);
 
 item item_load(wf_type type, const void *bytes);

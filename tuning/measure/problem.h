@@ -2,13 +2,14 @@
 #ifndef WAVEFOLD_COMMAND_PROBLEM_H
 #define WAVEFOLD_COMMAND_PROBLEM_H
 
-#include "cli/support.h"
+#include "measure/structs.h"
 
 /* Random's values. Zeros are the defaults: uniform ones from one Philox engine. */
 struct stream {
   wf_engine_kind engine;
   wf_distribution_kind distribution;
   uint64_t engines; /* it divides n */
+  double mean;      /* of Poisson values */
 };
 
 struct problem {
@@ -18,11 +19,13 @@ struct problem {
   uint64_t n;
   uint64_t offset; /* items between an aligned address and each array */
   bool variant;    /* the primitive's second form: exclusive, right or partition */
-  bool in_place;
+  bool in_place, is_drawn;
   struct stream stream;
   unsigned percent;       /* of the items that a selection keeps; 0: half */
   uint64_t segment_items; /* 0: a mix of lengths */
   bool unique, as_rows;
+  bool is_ragged; /* segment_items is only the mean length */
+  const struct map *map;
 };
 
 struct problem_list {
@@ -30,8 +33,13 @@ struct problem_list {
   size_t count;
 };
 
-/* A `type` stands for `out_type` too, and no `op` for the primitive's. */
+/* A `type` stands for `out_type` too, and no `op` for the struct's or the primitive's. A map sets all three.
+ */
+struct problem completed_problem(struct problem problem);
 void add_problem(struct problem_list *list, struct problem problem);
+wf_type wider_type(const struct problem *problem);
+bool has_user_code(const struct problem *problem);
+
 uint64_t whole_multiple(uint64_t n, uint64_t of); /* n rounded down, but not to 0 */
 
 struct outputs {
@@ -48,8 +56,8 @@ uint64_t bytes_read_and_written(const struct problem *problem);
 bool depends_on_order(const struct problem *problem);
 
 /* `config` may be NULL. */
-wf_status problem_run(wf_queue *queue, const struct problem *problem, const wf_config *config, const void *in,
-                      void *out);
+wf_status problem_call(wf_queue *queue, const struct problem *problem, const wf_config *config,
+                       bool prepare_only, const void *in, void *out);
 /* Compiles and loads the kernel, and says what the call would use. */
 wf_status problem_prepare(wf_queue *queue, const struct problem *problem, const wf_config *config,
                           wf_call_report *report);

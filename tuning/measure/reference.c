@@ -3,13 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-uint64_t scramble(uint64_t index) {
-  uint64_t bits = (index + 1) * UINT64_C(0x9e3779b97f4a7c15);
-  bits = (bits ^ bits >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
-  bits = (bits ^ bits >> 27) * UINT64_C(0x94d049bb133111eb);
-  return bits ^ bits >> 31;
-}
-
 bool is_kept(unsigned percent, uint64_t index) {
   return index % PERIOD == 0 || scramble(~(index % PERIOD)) % 100 < percent;
 }
@@ -20,8 +13,8 @@ static unsigned changes_of(const struct problem *problem) {
 
 bool reference_serves(const struct reference *reference, const struct problem *problem) {
   return reference->type == problem->type && reference->out_type == problem->out_type &&
-         reference->op == problem->op && reference->offset == problem->offset &&
-         reference->changes == changes_of(problem);
+         reference->op == problem->op && reference->map == problem->map &&
+         reference->offset == problem->offset && reference->changes == changes_of(problem);
 }
 
 static char *input_at(const struct reference *reference, uint64_t index) {
@@ -46,29 +39,57 @@ static void make_runs(struct reference *reference) {
   }
 }
 
+void *make_y(wf_type type) {
+  char *y = allocate(PERIOD, wf_type_size(type));
+  for (size_t i = 0; i < PERIOD; ++i)
+    item_make(type, type, WF_SUM, scramble(PERIOD + i), y + i * wf_type_size(type));
+  return y;
+}
+
 void reference_make(struct reference *reference, const struct problem *problem) {
   reference_release(reference);
   const wf_type type = problem->type;
   const size_t size = wf_type_size(type);
-  *reference = (struct reference){
-      type, problem->out_type, problem->op, problem->offset, changes_of(problem), .pattern = NULL};
+  *reference = (struct reference){type,           problem->out_type, problem->op,
+                                  problem->map,   problem->offset,   changes_of(problem),
+                                  .pattern = NULL};
   reference->pattern = allocate(PERIOD, size);
   reference->totals = allocate((size_t)TREE_LEVELS * PERIOD, sizeof(item));
   reference->is_known = allocate((size_t)TREE_LEVELS * PERIOD, sizeof(bool));
   for (size_t i = 0; i < PERIOD; ++i)
     item_make(type, problem->out_type, problem->op, scramble(i), reference->pattern + i * size);
+  if (map_has(problem->map, MAP_READS_Y))
+    reference->y = make_y(type);
   if (reference->changes)
     make_runs(reference);
 }
 
 void reference_release(struct reference *reference) {
   free(reference->pattern);
+  free(reference->y);
   free(reference->totals);
   free(reference->is_known);
   *reference = (struct reference){0};
 }
 
+/* From what items of the first period give, to what they give from `first` on. */
+static item moved_to(const struct reference *reference, uint64_t first, item value) {
+  if (map_has(reference->map, MAP_ENDS_IN_INDEX)) {
+    const size_t half = wf_type_size(reference->out_type) / 2;
+    uint64_t index = 0;
+    memcpy(&index, value.bytes + half, half);
+    index += first - first % PERIOD;
+    memcpy(value.bytes + half, &index, half);
+  }
+  return value;
+}
+
 item reference_input(const struct reference *reference, uint64_t index) {
+  if (reference->map) {
+    item mapped;
+    reference->map->apply(input_at(reference, index), index % PERIOD, reference->y, mapped.bytes);
+    return moved_to(reference, index, item_load(reference->out_type, mapped.bytes));
+  }
   return item_convert(item_load(reference->type, input_at(reference, index)), reference->type,
                       reference->out_type);
 }
@@ -80,10 +101,10 @@ static item subtree(const struct reference *reference, int level, uint64_t first
   const size_t place = (size_t)level * PERIOD + first % PERIOD;
   if (!reference->is_known[place])
     reference->totals[place] =
-        item_combine(reference->out_type, reference->op, subtree(reference, level - 1, first),
-                     subtree(reference, level - 1, first + (UINT64_C(1) << (level - 1))));
+        item_combine(reference->out_type, reference->op, subtree(reference, level - 1, first % PERIOD),
+                     subtree(reference, level - 1, first % PERIOD + (UINT64_C(1) << (level - 1))));
   reference->is_known[place] = true;
-  return reference->totals[place];
+  return moved_to(reference, first, reference->totals[place]);
 }
 
 item reference_total(const struct reference *reference, uint64_t first, uint64_t count) {

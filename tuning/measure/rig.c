@@ -1,5 +1,6 @@
 #include "measure/rig.h"
 
+#include "measure/linked_twin.h"
 #include "measure/side_arrays.h"
 #include "primitives/primitive.h"
 #include <string.h>
@@ -30,19 +31,18 @@ static void forget_states(void) {
 void rig_close(struct rig *rig) {
   forget_states();
   side_arrays_release(rig->device->queue);
+  linked_twin_release(rig->device->queue);
   free_arrays(rig);
   (void)wf_free(rig->device->queue, rig->digest);
   wf_timer_destroy(rig->timer);
   reference_release(&rig->reference);
 }
 
-static size_t extent_of(const struct problem *problem) {
+size_t extent_of(const struct problem *problem) {
   const size_t in = (problem->offset + problem->n) * wf_type_size(problem->type);
   const size_t out = (problem->offset + outputs_of(problem).room) * wf_type_size(problem->out_type);
   return ((in > out ? in : out) + 2 * GUARD_BYTES + PAGE_BYTES - 1) / PAGE_BYTES * PAGE_BYTES;
 }
-
-size_t rig_extent(const struct rig *rig) { return extent_of(&rig->problem); }
 
 static const char *rig_input(const struct rig *rig) {
   return rig->in + GUARD_BYTES + rig->problem.offset * wf_type_size(rig->problem.type);
@@ -71,6 +71,7 @@ wf_status rig_load(struct rig *rig, const struct problem *problem) {
   const size_t fewest = rig->device->is_cpu ? CPU_LEAST_BYTES : GPU_LEAST_BYTES;
   const size_t needed = extent_of(problem) > fewest ? extent_of(problem) : fewest;
   const bool grows = needed > rig->capacity;
+  forget_states();
   rig->problem = *problem;
   if (grows) {
     free_arrays(rig);
@@ -96,7 +97,9 @@ wf_status rig_run(const struct rig *rig, const struct rival *rival, size_t start
     return wf_copy(rig->device->queue, rig->out + GUARD_BYTES + start, rig->in + GUARD_BYTES + start,
                    input_bytes(problem));
   if (rival->kind == RIVAL_LIBRARY)
-    return problem_run(rig->device->queue, problem, &rival->config, in, out);
+    return problem_call(rig->device->queue, problem, &rival->config, false, in, out);
+  if (rival->kind == RIVAL_LINKED_TWIN)
+    return linked_twin_run(rig->device->queue, problem, in, out);
   if (rival->kind == RIVAL_OWN_PEER)
     return primitive_of(problem->primitive)->run_peer(problem, out);
   plain_loop_for(problem)(in, out, problem->n, problem->variant);
@@ -113,6 +116,13 @@ wf_status rig_find_peer(const struct rig *rig, const wf_config *ours, struct riv
   if (primitive->open_peer) {
     *peer = (struct rival){.kind = RIVAL_OWN_PEER};
     *name = primitive->open_peer(rig->device, &rig->problem);
+    return WF_OK;
+  }
+  bool is_linked = false;
+  TRY(linked_twin_open(rig->device->queue, &rig->problem, &is_linked));
+  if (is_linked) {
+    *peer = (struct rival){.kind = RIVAL_LINKED_TWIN};
+    *name = rig->device->build.vendor;
     return WF_OK;
   }
   *peer = (struct rival){RIVAL_LIBRARY, *ours};

@@ -25,7 +25,7 @@ struct rig {
 
 /* One of the things timed side by side. */
 struct rival {
-  enum { RIVAL_LIBRARY, RIVAL_COPY, RIVAL_LOOP, RIVAL_OWN_PEER } kind;
+  enum { RIVAL_LIBRARY, RIVAL_COPY, RIVAL_LOOP, RIVAL_OWN_PEER, RIVAL_LINKED_TWIN } kind;
   wf_config config; /* the library's */
 };
 
@@ -34,7 +34,7 @@ void rig_close(struct rig *rig);
 wf_status rig_load(struct rig *rig, const struct problem *problem);
 
 /* Bytes from the start of either array to the end of the output's guard. */
-size_t rig_extent(const struct rig *rig);
+size_t extent_of(const struct problem *problem);
 char *rig_output(const struct rig *rig);
 /* Fills `out` with bytes that no call gives, and then with the input if the call is in place. */
 wf_status rig_poison(const struct rig *rig, size_t bytes);

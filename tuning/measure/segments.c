@@ -12,17 +12,22 @@ static const struct mix *the_mix(void) {
   return &mix;
 }
 
+static uint64_t even_start(const struct problem *problem, uint64_t segment) {
+  const uint64_t delay = problem->is_ragged && segment > 0 ? scramble(segment) % problem->segment_items : 0;
+  return segment * problem->segment_items + delay;
+}
+
 uint64_t segment_start(const struct problem *problem, uint64_t segment) {
   const struct mix *own = the_mix();
   const uint64_t start = problem->segment_items
-                             ? segment * problem->segment_items
+                             ? even_start(problem, segment)
                              : segment / own->count * MIX_ITEMS + own->starts[segment % own->count];
   return start < problem->n ? start : problem->n;
 }
 
 uint64_t segment_holding(const struct problem *problem, uint64_t index) {
   if (problem->segment_items)
-    return index / problem->segment_items;
+    return index / problem->segment_items - (index < even_start(problem, index / problem->segment_items));
   const struct mix *own = the_mix();
   uint32_t segment = 0;
   for (uint32_t step = MIX_ITEMS / 2; step > 0; step /= 2)

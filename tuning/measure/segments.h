@@ -1,4 +1,5 @@
-/* How a problem's items are cut into segments or runs: `segment_items` each, or else a mix of lengths, of
+/* How a problem's items are cut into segments or runs: `segment_items` each, or ragged, from 1 to twice
+ * that, or else a mix of lengths, of
  * which a share 1/x are x or longer. None is empty. */
 #ifndef WAVEFOLD_COMMAND_SEGMENTS_H
 #define WAVEFOLD_COMMAND_SEGMENTS_H

@@ -15,6 +15,9 @@ typedef struct side_pattern side_maker(const struct problem *problem);
 /* An input such as flags or keys, made again only when the problem changes. Calls take turns among copies of
  * it, so that none finds it in a cache. */
 wf_status side_input(wf_queue *queue, const struct problem *problem, side_maker *make, const void **array);
+/* The second array, if the problem's map reads one. */
+wf_status side_y(wf_queue *queue, const struct problem *problem, const void **y);
+
 /* Where a call writes the number of its outputs. */
 wf_status side_count(wf_queue *queue, uint64_t **count);
 void side_arrays_release(wf_queue *queue);

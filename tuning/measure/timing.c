@@ -7,7 +7,7 @@
 enum { MAX_BATCH = 256 };
 
 static wf_status run_further_on(struct rig *rig, const struct rival *rival) {
-  const size_t extent = rig_extent(rig);
+  const size_t extent = extent_of(&rig->problem);
   if (rig->cursor + extent > rig->capacity)
     rig->cursor = 0;
   rig->cursor += extent;

@@ -52,6 +52,7 @@ static const struct primitive primitive = {
     .help = "  --right          the adjacent difference to the right\n",
     .is_standard = true,
     .add_standard_forms = add_standard_forms,
+    .draws = 6,
     .axes = {.block_size = AXIS(64, 128, 192, 256, 512, 1024),
              .thread_bytes = AXIS(8, 16, 20, 32, 48, 64, 128),
              .method = AXIS(WF_VECTORIZE, WF_STRIPED, WF_WARP_TRANSPOSE),

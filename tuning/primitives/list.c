@@ -35,8 +35,8 @@ const struct primitive *find_primitive(const char *name) {
 
 plain_loop *plain_loop_for(const struct problem *problem) {
   const struct primitive *primitive = primitive_of(problem->primitive);
-  const bool everyday =
-      problem->op == primitive->op && problem->type == problem->out_type && problem->type <= WF_F64;
+  const bool everyday = problem->op == primitive->op && problem->type == problem->out_type &&
+                        problem->type <= WF_F64 && !problem->map;
   return everyday ? primitive->loops[problem->type] : NULL;
 }
 

@@ -30,6 +30,7 @@ static const struct primitive primitive = {
     .call = call,
     .expected = expected,
     .loops = {[WF_F32] = loop},
+    .draws = 3,
     .axes = {.block_size = AXIS(64, 128, 256, 512, 1024),
              .thread_bytes = AXIS(4, 8, 16, 32, 64),
              .size_limit = AXIS(1 << 27)},

@@ -4,6 +4,7 @@
 #define WAVEFOLD_COMMAND_PRIMITIVE_H
 
 #include "cli/options.h"
+#include "measure/dice.h"
 #include "measure/rig.h"
 
 enum { MAX_SHAPES = 4 }; /* the compiler refuses more */
@@ -51,12 +52,14 @@ struct primitive {
   wf_op op;            /* the default, and the one that is tuned */
   const char *variant; /* the option that picks its second form */
   bool combines;       /* an output depends on many inputs */
-  bool has_no_input;
+  bool has_no_input, only_moves;
   bool has_count; /* it writes the number of its outputs to side_count */
 
-  /* With options->prepare_only, n is 1 and no array is read. */
+  /* With options->prepare_only it reads no array, and must be safe for threads unless it has `forget`. */
   wf_status (*call)(wf_queue *queue, const struct problem *problem, const void *in, void *out,
                     const wf_options *options);
+  /* Its flags or offsets, for a linked twin. */
+  wf_status (*side)(wf_queue *queue, const struct problem *problem, const void **array);
   void (*forget)(void); /* for one whose calls move a state on: the next starts from the beginning */
   struct outputs (*outputs)(const struct problem *problem); /* NULL: one for each input */
   item (*expected)(const struct reference *reference, const struct problem *problem, uint64_t index);
@@ -73,6 +76,8 @@ struct primitive {
   struct text (*json_detail)(const struct problem *problem); /* in place of that, where JSON needs more */
   bool is_standard;                                          /* it is timed when no primitive is named */
   void (*add_standard_forms)(struct problem_list *list, uint64_t bytes);
+  unsigned draws; /* about how many of a hundred drawn calls are its */
+  void (*draw)(struct dice *dice, struct problem *problem); /* what only it has, after the types and size */
 
   /* For `wavefold tune` and `wavefold table generate`. */
   struct axes axes;

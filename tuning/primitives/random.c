@@ -1,4 +1,5 @@
-/* random is timed on floats that take one output each, and tuned on uniform ones from one Philox engine. */
+/* random is timed on floats, Poisson counts and Bernoulli bytes, and tuned on uniform ones from one Philox
+ * engine. */
 #include "cli/values.h"
 #include "primitives/primitive.h"
 #include "primitives/random_peer.h"
@@ -8,10 +9,17 @@
 enum { SEED = 777, MOST_ENGINES = 1 << 24, STRETCH_VALUES = 1024, SET_UPS = 5 };
 enum { MCG_OFFSET = 127 }; /* the most engines fit in MCG31m1's period */
 
+static const wf_distribution_kind distributions[] = {WF_UNIFORM,     WF_GAUSSIAN, WF_LOGNORMAL,
+                                                     WF_EXPONENTIAL, WF_POISSON,  WF_BERNOULLI};
+
+static wf_type type_of(struct stream stream) {
+  return stream.distribution == WF_POISSON ? WF_U32 : stream.distribution == WF_BERNOULLI ? WF_U8 : WF_F32;
+}
+
 static struct stream completed(struct stream given) {
   return (struct stream){given.engine ? given.engine : WF_PHILOX4X32_10,
                          given.distribution ? given.distribution : WF_UNIFORM,
-                         given.engines ? given.engines : 1};
+                         given.engines ? given.engines : 1, given.mean > 0 ? given.mean : 10};
 }
 
 static struct stream parse_stream(const char *engine, const char *distribution, const char *engines) {
@@ -23,20 +31,25 @@ static struct stream parse_stream(const char *engine, const char *distribution, 
     die_of_usage("--engine is \"%.64s\"; it must be philox4x32_10, mrg32k3a, mcg31m1, mcg59, hiprand_xorwow, "
                  "hiprand_philox4x32_10 or hiprand_mrg32k3a",
                  engine);
-  static const wf_distribution_kind of_floats[] = {WF_UNIFORM, WF_GAUSSIAN, WF_LOGNORMAL, WF_EXPONENTIAL};
-  for (size_t i = 0; distribution && i < COUNT(of_floats); ++i)
-    if (spells(distribution, wf_distribution_name(of_floats[i])))
-      stream.distribution = of_floats[i];
+  for (size_t i = 0; distribution && i < COUNT(distributions); ++i)
+    if (spells(distribution, wf_distribution_name(distributions[i])))
+      stream.distribution = distributions[i];
   if (distribution && !stream.distribution)
-    die_of_usage("--distribution is \"%.64s\"; it must be uniform, gaussian, lognormal or exponential",
+    die_of_usage("--distribution is \"%.64s\"; it must be uniform, gaussian, lognormal, exponential, "
+                 "poisson or bernoulli",
                  distribution);
   return completed(stream);
 }
 
+static struct text distribution_text(struct stream stream) {
+  const char *name = wf_distribution_name(stream.distribution);
+  return stream.distribution == WF_POISSON ? text_of("%s of mean %.0f", name, stream.mean)
+                                           : text_of("%s", name);
+}
+
 static struct text stream_text(struct stream stream) {
-  return text_of("%s %s from %s engine%s", wf_engine_name(stream.engine),
-                 wf_distribution_name(stream.distribution), count_text(stream.engines).chars,
-                 stream.engines == 1 ? "" : "s");
+  return text_of("%s %s from %s engine%s", wf_engine_name(stream.engine), distribution_text(stream).chars,
+                 count_text(stream.engines).chars, stream.engines == 1 ? "" : "s");
 }
 
 static bool is_vendors(struct stream stream) { return stream.engine >= WF_HIPRAND_XORWOW; }
@@ -80,7 +93,7 @@ static struct {
   wf_queue *queue;
   wf_engines *engines;
   uint64_t first, count;
-  float values[STRETCH_VALUES];
+  char values[STRETCH_VALUES * sizeof(float)];
 } kept;
 
 static void forget(void) {
@@ -90,9 +103,12 @@ static void forget(void) {
 
 static wf_status generate(wf_engines *engines, const struct problem *problem, void *out, size_t n,
                           const wf_options *options) {
-  return wf_generate(kept.queue, engines,
-                     WF_DISTRIBUTION(.kind = completed(problem->stream).distribution, .b = 1), WF_F32, out, n,
-                     options);
+  const struct stream stream = completed(problem->stream);
+  const double a = stream.distribution == WF_POISSON     ? stream.mean
+                   : stream.distribution == WF_BERNOULLI ? 0.25
+                                                         : 0;
+  return wf_generate(kept.queue, engines, WF_DISTRIBUTION(.kind = stream.distribution, .a = a, .b = a == 0),
+                     problem->type, out, n, options);
 }
 
 static wf_status call(wf_queue *queue, const struct problem *problem, const void *in, void *out,
@@ -105,7 +121,8 @@ static wf_status call(wf_queue *queue, const struct problem *problem, const void
   return generate(kept.engines, problem, out, problem->n / stream.engines, options);
 }
 
-static wf_engines *engine_at(struct stream stream, uint64_t engine, uint64_t place) {
+static wf_engines *engine_at(struct stream stream, uint64_t engine, uint64_t value) {
+  const uint64_t place = stream.distribution == WF_POISSON ? 2 * value : value;
   wf_engines *one = NULL;
   if (is_vendors(stream)) {
     require(
@@ -131,7 +148,7 @@ static void make_stretch(const struct problem *problem, uint64_t index) {
   void *values = NULL;
   require(wf_malloc(kept.queue, sizeof kept.values, &values));
   require(generate(one, problem, values, kept.count, NULL));
-  require(wf_copy(kept.queue, kept.values, values, kept.count * sizeof(float)));
+  require(wf_copy(kept.queue, kept.values, values, kept.count * wf_type_size(problem->type)));
   require(wf_free(kept.queue, values));
   wf_engines_destroy(one);
 }
@@ -140,30 +157,50 @@ static item expected(const struct reference *reference, const struct problem *pr
   (void)reference;
   if (index - kept.first >= kept.count)
     make_stretch(problem, index);
-  return (item){.real = kept.values[index - kept.first]};
+  return item_load(problem->type, kept.values + (index - kept.first) * wf_type_size(problem->type));
 }
 
 static const char help[] =
     "  --engine KIND    random: philox4x32_10 (default), mrg32k3a, mcg31m1, mcg59, hiprand_xorwow...\n"
     "  --engines N      random: how many engines share the items (default 1)\n"
-    "  --distribution D random: uniform (default), gaussian, lognormal or exponential\n";
+    "  --distribution D random: uniform (default), gaussian, lognormal, exponential, poisson or bernoulli\n"
+    "  --mean N         random: of Poisson values (default 10)\n";
 
 static struct {
-  const char *engine, *engines, *distribution;
+  const char *engine, *engines, *distribution, *mean;
   struct stream stream;
 } given;
 
 static void parse(const struct problem *common) {
   if (common)
     given.stream = parse_stream(given.engine, given.distribution, given.engines);
-  else if (given.engine || given.engines || given.distribution)
-    die_of_usage("--engine, --engines and --distribution apply to random alone");
+  else if (given.engine || given.engines || given.distribution || given.mean)
+    die_of_usage("--engine, --engines, --distribution and --mean apply to random alone");
+  if (given.mean && given.stream.distribution != WF_POISSON)
+    die_of_usage("--mean applies to --distribution poisson alone");
+  if (given.mean)
+    given.stream.mean = (double)parse_count("--mean", given.mean, 1, GIB);
 }
 
 static void add_rows(struct problem_list *list, struct problem common) {
   common.stream = given.stream;
+  common.type = type_of(given.stream);
   common.n = whole_multiple(common.n, given.stream.engines);
   add_problem(list, common);
+}
+
+static void draw(struct dice *dice, struct problem *problem) {
+  problem->stream = completed((struct stream){one_in(dice, 4) ? WF_MRG32K3A : WF_PHILOX4X32_10, 0, 0, 0});
+  problem->stream.distribution = ROLL_AMONG(dice, distributions);
+  problem->stream.mean = (double)roll_size(dice, 0, 14);
+  problem->type = problem->out_type = type_of(problem->stream);
+}
+
+/* A heading names the stream of rows that share one. */
+static struct text detail(const struct problem *problem) {
+  const struct stream stream = problem->stream;
+  return problem->is_drawn ? text_of("%s %s", wf_engine_name(stream.engine), distribution_text(stream).chars)
+                           : text_of("%s", "");
 }
 
 static struct text heading(const struct rig *rig) {
@@ -176,6 +213,7 @@ static struct text json_detail(const struct problem *problem) { return stream_te
 static const struct option_spec specs[] = {{"engine", .value = &given.engine},
                                            {"engines", .value = &given.engines},
                                            {"distribution", .value = &given.distribution},
+                                           {"mean", .value = &given.mean},
                                            {NULL}};
 
 static const struct primitive primitive = {
@@ -189,7 +227,10 @@ static const struct primitive primitive = {
     .run_peer = random_peer_run,
     .help = help,
     .options = &(const struct own_options){specs, parse, add_rows, heading},
+    .detail = detail,
     .json_detail = json_detail,
+    .draws = 7,
+    .draw = draw,
     .axes = {.thread_bytes = AXIS(64, 128, 256, 512), .most_items = 128},
     .seeds = {{256, .thread_bytes = 128}, {128, .thread_bytes = 256}},
     .rule = {{128, .thread_bytes = 128}},

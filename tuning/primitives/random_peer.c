@@ -16,6 +16,7 @@ static struct {
   void *library, *generator;
   int (*uniform)(void *generator, float *out, size_t n);
   int (*normal)(void *generator, float *out, size_t n, float mean, float deviation); /* or lognormal */
+  int (*poisson)(void *generator, unsigned *out, size_t n, double mean);
 } peer;
 
 static void *function(const char *name) {
@@ -38,16 +39,20 @@ static int generator_for(wf_engine_kind engine) {
   return engine == WF_HIPRAND_XORWOW ? peer.vendor->xorwow : 0;
 }
 
-/* A run has one stream, so the first generator serves every row. It works on the default device. */
+/* It works on the default device. */
 const char *random_peer_open(const struct device *device, const struct problem *problem) {
   const struct stream stream = problem->stream;
-  if (peer.generator)
-    return peer.vendor->name;
+  if (peer.generator) {
+    int (*destroy)(void *) = function("DestroyGenerator");
+    require_success(destroy(peer.generator));
+    peer.generator = NULL;
+  }
   for (size_t i = 0; i < COUNT(vendors); ++i)
     if (strcmp(device->info.platform, vendors[i].platform) == 0)
       peer.vendor = &vendors[i];
   const int kind = peer.vendor ? generator_for(stream.engine ? stream.engine : WF_PHILOX4X32_10) : 0;
-  if (!kind || stream.distribution == WF_EXPONENTIAL || device->index != 0)
+  if (!kind || stream.distribution == WF_EXPONENTIAL || stream.distribution == WF_BERNOULLI ||
+      device->index != 0)
     return NULL;
   for (size_t i = 0; i < COUNT(peer.vendor->files) && !peer.library; ++i)
     peer.library = dlopen(peer.vendor->files[i], RTLD_NOW);
@@ -59,12 +64,18 @@ const char *random_peer_open(const struct device *device, const struct problem *
   require_success(create(&peer.generator, kind));
   require_success(set_stream(peer.generator, wf_queue_stream(device->queue)));
   peer.uniform = function("GenerateUniform");
+  peer.poisson = function("GeneratePoisson");
+  peer.normal = NULL;
   if (stream.distribution == WF_GAUSSIAN || stream.distribution == WF_LOGNORMAL)
     peer.normal = function(stream.distribution == WF_GAUSSIAN ? "GenerateNormal" : "GenerateLogNormal");
   return peer.vendor->name;
 }
 
 wf_status random_peer_run(const struct problem *problem, void *out) {
+  if (problem->stream.distribution == WF_POISSON) {
+    require_success(peer.poisson(peer.generator, out, problem->n, problem->stream.mean));
+    return WF_OK;
+  }
   /* Their normal values come in whole, aligned pairs. The one value more falls in the guard bytes. */
   float *pairs = (float *)out - (uintptr_t)out / sizeof(float) % 2;
   require_success(peer.normal ? peer.normal(peer.generator, pairs, (problem->n + 1) / 2 * 2, 0, 1)

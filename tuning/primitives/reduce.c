@@ -45,6 +45,7 @@ static const struct primitive primitive = {
     .expected = expected,
     .loops = PLAIN_LOOP_LIST,
     .is_standard = true,
+    .draws = 26,
     .axes = {.block_size = AXIS(64, 128, 256, 512, 1024),
              .thread_bytes = AXIS(16, 32, 64, 128, 256, 512),
              .method = AXIS(WF_VECTORIZE, WF_STRIPED, WF_DIRECT, WF_WARP_TRANSPOSE),

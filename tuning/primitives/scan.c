@@ -58,6 +58,7 @@ static const struct primitive primitive = {
     .help = "  --exclusive      the exclusive scan\n",
     .is_standard = true,
     .add_standard_forms = add_standard_forms,
+    .draws = 22,
     .axes = {.thread_bytes = AXIS(16, 32, 64, 128, 256),
              .method = AXIS(WF_VECTORIZE, WF_WARP_TRANSPOSE, WF_TRANSPOSE),
              .size_limit = AXIS(1 << 27)},

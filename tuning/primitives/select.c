@@ -27,6 +27,10 @@ static struct side_pattern make_flags(const struct problem *problem) {
   return (struct side_pattern){problem->n, flags, PERIOD};
 }
 
+static wf_status side(wf_queue *queue, const struct problem *problem, const void **flags) {
+  return problem->unique ? WF_OK : side_input(queue, problem, make_flags, flags);
+}
+
 static wf_status call(wf_queue *queue, const struct problem *problem, const void *in, void *out,
                       const wf_options *options) {
   uint64_t *count = NULL;
@@ -36,7 +40,7 @@ static wf_status call(wf_queue *queue, const struct problem *problem, const void
   if (options->prepare_only) /* which reads no flag */
     return wf_select(queue, problem->type, in, in, out, problem->n, count, options);
   const void *flags = NULL;
-  TRY(side_input(queue, problem, make_flags, &flags));
+  TRY(side(queue, problem, &flags));
   if (problem->variant)
     return wf_partition(queue, problem->type, in, flags, out, (char *)out + input_bytes(problem), problem->n,
                         count, options);
@@ -91,6 +95,8 @@ static void parse(const struct problem *common) {
 }
 
 static void add_rows(struct problem_list *list, struct problem common) {
+  if (given.unique && record_of(common.type))
+    die_of_usage("--unique needs a built-in type, since these structs have no ==");
   common.unique = given.unique;
   if (!given.keep)
     add_problem(list, common);
@@ -98,6 +104,12 @@ static void add_rows(struct problem_list *list, struct problem common) {
     common.percent = given.percents.sizes[i].amount;
     add_problem(list, common);
   }
+}
+
+static void draw(struct dice *dice, struct problem *problem) {
+  static const unsigned percents[] = {1, 5, 10, 25, 50, 50, 75, 90, 99};
+  problem->percent = ROLL_AMONG(dice, percents);
+  problem->unique = !problem->variant && !record_of(problem->type) && one_in(dice, 3);
 }
 
 static const struct option_spec specs[] = {
@@ -108,12 +120,16 @@ static const struct primitive primitive = {
     .op = WF_SUM,
     .variant = "partition",
     .has_count = true,
+    .only_moves = true,
     .call = call,
+    .side = side,
     .outputs = outputs,
     .expected = expected,
     .help = help,
     .options = &(const struct own_options){specs, parse, .add_rows = add_rows},
     .detail = detail,
+    .draws = 14,
+    .draw = draw,
     .axes = {.block_size = AXIS(128, 256, 512), .thread_bytes = AXIS(32, 64, 128, 256)},
     .seeds = {{256, .thread_bytes = 128}, {256, .thread_bytes = 64}},
     .rule = {{256, .thread_bytes = 64}},

@@ -9,9 +9,11 @@ static struct text name_of(const json_t *row) {
   const char *variant = text_at(row, "variant");
   const char *op = text_at(row, "op");
   struct text name =
-      text_of("%.40s%s%.64s, %.8s", text_at(row, "primitive"), variant[0] ? " " : "", variant, type);
+      text_of("%.40s%s%.64s, %.16s", text_at(row, "primitive"), variant[0] ? " " : "", variant, type);
   if (out_type[0] && strcmp(out_type, type) != 0)
-    name = text_of("%s into %.8s", name.chars, out_type);
+    name = text_of("%s into %.16s", name.chars, out_type);
+  if (text_at(row, "map")[0])
+    name = text_of("%s by %.16s", name.chars, text_at(row, "map"));
   if (op[0])
     name = text_of("%s %.16s", name.chars, op);
   if (json_is_true(json_object_get(row, "in_place")))

@@ -96,7 +96,7 @@ static struct settings parse_settings(int argc, char **argv) {
                                       {"fresh", .flag = &settings.fresh},
                                       {NULL}};
   settings.primitives = parse_primitives(parse_options(argc, argv, specs, help));
-  settings.types = types_to_study(parse_types(given.type));
+  settings.types = types_to_study(parse_types(given.type, add_built_in_types));
   if (given.size)
     settings.sizes = parse_sizes(given.size);
   settings.budget = given.budget          ? parse_duration("--budget", given.budget)
