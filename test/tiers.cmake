@@ -4,9 +4,10 @@
 set(kernel_rows "*/Kernel.*:*Rounds/*Property.*")
 set(full_rows "Full*")
 set(slow_cases "ParallelFor.VisitsMoreThanTwoToThe32ItemsOnce:All/UserTypes.OfSixtyFourBytes/table")
+string(APPEND slow_cases ":StructTiles/1.Segmented*:StructTiles/2.*")
 if(WAVEFOLD_SANITIZE) # These spend their time in the compiler, and the gate runs them without a sanitizer.
   string(APPEND full_rows ":Types/Kernel.*:Methods/Kernel.*:Rounds/Property.*")
-  string(APPEND slow_cases ":Conversions/Kernel.*:*/UserTypes.*:*/Conversion.*:Floats/Answer.*:*/RandomLaws.*"
+  string(APPEND slow_cases ":Conversions/Kernel.*:*/UserTypes.*:StructTiles*:*/Conversion.*:Floats/Answer.*:*/RandomLaws.*"
          ":RandomValues.*:*/RandomLaunch.*:CachedCode*:EverydayCode.*:Order.*Large*")
 endif()
 

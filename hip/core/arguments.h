@@ -10,6 +10,8 @@ enum {
   WFI_MIN_SLOT_WORDS = 4,
   WFI_MAX_PIPELINE_DEPTH = 6,
   WFI_MAX_TILE_INDEX_BITS = 48,
+  /* Of a lambda that starts early. That gains a microsecond, and costs each of its small blocks a little. */
+  WFI_MOST_EARLY_ITEMS = 1 << 20,
 };
 
 /* What every primitive's launch gets. It works on tiles [first_tile, first_tile + launch_tiles). */

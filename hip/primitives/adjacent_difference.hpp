@@ -102,9 +102,8 @@ WF_DEVICE void difference_shared_tile(const wfi_adjacent_difference_arguments &a
     WF_UNROLL
     for (int row = rows - 1; row >= 0; --row) {
       // The last lane serves the first, from the row before.
-      const T offered = lane != Block::lanes - 1 ? item(row, run - 1)
-                        : row > 0                ? item(row - 1, run - 1)
-                                                 : before_wave;
+      const T offered =
+          pick(lane != Block::lanes - 1, item(row, run - 1), row > 0 ? item(row - 1, run - 1) : before_wave);
       const T before_run =
           wave::select(offered, away((lane + Block::lanes - 1) % Block::lanes, Block::lanes));
       WF_UNROLL

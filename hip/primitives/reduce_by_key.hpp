@@ -1,7 +1,7 @@
 // A segmented reduction, whose offsets and their number an earlier selection left on the device.
 #pragma once
 #include "reduce_by_key_arguments.h"
-#include "segments.hpp"
+#include "segmented_reduce.hpp"
 
 namespace wf::detail {
 
@@ -33,7 +33,8 @@ template <class Block> WF_DEVICE void plan_runs(const wfi_by_key_arguments &argu
   start_early<Block>(span, 0);
   const u64 i = (span.first_tile + block_index()) * Block::size + Block::thread();
   if (i <= span.tiles)
-    arguments.runs.cuts[i] = cut_before<Block>(i, {arguments.runs.segments, runs_with_room(arguments)});
+    arguments.runs.cuts[i] = cut_before(i, span.tiles, log2_of<Block::tile_items>,
+                                        {arguments.runs.segments, runs_with_room(arguments)});
   if (i == 0)
     *arguments.count = *arguments.edges - 1;
 }
@@ -55,7 +56,9 @@ template <class Block, class Source, class Sink, class Op, class Arguments>
 WF_DEVICE void reduce_by_key(const Arguments &arguments) {
   if (arguments.runs.phase != WFI_TILES)
     return plan_runs<Block>(arguments);
-  segmented<Block, Source, Sink, Op, true>(arguments.runs, source_of<Source>(arguments));
+  const Source source = source_of<Source>(arguments);
+  start_early<Block>(arguments.runs.span, 1, source);
+  reduce_segments<Block, Source, Sink, Op>(arguments.runs, source);
   const u64 places = reinterpret_cast<u64>(arguments.keys) | reinterpret_cast<u64>(arguments.keys_out);
   if (arguments.keys_out)
     (places | arguments.key_bytes) % sizeof(u32) == 0 ? copy_first_keys<Block, u32>(arguments)

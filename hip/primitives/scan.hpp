@@ -142,7 +142,7 @@ WF_DEVICE void pipelined_scan(const Arguments &arguments) {
 
     T fresh_total = Op::identity();
     if (fresh < count) {
-      io::park(loads, buffer(stage));
+      io::park(source, tile_of(fresh), loads, buffer(stage));
       if (next < count)
         io::fetch(source, tile_of(next), loads);
     }
@@ -150,7 +150,8 @@ WF_DEVICE void pipelined_scan(const Arguments &arguments) {
     if (publishes) {
       T values[Block::items];
       io::template unpark<blocked<Block>>(buffer(stage), values); // which takes the fewest shuffles
-      fresh_total = block_reduce<Block>(wave_total<Block, blocked<Block>>(values, Op{}), Op{}, fresh_totals);
+      fresh_total = Block::wave::reduce(reduce_run<Block::items>(values, Op{}), Op{});
+      fresh_total = block_reduce<Block>(fresh_total, Op{}, fresh_totals);
       totals.publish_tile(span.first_tile + fresh, fresh_total);
     }
     if (draws)

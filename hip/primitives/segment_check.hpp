@@ -1,5 +1,5 @@
-// The first launch of a segmented call, which reads every offset once. Offsets that fell would make tiles
-// overlap, and wait for totals that never come, so the later launches end before the first bad segment.
+// Every offset is checked before any tile trusts it. Offsets that fell would make tiles overlap, and wait for
+// totals that never come, so a call ends before its first bad segment.
 #pragma once
 #include "core/operators.hpp"
 #include "grid/report.hpp"
@@ -8,59 +8,110 @@
 
 namespace wf::detail {
 
-// How many segments are left out. It lies after the ticket's counter, and the last launch clears it again.
-WF_DEVICE u64 *segments_left_out(const wfi_segmented_arguments &arguments) {
-  return reinterpret_cast<u64 *>(arguments.slots.counters) + 1;
+template <class Offset> class offset_check {
+public:
+  WF_DEVICE explicit offset_check(const wfi_segmented_arguments &arguments)
+      : offsets(static_cast<const Offset *>(arguments.segments.offsets)), least(arguments.segments.base) {
+    // A negative offset is among the large ones, which a signed type must not reach.
+    const u64 largest = static_cast<Offset>(~Offset{0}) >> arguments.segments.is_signed,
+              end = arguments.span.n + least;
+    most = static_cast<i64>(end - largest) < 0 || sizeof(Offset) == 8 ? end : largest;
+  }
+
+  // Whether any of this work-item's share of `count` segments is bad. `visit` sees the good ones' lengths.
+  template <class Block, class Visit> WF_DEVICE bool has_bad(u64 from, u32 count, Visit visit) const {
+    bool found = false;
+    WF_NO_UNROLL
+    for (u32 first = Block::thread(); first < count; first += WFI_CHECK_BATCH * Block::size) {
+      Offset starts[WFI_CHECK_BATCH] = {}, ends[WFI_CHECK_BATCH] = {};
+      WF_UNROLL
+      for (u32 i = 0; i < WFI_CHECK_BATCH; ++i) {
+        if (offsets && first + i * Block::size < count) {
+          starts[i] = offsets[from + first + i * Block::size];
+          ends[i] = offsets[from + first + i * Block::size + 1];
+        }
+      }
+      WF_UNROLL
+      for (u32 i = 0; i < WFI_CHECK_BATCH; ++i) {
+        if (first + i * Block::size < count) {
+          const bool bad = offsets && is_bad(starts[i], ends[i]);
+          found |= bad;
+          if (!bad)
+            visit(from + first + i * Block::size, ends[i] - starts[i]);
+        }
+      }
+    }
+    return found;
+  }
+
+  WF_DEVICE bool is_bad_segment(u64 segment) const {
+    return offsets && is_bad(offsets[segment], offsets[segment + 1]);
+  }
+
+  // There must be a bad segment at `from` or later.
+  WF_DEVICE u64 first_bad(u64 from) const {
+    WF_NO_UNROLL
+    while (!is_bad_segment(from))
+      ++from;
+    return from;
+  }
+
+  WF_DEVICE void tell_of(u64 segment, const wfi_segmented_arguments &arguments) const {
+    const Offset bad = offsets[segment + !is_outside(offsets[segment])];
+    const bool is_signed = arguments.segments.is_signed;
+    report(arguments.reporter,
+           is_signed && sizeof(Offset) == 4 ? static_cast<u64>(static_cast<i32>(bad)) : bad, is_signed);
+  }
+
+private:
+  const Offset *offsets; // or null, for rows
+  Offset least, most;
+
+  WF_DEVICE bool is_outside(Offset offset) const { return (offset < least) | (offset > most); }
+  WF_DEVICE bool is_bad(Offset start, Offset end) const {
+    return is_outside(start) | (end < start) | (end > most);
+  }
+};
+
+template <class Use> WF_DEVICE auto with_offset_check(const wfi_segmented_arguments &arguments, Use use) {
+  return arguments.segments.is_wide ? use(offset_check<u64>(arguments)) : use(offset_check<u32>(arguments));
 }
 
-// Takes a tile's worth of segments. A reduction's empty ones get init here, since no tile has them.
-template <class Block, class Sink, class Op, bool Reduces, class Offset>
-WF_DEVICE void check_offsets(const wfi_segmented_arguments &arguments) {
-  using Out = typename Sink::item;
-  constexpr u32 batch = Block::items < 8 ? Block::items : 8;
-  const wfi_segment_list &list = arguments.segments;
-  const tile own = tile_at<Block>(arguments.span.first_tile + block_index(), list.count);
-  const auto *offsets = static_cast<const Offset *>(list.offsets);
-  // A negative offset is among the large ones, which a signed type must not reach.
-  const u64 largest = static_cast<Offset>(~Offset{0}) >> list.is_signed, end = arguments.span.n + list.base;
-  const Offset most = static_cast<i64>(end - largest) < 0 || sizeof(Offset) == 8 ? end : largest;
+// As has_bad.
+template <class Block, class Visit>
+WF_DEVICE bool check_segments(const wfi_segmented_arguments &arguments, u64 from, u32 count, Visit visit) {
+  return with_offset_check(
+      arguments, [&](const auto &check) { return check.template has_bad<Block>(from, count, visit); });
+}
 
-  WF_NO_UNROLL
-  for (u32 first = Block::thread(); first < own.count; first += batch * Block::size) {
-    Offset starts[batch] = {}, ends[batch] = {};
-    WF_UNROLL
-    for (u32 i = 0; i < batch; ++i) {
-      if (offsets && first + i * Block::size < own.count) {
-        starts[i] = offsets[own.first + first + i * Block::size];
-        ends[i] = offsets[own.first + first + i * Block::size + 1];
-      }
-    }
-    u32 bad_turn = batch;
-    Offset bad = 0;
-    // With the step in its condition, LLVM 19 makes three loops of this for AMD, and loses the bad lanes.
-    WF_UNROLL
-    for (u32 left = batch; left > 0; --left) {
-      const u32 i = left - 1;
-      if (first + i * Block::size >= own.count)
-        continue;
-      const bool starts_outside = starts[i] < list.base || starts[i] > most;
-      if (offsets && (starts_outside || ends[i] < starts[i] || ends[i] > most)) {
-        bad_turn = i;
-        bad = starts_outside ? starts[i] : ends[i];
-      } else if (Reduces && starts[i] == ends[i]) {
-        Sink(arguments.span.out)
-            .put(own.first + first + i * Block::size, convert<Out>(initial_value<Out, Op>(arguments.init)));
-      }
-    }
-    if (bad_turn < batch) {
-      const u64 left_out = list.count - (own.first + first + bad_turn * Block::size);
-      if (load_relaxed(segments_left_out(arguments)) < left_out) { // so that few cross the bus to the host
-        raise_to(segments_left_out(arguments), left_out);
-        const bool extends = list.is_signed && sizeof(Offset) == 4;
-        report(arguments.reporter, extends ? static_cast<u64>(static_cast<i32>(bad)) : bad, list.is_signed);
-      }
-    }
-  }
+// No tile has an empty segment, so it gets its reduction as it is checked.
+template <class Sink, class Op>
+WF_DEVICE void fill_if_empty(const wfi_segmented_arguments &arguments, u64 segment, u64 items) {
+  using Out = typename Sink::item;
+  if (items == 0)
+    Sink(arguments.span.out).put(segment, convert<Out>(initial_value<Out, Op>(arguments.init)));
+}
+
+// How many segments lie before the first bad one, which is at `from` or later.
+WF_DEVICE u64 good_segments(const wfi_segmented_arguments &arguments, u64 from, bool reports) {
+  return with_offset_check(arguments, [&](const auto &check) {
+    const u64 bad = check.first_bad(from);
+    if (reports)
+      check.tell_of(bad, arguments);
+    return bad;
+  });
+}
+
+// The earliest block of a first launch that found a bad segment. Under the call's tag, which only rises, the
+// word needs no clearing.
+WF_DEVICE void note_bad_block(const wfi_segmented_arguments &arguments, u32 block) {
+  raise_to(arguments.bad_block, u64{arguments.slots.tag} << 32 | ~block);
+}
+
+WF_DEVICE bool has_bad_block(const wfi_segmented_arguments &arguments, u32 &block) {
+  const u64 word = arguments.bad_block ? load_relaxed(arguments.bad_block) : 0;
+  block = ~static_cast<u32>(word);
+  return word >> 32 == arguments.slots.tag;
 }
 
 } // namespace wf::detail

@@ -28,62 +28,95 @@ public:
     return (list.is_wide ? wide()[segment] : narrow()[segment]) - list.base;
   }
 
-  // The segment that holds an item, if one does.
-  WF_DEVICE u64 holding(u64 item) const {
+  // The segment that holds an item, in steps that double from a guess, and then halve. Each waits for the
+  // one before, and a good guess saves most of them. Bad offsets give some segment.
+  WF_DEVICE u64 holding(u64 item, u64 guess) const {
     if (!list.offsets)
       return item / list.row_items;
-    u64 segment = 0;
+    u64 low = guess < count ? guess : count - 1, among = 1;
     WF_NO_UNROLL
-    for (u64 among = count; among > 1; among -= among / 2)
-      if (start(segment + among / 2) <= item)
-        segment += among / 2;
-    return segment;
+    for (u64 step = 1; low > 0 && start(low) > item; step *= 2) {
+      among = step < low ? step : low;
+      low -= among;
+    }
+    WF_NO_UNROLL
+    while (low + among < count && start(low + among) <= item) {
+      low += among;
+      among = 2 * among < count - low ? 2 * among : count - low;
+    }
+    WF_NO_UNROLL
+    for (; among > 1; among -= among / 2)
+      if (start(low + among / 2) <= item)
+        low += among / 2;
+    return low;
   }
 
 private:
   const wfi_segment_list &list;
+
   WF_DEVICE const u64 *wide() const { return static_cast<const u64 *>(list.offsets); }
   WF_DEVICE const u32 *narrow() const { return static_cast<const u32 *>(list.offsets); }
 };
 
-template <class Block> WF_DEVICE wfi_cut cut_before(u64 tile, const segment_list &segments) {
+// A tile has 2^`bits` items.
+WF_DEVICE wfi_cut cut_before(u64 tile, u64 tiles, u32 bits, const segment_list &segments) {
+  const u32 width = 1U << bits;
   if (segments.count == 0)
     return {};
-  const u64 covered = segments.start(segments.count);
-  const u64 first = segments.start(0);
-  const u64 item = tile * Block::tile_items < first ? first : tile * Block::tile_items;
-  if (item >= covered)
-    return {covered, covered > 0 ? segments.holding(covered - 1) : 0, 0};
-  const u64 segment = segments.holding(item);
-  const u64 start = segments.start(segment);
-  const u64 end = segments.start(segment + 1);
-  const u64 chunk = (item - start + Block::tile_items - 1) / Block::tile_items;
-  const u64 chunk_start = start + chunk * Block::tile_items;
-  return chunk_start < end ? wfi_cut{chunk_start, segment, chunk} : wfi_cut{end, segment, 0};
+  const u64 first = segments.start(0), covered = segments.start(segments.count);
+  const u64 item = tile * width < covered ? tile * width : covered;
+  if (item <= first)
+    return {first, 0, 0, 0};
+  const u64 segment = segments.holding(item - 1, (segments.count << 16) / tiles * tile >> 16);
+  const u64 start = segments.start(segment), end = segments.start(segment + 1);
+  const u64 chunk = (item - start + width - 1) >> bits, chunks = (end - start + width - 1) >> bits;
+  return chunk < chunks ? wfi_cut{start + chunk * width, segment, chunk, chunks}
+                        : wfi_cut{end, segment, 0, 0};
 }
 
-// The chunks between two cuts. Positions count from the first item, so an offset's low word is enough.
+// Neighbouring chunks of one tile. Positions count from their first item, so an offset's low word is enough.
 class chunk_range {
 public:
-  const wfi_cut own, next;
+  u64 first_item, first_segment, last_segment; // which may have no items here
+  u32 items;
 
   WF_DEVICE chunk_range(const wfi_segment_list &list, const wfi_cut &own, const wfi_cut &next)
-      : own(own), next(next), words(static_cast<const u32 *>(list.offsets)), is_wide(list.is_wide),
+      : first_item(own.item), first_segment(own.segment), last_segment(next.segment),
+        items(next.item - own.item), words(static_cast<const u32 *>(list.offsets)), is_wide(list.is_wide),
         row_items(list.row_items), origin(own.item + (words ? list.base : 0)) {}
 
-  WF_DEVICE u32 items() const { return next.item - own.item; }
-  WF_DEVICE u32 start(u64 segment) const { return segment == own.segment ? 0 : position_of(segment); }
-  WF_DEVICE u32 end(u64 segment) const {
-    return segment == next.segment ? items() : position_of(segment + 1);
-  }
+  WF_DEVICE u32 start(u64 segment) const { return segment == first_segment ? 0 : position_of(segment); }
+  WF_DEVICE u32 end(u64 segment) const { return segment == last_segment ? items : position_of(segment + 1); }
 
   WF_DEVICE u64 segment_at(u32 position) const {
-    u64 segment = own.segment;
+    u64 segment = first_segment;
     WF_NO_UNROLL
-    for (u64 among = next.segment - own.segment + 1; among > 1; among -= among / 2)
+    for (u64 among = last_segment - first_segment + 1; among > 1; among -= among / 2)
       if (position_of(segment + among / 2) <= position)
         segment += among / 2;
     return segment;
+  }
+
+  // Takes the chunks from this segment on out of the range.
+  WF_DEVICE chunk_range take_from(u64 segment) {
+    const u32 position = start(segment);
+    chunk_range taken = *this;
+    taken.first_item += position;
+    taken.first_segment = segment;
+    taken.items -= position;
+    taken.origin += position;
+    items = position;
+    if (position > 0)
+      last_segment = position_of(segment - 1) < position || segment - 1 == first_segment
+                         ? segment - 1
+                         : segment_at(position - 1);
+    return taken;
+  }
+
+  WF_DEVICE void prefetch_offsets() const {
+    const u64 count = last_segment - first_segment;
+    if (words && count >> 16 == 0)
+      prefetch(words + (first_segment << is_wide), static_cast<u32>(count) * sizeof(u32) << is_wide);
   }
 
 private:
@@ -94,14 +127,5 @@ private:
     return (words ? words[segment << is_wide] : static_cast<u32>(segment) * row_items) - origin;
   }
 };
-
-// Where a tile's last chunk starts if that is whole, and otherwise where the tile ends.
-template <class Block> WF_DEVICE wfi_cut cut_before_whole_chunk(const chunk_range &tile) {
-  if (tile.next.chunk != 0)
-    return {tile.next.item - Block::tile_items, tile.next.segment, tile.next.chunk - 1};
-  const bool is_alone = tile.items() == Block::tile_items && tile.end(tile.own.segment) == Block::tile_items;
-  return {is_alone ? tile.own.item : tile.next.item, is_alone ? tile.own.segment : tile.next.segment,
-          is_alone ? tile.own.chunk : 0};
-}
 
 } // namespace wf::detail

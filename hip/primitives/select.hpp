@@ -46,15 +46,18 @@ WF_DEVICE u32 rank_runs(const marks<Block::items> &kept, u32 *ranks, wave_values
 
 // Leaves out what is past the capacity. Starts from a 128-byte line, so that each wave stores whole lines.
 template <class Block, class Sink, class Item>
-WF_DEVICE void store_packed(const Sink &sink, u64 first, u64 capacity, const Item *packed, int count) {
+WF_DEVICE void store_packed(const Sink &sink, u64 first, u64 capacity, const in_pieces<Item> *packed,
+                            int count) {
+  using Unit = unit_of<Item>;
   const i64 left_out = static_cast<i64>(first + count - capacity);
   if (left_out > 0)
     count = left_out >> 31 ? 0 : count - static_cast<int>(left_out);
-  const Sink to = sink.from(first);
-  const int skew = Block::size > 1 ? to.template skew<128 / sizeof(Item)>() : 0;
-  for (int i = static_cast<int>(Block::thread()) - skew; i < count; i += Block::size)
+  const auto to = sink.from(first).template as<Unit>();
+  const int units = count * static_cast<int>(sizeof(Item) / sizeof(Unit));
+  const int skew = Block::size > 1 ? to.template skew<128 / sizeof(Unit)>() : 0;
+  for (int i = static_cast<int>(Block::thread()) - skew; i < units; i += Block::size)
     if (i >= 0)
-      to.template store<1>(i, packed + i);
+      to.template store<1>(i, reinterpret_cast<const Unit *>(packed) + i);
 }
 
 template <class Block, class Source, class Sink, class Rule, class Arguments>
@@ -93,13 +96,15 @@ WF_DEVICE void select(const Arguments &arguments) {
   const bool has_successor = index + 1 < span.tiles;
   if (has_successor && !in_place)
     totals.publish_tile(index, kept_here);
-  Item *packed = static_cast<Item *>(dynamic_shared_memory());
+  const int others =
+      arguments.rest ? static_cast<int>(afresh(tile.count - held::start())) : 0; // that it packs too
+  auto *packed = static_cast<in_pieces<Item> *>(dynamic_shared_memory());
   WF_UNROLL
   for (int slot = 0; slot < Block::items; ++slot) {
     u32 &rank = ranks[slot / held::run];
     const u32 position = held::start() + held::offset(slot);
-    if (kept[slot] || arguments.rest)
-      packed[kept[slot] ? rank : kept_here + position - rank] = convert<Item>(values[slot]);
+    if (kept[slot] || held::offset(slot) < others)
+      packed[kept[slot] ? rank : kept_here + position - rank].set(convert<Item>(values[slot]));
     rank += kept[slot];
   }
   if (has_successor && in_place) {

@@ -5,14 +5,14 @@
 // runs by cell and tails by segment: neither many short segments nor a few long ones leave them idle.
 #pragma once
 #include "segment_plan.hpp"
+#include "tile/block_reduce.hpp"
 #include "tile/source.hpp"
 
 namespace wf::detail {
 
 struct item_run {
-  u32 start = 0, count = 0; // of items
-  u32 index = 0;            // how many runs of its chunk lie before it
-  u64 segment = 0;
+  u32 start, count; // of items
+  u32 index;        // how many runs of its chunk lie before it
 };
 
 template <class Block, class Out, class Op> class short_segments {
@@ -21,98 +21,107 @@ template <class Block, class Out, class Op> class short_segments {
       wfi_lay_out_runs(Block::size, Block::items, sizeof(T), sizeof(Out));
 
 public:
-  static constexpr u32 length = layout.length;
+  static constexpr u32 length = layout.length, capacity = layout.cells * length;
 
   WF_DEVICE short_segments(const chunk_range &chunks, void *memory)
-      : chunks(chunks), nodes(static_cast<T *>(memory)),
-        items(reinterpret_cast<Out *>(static_cast<u8 *>(memory) + node_bytes)) {}
+      : chunks(chunks), memory(static_cast<u8 *>(memory)) {}
 
-  template <class Source> WF_DEVICE void load(const Source &source) {
-    WF_NO_UNROLL
-    for (u32 round = 0; round < chunks.items(); round += Block::size * length) {
-      const u32 first = round + Block::thread();
-      const int left = static_cast<int>(chunks.items() - first);
-      typename Source::item loaded[length] = {};
-      WF_UNROLL
-      for (u32 i = 0; i < length; ++i)
-        if (static_cast<int>(i * Block::size) < left)
-          pack<typename Source::item, 1>::split(
-              source.template load<1>(chunks.own.item + first, i * Block::size), loaded + i);
-      WF_UNROLL
-      for (u32 i = 0; i < length; ++i)
-        striped(first, i) = convert<Out>(loaded[i]);
+  template <class Source> WF_DEVICE void load(const Source &source) const {
+    for (u32 level = Block::thread(); level < WFI_RUN_LEVELS; level += Block::size)
+      has_level(level) = false;
+    if constexpr (same<Source, array_source<Out>>) {
+      const auto *units = reinterpret_cast<const Unit *>(source.in + chunks.first_item);
+      stage<Unit, true>([&](u32 first, u32 offset) { return load_one(units + first + offset); },
+                        [](Unit unit, u32) { return unit; });
+    } else {
+      using Stored = typename Source::stored;
+      stage<Out, false>(
+          [&](u32 first, u32 offset) {
+            return source.has_array() ? load_one(source.in + chunks.first_item + first + offset) : Stored{};
+          },
+          [&](const Stored &stored, u32 position) {
+            return convert<Out>(source.make(stored, chunks.first_item + position));
+          });
     }
     Block::barrier();
   }
 
   template <class Sink> WF_DEVICE void store(const Sink &sink) const {
     Block::barrier();
-    WF_NO_UNROLL
-    for (u32 round = 0; round < chunks.items(); round += Block::size * length) {
-      const u32 first = round + Block::thread();
-      const int left = static_cast<int>(chunks.items() - first);
-      const Sink to = sink.from(chunks.own.item + first);
+    constexpr u32 batch = batch_of<Unit, Unit>;
+    in_batches<Unit, batch>([&](u32 first, int left) {
+      left = static_cast<int>(afresh(left)); // keeping the loads' comparisons would spill
+      const auto to = sink.from(chunks.first_item).template as<Unit>().from(first);
       WF_UNROLL
-      for (u32 i = 0; i < length; ++i)
+      for (u32 i = 0; i < batch; ++i)
         if (static_cast<int>(i * Block::size) < left)
-          to.template store<1>(i * Block::size, &striped(first, i));
-    }
+          to.template store<1>(i * Block::size, striped<Unit>(first, i));
+    });
   }
 
   // Every work-item has a turn in each round, with a run of no items if it has none, and must `join` it.
   template <class Visit> WF_DEVICE void for_each_run(Visit visit) const {
     WF_NO_UNROLL
-    for (u32 first_cell = 0; first_cell < chunks.items() / length; first_cell += Block::size)
+    for (u32 first_cell = 0; first_cell < chunks.items / length; first_cell += Block::size) {
+      if (first_cell > 0)
+        Block::barrier(); // all have seen where the last round's levels end
       visit(run_in(first_cell + Block::thread()));
-  }
-
-  // Enters a run in its tree. `take` sees the subtrees left of it, the smallest first.
-  template <class Take> WF_DEVICE void join(const item_run &run, T total, Take take) {
-    const u32 cell = run.start / length;
-    if (run.count > 0)
-      nodes[cell] = total;
-    WF_UNROLL
-    for (u32 span = 1; span < runs_a_chunk; span *= 2) {
-      Block::barrier();
-      if (run.index & span) {
-        const u32 since_left = run.index & (span - 1);
-        const T left = nodes[cell - since_left - 1];
-        take(left);
-        if (since_left == span - 1)
-          nodes[cell] = total = Op{}(left, total);
-      }
     }
   }
 
-  // After the runs, for each chunk that is not empty. Its tail may be. Where nearly all segments are empty,
-  // it is quicker to ask of each item whether it starts one.
-  template <class Visit> WF_DEVICE void for_each_tail(Visit visit) const {
+  // Enters a run in its tree, whose nodes then have the largest whole subtree that ends with their run.
+  // `take` sees the subtrees left of it, the smallest first. It ends with a block barrier.
+  template <class Take> WF_DEVICE void join(const item_run &run, T total, Take take) const {
+    const u32 cell = run.start / length;
+    if (run.count > 0)
+      node(cell).set(total);
+    if (run.index > 0 && (run.index & (run.index - 1)) == 0)
+      has_level(31 - leading_zeros(run.index)) = true;
     Block::barrier();
-    const u64 segments = chunks.next.segment - chunks.own.segment + 1;
+    WF_UNROLL
+    for (u32 level = 0; level < log2_of<Block::tile_items / length>; ++level) {
+      if (!has_level(level))
+        break;
+      const u32 span = 1U << level, since_left = run.index & (span - 1);
+      if (run.index & span) {
+        const T left = node(cell - since_left - 1).get();
+        take(left);
+        if (since_left == span - 1)
+          node(cell).set(total = Op{}(left, total));
+      }
+      Block::barrier();
+    }
+  }
+
+  // After the runs, for each chunk that is not empty, with its segment. Its tail may be empty. Where nearly
+  // all segments are, it is quicker to ask of each item whether it starts one.
+  template <class Visit> WF_DEVICE void for_each_tail(Visit visit) const {
+    const u64 segments = chunks.last_segment - chunks.first_segment + 1;
     const bool by_item = segments >> 32 != 0 || static_cast<u32>(segments) > 8 * Block::tile_items;
-    const u32 turns = by_item ? chunks.items() : static_cast<u32>(segments);
+    const u32 turns = by_item ? chunks.items : static_cast<u32>(segments);
     WF_NO_UNROLL
     for (u32 turn = Block::thread(); turn < turns; turn += Block::size) {
-      const u64 segment = by_item ? chunks.segment_at(turn) : chunks.own.segment + turn;
+      const u64 segment = by_item ? chunks.segment_at(turn) : chunks.first_segment + turn;
       const u32 end = chunks.end(segment);
       const u32 count = end - chunks.start(segment);
       if (count > 0 && (!by_item || end - count == turn))
-        visit(item_run{end - count % length, count % length, count / length, segment});
+        visit(item_run{end - count % length, count % length, count / length}, segment);
     }
   }
 
-  template <class Take> WF_DEVICE void subtrees_left_of(const item_run &tail, Take take) const {
-    const u32 first_cell = tail.start / length - tail.index;
+  // In its chunk, the smallest first.
+  template <class Take> WF_DEVICE void subtrees_left_of(const item_run &run, Take take) const {
+    const u32 first_cell = run.start / length - run.index;
     WF_NO_UNROLL
-    for (u32 count = tail.index; count > 0; count &= count - 1)
-      take(nodes[first_cell + count - 1]);
+    for (u32 count = run.index; count > 0; count &= count - 1)
+      take(node(first_cell + count - 1).get());
   }
 
   // Pads with the identity.
   WF_DEVICE void read(u32 start, u32 count, T *values) const {
     WF_UNROLL
     for (u32 i = 0; i < length; ++i)
-      values[i] = i < count ? convert<T>(in_run(start, i)) : Op::identity();
+      values[i] = i < count ? convert<T>(in_run(start, i).get()) : Op::identity();
   }
 
   WF_DEVICE void write(u32 start, u32 count, const T *values) const {
@@ -120,39 +129,97 @@ public:
     WF_UNROLL
     for (u32 i = 0; i < length; ++i)
       if (i < count)
-        in_run(start, i) = convert<Out>(values[i]);
+        in_run(start, i).set(convert<Out>(values[i]));
+  }
+
+  WF_DEVICE T total_of(u32 start, u32 count) const {
+    T values[length];
+    read(start, count, values);
+    return reduce_run<length>(values, Op{});
   }
 
 private:
-  static constexpr u32 runs_a_chunk = Block::tile_items / length;
-  static constexpr u32 node_bytes = layout.items_at, spare = layout.spare;
-  const chunk_range &chunks;
-  T *nodes;
-  Out *items;
+  using Unit = unit_of<Out>;
+  static constexpr u32 spare = length > 1 && Block::size > 1 ? sizeof(piece_of<sizeof(Out)>) : 0;
+  static constexpr u32 levels_at = layout.levels_at, items_at = layout.items_at;
 
-  WF_DEVICE Out &at(u32 position) const { return items[position + position / length * spare]; }
-  // These two are at(first + i * Block::size) and at(start + i), in forms that leave less to compute.
-  WF_DEVICE Out &striped(u32 first, u32 i) const {
-    if constexpr (Block::size % length == 0)
-      return (&at(first))[i * (Block::size + Block::size / length * spare)];
-    else
-      return at(first + i * Block::size);
+  const chunk_range &chunks;
+  u8 *memory;
+
+  WF_DEVICE in_pieces<T> &node(u32 cell) const { return reinterpret_cast<in_pieces<T> *>(memory)[cell]; }
+  WF_DEVICE u8 &has_level(u32 level) const { return memory[levels_at + level]; }
+
+  // Places count in units or in items.
+  template <class Part> WF_DEVICE u8 *at(u32 place) const {
+    return memory + items_at + place * sizeof(Part) +
+           place / (length * sizeof(Out) / u32{sizeof(Part)}) * spare;
   }
-  WF_DEVICE Out &in_run(u32 start, u32 i) const {
-    Out *first = &at(start);
-    return (i < length - start % length ? first : first + spare)[i];
+
+  // These two are at(first + i * Block::size) and at(start + i), in forms that leave less to compute.
+  template <class Part> WF_DEVICE Part *striped(u32 first, u32 i) const {
+    constexpr u32 in_cell = length * sizeof(Out) / sizeof(Part);
+    if constexpr (Block::size % in_cell == 0)
+      return reinterpret_cast<Part *>(at<Part>(first) +
+                                      i * (Block::size * sizeof(Part) + Block::size / in_cell * spare));
+    else
+      return reinterpret_cast<Part *>(at<Part>(first + i * Block::size));
+  }
+  WF_DEVICE in_pieces<Out> &in_run(u32 start, u32 i) const {
+    u8 *first = at<Out>(start);
+    return reinterpret_cast<in_pieces<Out> *>(i < length - start % length ? first : first + spare)[i];
+  }
+
+  // A work-item's share of a full memory, and how much of that it moves at once: all that registers allow,
+  // since a batch's loads are in flight together.
+  template <class Part>
+  static constexpr u32 share = (capacity * (sizeof(Out) / sizeof(Part)) + Block::size - 1) / Block::size;
+  template <class Part, class Held>
+  static constexpr u32 rounds = ((sizeof(Held) + 3) / 4 * share<Part> + 39) / 40;
+  template <class Part, class Held>
+  static constexpr u32 batch_of = (share<Part> + rounds<Part, Held> - 1) / rounds<Part, Held>;
+
+  template <class Part, u32 Batch, class Move> WF_DEVICE void in_batches(Move move) const {
+    const u32 parts = chunks.items * (sizeof(Out) / sizeof(Part));
+    if constexpr (Batch == share<Part>) {
+      move(Block::thread(), static_cast<int>(parts - Block::thread()));
+    } else {
+      WF_NO_UNROLL
+      for (u32 first = Block::thread(); first < parts; first += Block::size * Batch)
+        move(first, static_cast<int>(parts - first));
+    }
+  }
+
+  // Where nothing is made, parts past the end are stored too, as far as there is room.
+  template <class Part, bool Copies, class Load, class Make>
+  WF_DEVICE void stage(Load load, Make make) const {
+    using Loaded = decltype(load(0, 0));
+    constexpr u32 batch = batch_of<Part, Loaded>;
+    constexpr u32 unchecked =
+        Copies && batch == share<Part> ? capacity * (sizeof(Out) / sizeof(Part)) / Block::size : 0;
+    in_batches<Part, batch>([&](u32 first, int left) {
+      Loaded loaded[batch] = {};
+      WF_UNROLL
+      for (u32 i = 0; i < batch; ++i)
+        if (static_cast<int>(i * Block::size) < left)
+          loaded[i] = load(first, i * Block::size);
+      left = static_cast<int>(afresh(left)); // keeping those comparisons would spill
+      WF_UNROLL
+      for (u32 i = 0; i < batch; ++i)
+        if (i < unchecked || static_cast<int>(i * Block::size) < left)
+          reinterpret_cast<in_pieces<Part> *>(striped<Part>(first, i))
+              ->set(make(loaded[i], first + i * Block::size));
+    });
   }
 
   // A run that starts in a cell holds the cell's last item.
   WF_DEVICE item_run run_in(u32 cell) const {
     const u32 last = cell * length + length - 1;
-    if (last >= chunks.items())
+    if (last >= chunks.items)
       return {};
     const u64 segment = chunks.segment_at(last);
     const u32 chunk_start = chunks.start(segment);
-    const u32 index = (last - chunk_start) / length;
-    const u32 start = chunk_start + index * length;
-    return start + length <= chunks.end(segment) ? item_run{start, length, index, segment} : item_run{};
+    const u32 index = (last - chunk_start) / length, start = chunk_start + index * length;
+    return start + length <= chunks.end(segment) ? item_run{start, length, index} : item_run{};
   }
 };
 

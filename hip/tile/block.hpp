@@ -13,12 +13,10 @@ template <int Size, int Items, int Lanes, method Load, method Store> struct bloc
   static constexpr method load = Load, store = Store;
   using wave = detail::wave<Lanes>;
 
-  static WF_DEVICE u32 thread() { return Size == 1 ? 0 : thread_index(); }
+  // A shape of one wave also serves each wave of a larger block.
+  static WF_DEVICE u32 thread() { return waves == 1 ? wave::lane() : thread_index(); }
   static WF_DEVICE u32 wave_index() { return thread() / Lanes; }
-  static WF_DEVICE void barrier() {
-    if constexpr (Size > 1)
-      block_barrier();
-  }
+  static WF_DEVICE void barrier() { waves == 1 ? wave::barrier() : block_barrier(); }
 
   // Runs `compute` in one work-item, and gives its result to all, through a variable in shared memory.
   template <class T, class Compute> static WF_DEVICE T once(T &shared, Compute compute) {

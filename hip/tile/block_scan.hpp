@@ -37,11 +37,14 @@ public:
   WF_DEVICE T scan_tile(bool exclusive, wave_values<Block, T> *storage) {
     T row_totals[rows];
     WF_UNROLL
-    for (int row = 0; row < rows; ++row)
+    for (int row = 0; row < rows; ++row) {
       row_totals[row] = wave::reduce(start_run(row, exclusive), op, [&](const T &sibling, bool is_left) {
         if (is_left || Op::is_cheap)
           prepend_to_row(row, is_left ? sibling : Op::identity());
       });
+      if constexpr (Block::lanes > 1)
+        finish_row_here(row);
+    }
     return join_waves(join_rows<rows>(row_totals, 0), storage);
   }
 
@@ -70,6 +73,19 @@ private:
       row_carry[row] = op(left, row_carry[row]);
     else
       prepend_to<run>(values + row * run, left, op);
+  }
+
+  // Or a compiler would keep all of a row's siblings in registers, and prepend them after the tile's wait.
+  WF_DEVICE void finish_row_here(int row) {
+    T *results = Op::any_order ? row_carry + row : values + row * run;
+    WF_UNROLL
+    for (int i = 0; i < (Op::any_order ? 1 : run); ++i) {
+      words_of<T> words(results[i]);
+      WF_UNROLL
+      for (u32 &word : words.word)
+        word = here(word);
+      results[i] = words.value();
+    }
   }
 
   template <bool Exclusive> WF_DEVICE void carry_through() {

@@ -17,9 +17,14 @@ WFI_FOR_BOTH unsigned long long wfi_in_bank_rows(unsigned long long bytes) {
   return (bytes + WFI_BANK_ROW_BYTES - 1) / WFI_BANK_ROW_BYTES * WFI_BANK_ROW_BYTES;
 }
 
-/* Whether loading and storing tiles needs room for one. `store` is `load` where nothing is stored. Tiles are
- * regular if all are whole, and start at multiples of 16 bytes. */
-WFI_FOR_BOTH int wfi_exchanges_tiles(unsigned block_size, int load, int store, int are_regular) {
-  return block_size > 1 &&
-         (load >= WFI_TRANSPOSE || store != load || (load == WFI_VECTORIZE && !are_regular));
+/* Whether a method needs room for a tile. */
+WFI_FOR_BOTH int wfi_transposes(unsigned block_size, int method) {
+  return block_size > 1 && method >= WFI_TRANSPOSE;
+}
+
+/* Whether loading and storing tiles does. Stores are aligned if the output starts at a multiple of 16 bytes.
+ */
+WFI_FOR_BOTH int wfi_exchanges_tiles(unsigned block_size, int load, int store, int is_aligned) {
+  return wfi_transposes(block_size, load) ||
+         (block_size > 1 && (store != load || (load == WFI_VECTORIZE && !is_aligned)));
 }

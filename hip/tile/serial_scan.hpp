@@ -159,7 +159,7 @@ WF_DEVICE void store_serial_tile(Scan &scanned, const wfi_launch_span &span, u64
   u64 first = 0;
   for (; first + serial_stretch <= count; first += serial_stretch) {
     if (warms)
-      warm_stretch<Source::stored_bytes>(span.in, next * Block::tile_items + first);
+      warm_stretch<sizeof(typename Source::stored)>(span.in, next * Block::tile_items + first);
     scanned.store(first, serial_stretch);
   }
   scanned.store(first, count - first);

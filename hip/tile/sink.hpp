@@ -11,6 +11,7 @@ template <class Out> struct array_sink {
   WF_DEVICE explicit array_sink(void *array) : out(static_cast<Out *>(array)) {}
 
   WF_DEVICE array_sink from(u64 index) const { return array_sink(out + index); }
+  template <class Unit> WF_DEVICE array_sink<Unit> as() const { return array_sink<Unit>(out); }
   template <int N> WF_DEVICE bool fits() const { return pack<Out, N>::fits(out); }
   // Its distance in items from the last multiple of `Items` of them in memory.
   template <int Items> WF_DEVICE u64 skew() const { return reinterpret_cast<u64>(out) / sizeof(Out) % Items; }

@@ -1,4 +1,4 @@
-// Where a kernel's items come from. A source gives `item`s, N at a time, by their index in the array.
+// Where a kernel's items come from. A source has an array of `stored` values, and makes an `item` of each.
 // The other kind, through a user's map, is in user/user_code.hpp.
 #pragma once
 #include "block.hpp"
@@ -9,26 +9,23 @@
 namespace wf::detail {
 
 template <class In> struct array_source {
+  using stored = In;
   using item = In;
-  static constexpr int stored_bytes = sizeof(In);
+  static constexpr bool maps = false;
   const In *in;
 
   template <class Arguments>
   WF_DEVICE explicit array_source(const Arguments &arguments)
       : in(static_cast<const In *>(arguments.span.in)) {}
 
-  template <int N> WF_DEVICE bool fits(u64 index) const { return pack<In, N>::fits(in + index); }
-
-  // A constant `offset` becomes part of the instruction.
-  template <int N> WF_DEVICE auto load(u64 index, int offset) const {
-    return pack<In, N>::load(in + index + offset);
-  }
-
+  WF_DEVICE bool has_array() const { return true; }
+  WF_DEVICE In make(const In &value, u64 /*index*/) const { return value; }
   WF_DEVICE void prefetch(tile tile) const { detail::prefetch(in + tile.first, tile.count * sizeof(In)); }
 };
 
 template <class Source> WF_DEVICE auto item_at(const Source &source, u64 index) {
-  return bit_cast<typename Source::item>(source.template load<1>(index, 0));
+  using Stored = typename Source::stored;
+  return source.make(source.has_array() ? load_one(source.in + index) : Stored{}, index);
 }
 
 } // namespace wf::detail

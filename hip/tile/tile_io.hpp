@@ -1,98 +1,85 @@
 // The five ways to move a tile between memory and registers, for every kernel.
-//
-// A whole, aligned tile moves in packs of up to 16 bytes. Any other moves item by item, and so striped
-// unless the method is direct. Both end in the same arrangement.
 #pragma once
 #include "shared_tile.hpp"
 #include "sink.hpp"
 #include "source.hpp"
+#include "tile_loads.hpp"
 
 namespace wf::detail {
 
-// `buffer` is shared memory for one tile. It is touched only where wfi_exchanges_tiles says, and a block
-// barrier must stand between two uses of it.
+// How a method touches an array of T, whose items are cut into `unit`s if `AsUnits`. `Widest` is the size by
+// which it counts the units that fit one access.
+template <class Block, method Method, class T, bool AsUnits, int Widest> struct accesses {
+  using unit = choose<AsUnits, unit_of<T>, T>;
+  static constexpr int per_item = sizeof(T) / sizeof(unit), units = Block::items * per_item;
+  static constexpr int at_once = Method == method::direct || Method == method::striped ? 1
+                                 : pack_items < AsUnits                                ? sizeof(unit)
+                                                                                       : Widest,
+                       units > ;
+
+  using shape = choose<AsUnits, block<Block::size, units, Block::lanes, Method, Method>, Block>;
+  template <int N>
+  using order = choose<Method == method::direct, blocked<shape>,
+                       arrangement<shape, N, Method == method::transpose ? Block::size : Block::lanes>>;
+};
+
+// `buffer` is shared memory for one tile. It is touched only where layout.h says, and a block barrier must
+// stand between two uses of it.
 template <class Block, class Source, class Sink, class Op> class tile_io {
-  using Out = typename Sink::item;
+  using Stored = typename Source::stored;
   using In = typename Source::item;
+  using Out = typename Sink::item;
   using T = accumulator<Out>;
   static constexpr int items = Block::items;
-  static constexpr int widest = Source::stored_bytes > sizeof(Out) ? Source::stored_bytes : sizeof(Out);
-  static constexpr bool odd_size = 16 % Source::stored_bytes != 0 || 16 % sizeof(Out) != 0;
 
-  template <method Method>
-  static constexpr int per_access =
-      Method == method::direct || Method == method::striped || odd_size ? 1 : pack_items<widest, items>;
+  // Items that are stored as they were loaded must come in runs that suit both types.
+  static constexpr bool keeps_runs = Block::load == method::vectorize && Block::store == method::vectorize;
+  static constexpr int widest = is_compound<Stored> || (!is_compound<Out> && sizeof(Stored) > sizeof(Out))
+                                    ? sizeof(Stored)
+                                    : sizeof(Out);
+  static constexpr bool transposes_loads = wfi_transposes(Block::size, static_cast<int>(Block::load));
+  static constexpr bool transposes_stores = wfi_transposes(Block::size, static_cast<int>(Block::store));
 
-  // The arrangement in which a method touches memory, N items at a time.
-  template <method Method, int N>
-  using accessed = choose<Method == method::direct, blocked<Block>,
-                          arrangement<Block, N, Method == method::transpose ? Block::size : Block::lanes>>;
+  // A compound item spans or straddles accesses, and comes together in shared memory.
+  static constexpr bool loads_units = is_compound<In> && !Source::maps && transposes_loads;
+  using loads = accesses<Block, Block::load, Stored, loads_units, keeps_runs ? widest : sizeof(Stored)>;
+  using stores = accesses<Block, Block::store, Out, is_compound<Out> && transposes_stores,
+                          keeps_runs ? widest : sizeof(Out)>;
+  using loaded = typename loads::template order<loads::at_once>;
+  using parked = shared_tile<Block, items * sizeof(In)>;
 
-  static constexpr int per_load = per_access<Block::load>, per_store = per_access<Block::store>;
-  using in_pack = pack<In, per_load>;
-  using packed_order = accessed<Block::load, per_load>;
-  using single_order = accessed<Block::load, 1>;
-
-  template <method Store, bool Regular>
+  template <bool Aligned>
   static constexpr bool has_buffer = wfi_exchanges_tiles(Block::size, static_cast<int>(Block::load),
-                                                         static_cast<int>(Store), Regular);
+                                                         static_cast<int>(Block::store), Aligned);
 
 public:
-  static constexpr u32 buffer_bytes = wfi_in_bank_rows(Block::tile_items * widest);
+  static constexpr u32 buffer_bytes =
+      wfi_in_bank_rows(Block::tile_items * (sizeof(In) > sizeof(Out) ? sizeof(In) : sizeof(Out)));
 
   // The arrangement in which the kernel works. A wave holds consecutive items.
-  using held = choose<Block::load == method::transpose || Block::load == method::warp_transpose,
-                      blocked<Block>, packed_order>;
+  using held = choose<transposes_loads, blocked<Block>, loaded>;
 
-  static_assert(has_buffer<Block::load, true> || same<packed_order, held>);
-  static_assert(has_buffer<Block::load, false> || same<single_order, held>);
+  using arriving = tile_loads<typename loads::unit, loads::units, loads::at_once, loaded>;
 
-  // A tile whose loads have been issued. Nothing waits for them until it is parked or unpacked.
-  struct arriving {
-    typename in_pack::Word words[items / per_load];
-    bool packed;
-  };
-
-  static WF_DEVICE void fetch(const Source &source, tile tile, arriving &loads) {
-    loads.packed = tile.count == Block::tile_items && source.template fits<per_load>(tile.first);
-    if (loads.packed) {
-      const u64 start = tile.first + packed_order::start();
-      WF_UNROLL
-      for (int slot = 0; slot < items; slot += per_load)
-        loads.words[slot / per_load] = source.template load<per_load>(start, packed_order::offset(slot));
-      return;
-    }
-    const u64 start = tile.first + single_order::start();
-    const int left = static_cast<int>(tile.count - single_order::start());
-    WF_UNROLL
-    for (int first = 0; first < items; first += per_load) {
-      In singles[per_load] = {};
-      WF_UNROLL
-      for (int i = 0; i < per_load; ++i)
-        if (const int offset = single_order::offset(first + i); offset < left)
-          pack<In, 1>::split(source.template load<1>(start, offset), singles + i);
-      loads.words[first / per_load] = in_pack::join(singles);
-    }
+  static WF_DEVICE void fetch(const Source &source, tile tile, arriving &coming) {
+    if (source.has_array())
+      coming.fetch(reinterpret_cast<const typename loads::unit *>(source.in + tile.first),
+                   tile.count * loads::per_item, tile.count == Block::tile_items);
+    else
+      coming = {};
   }
 
-  static WF_DEVICE void park(const arriving &loads, void *buffer) {
-    const shared_tile<Block, In> shared{buffer};
-    if (loads.packed) {
-      WF_UNROLL
-      for (int slot = 0; slot < items; slot += per_load)
-        shared.template write_word<packed_order, per_load>(slot, loads.words[slot / per_load]);
-    } else {
-      In raw[items];
-      unpack(loads, raw);
-      shared.template write<single_order>(raw);
-    }
-    shared.template barrier<single_order, held>();
+  static WF_DEVICE void park(const Source &source, tile tile, const arriving &coming, void *buffer) {
+    choose<loads_units, typename loads::unit, In> made[loads::units];
+    make_all(source, tile, coming, made);
+    parked(buffer).template write<loaded>(made);
+    parked::template barrier<loaded, held>();
   }
 
   template <class Order = held> static WF_DEVICE void unpark(void *buffer, T *values) {
     In raw[items];
-    shared_tile<Block, In>{buffer}.template read<Order>(raw);
-    widen(raw, values);
+    parked(buffer).template read<Order>(raw);
+    widen_all(raw, values);
   }
 
   // Items past the tile's end are unspecified.
@@ -103,22 +90,45 @@ public:
         values[slot] = convert<T>(convert<Out>(item_at(source, tile.first + slot)));
       return;
     }
-    arriving loads;
-    In raw[items];
-    if (per_load > 4 && tile.count < Block::tile_items && source.template fits<per_load>(tile.first))
-      fetch_short(source, tile, loads);
-    else
-      fetch(source, tile, loads);
-    if (!(loads.packed ? same<packed_order, held> : same<single_order, held>)) {
-      park(loads, buffer);
-      shared_tile<Block, In>{buffer}.template read<held>(raw);
-      // Back into words: where the two ways join, narrow items would otherwise take a register each.
-      WF_UNROLL
-      for (int slot = 0; slot < items; slot += per_load)
-        loads.words[slot / per_load] = in_pack::join(raw + slot);
+    arriving coming;
+    fetch(source, tile, coming);
+    if constexpr (same<loaded, held>) {
+      In raw[items];
+      make_all(source, tile, coming, raw);
+      widen_all(raw, values);
+    } else {
+      park(source, tile, coming, buffer);
+      unpark(buffer, values);
     }
-    unpack(loads, raw);
-    widen(raw, values);
+  }
+
+  // Calls use(value), where value(slot) gives a held item, or `padding` past the tile's end. Nothing is
+  // mapped or widened before it is asked for, so wide items need not all be in registers at once.
+  template <class Use>
+  static WF_DEVICE T with_values(const Source &source, tile tile, const T &padding, void *buffer, Use use) {
+    constexpr bool maps_late = Source::maps && same<loaded, held>;
+    choose<maps_late, Stored, In> raw[items];
+    arriving coming;
+    fetch(source, tile, coming);
+    if constexpr (same<loaded, held>) {
+      coming.unpack(raw);
+    } else {
+      park(source, tile, coming, buffer);
+      parked(buffer).template read<held>(raw);
+    }
+    const u64 start = tile.first + held::start();
+    const auto value = [&](int slot) {
+      if constexpr (maps_late)
+        return convert<T>(source.make(raw[slot], start + held::offset(slot)));
+      else
+        return widened(raw, slot);
+    };
+    // A map's own loads wait for each other where each is in a branch, so only one wave goes that way.
+    const u32 wave_end = (Block::wave_index() + 1) * Block::lanes * items;
+    if (Source::maps ? wave_end <= tile.count : tile.count == Block::tile_items)
+      return use(value);
+    const int left = static_cast<int>(tile.count - held::start());
+    return use([&](int slot) { return held::offset(slot) < left ? value(slot) : T(padding); });
   }
 
   static WF_DEVICE void pad(tile tile, T *values, const T &padding) {
@@ -131,97 +141,125 @@ public:
         values[slot] = padding;
   }
 
+  // An aligned tile goes in packs of up to 16 bytes. Any other goes a unit at a time, and so striped unless
+  // the method is direct.
   static WF_DEVICE void store(const Sink &sink, tile tile, const T *values, void *buffer) {
-    const shared_tile<Block, Out> shared{buffer};
-    const Sink to = sink.from(tile.first);
     if (Block::size == 1 && tile.count == items) {
       for (int slot = 0; slot < items; ++slot)
-        to.put(slot, convert<Out>(values[slot]));
+        sink.put(tile.first + slot, convert<Out>(values[slot]));
       return;
     }
+    constexpr int at_once = stores::at_once;
+    const shared_tile<Block, items * sizeof(Out)> shared(buffer);
+    const auto to = sink.from(tile.first).template as<typename stores::unit>();
     Out raw[items];
+    typename stores::unit units[stores::units];
     WF_UNROLL
     for (int slot = 0; slot < items; ++slot)
       raw[slot] = convert<Out>(values[slot]);
-    if (tile.count == Block::tile_items && to.template fits<per_store>()) {
-      constexpr bool as_held = Block::store == method::vectorize && held::run % per_store == 0;
-      using target = choose<as_held, held, accessed<Block::store, per_store>>;
-      static_assert(has_buffer<Block::store, true> || same<held, target>);
-      shared.template rearrange<held, target>(raw);
-      WF_UNROLL
-      for (int slot = 0; slot < items; slot += per_store)
-        to.from(target::start()).template store<per_store>(target::offset(slot), raw + slot);
+    if (to.template fits<at_once>()) {
+      constexpr bool as_held = Block::store == method::vectorize && held::run % at_once == 0;
+      using target = choose<as_held, held, typename stores::template order<at_once>>;
+      static_assert(has_buffer<true> || same<held, target>);
+      shared.template rearrange<held, target>(raw, units);
+      if (tile.count == Block::tile_items) {
+        WF_UNROLL
+        for (int slot = 0; slot < stores::units; slot += at_once)
+          to.from(target::start()).template store<at_once>(target::offset(slot), units + slot);
+      } else {
+        store_short<target>(to, tile.count * stores::per_item, units);
+      }
     } else {
-      using target = accessed<Block::store, 1>;
-      static_assert(has_buffer<Block::store, false> || same<held, target>);
-      shared.template rearrange<held, target>(raw);
-      store_singly<target::width>(to.from(target::start()), static_cast<int>(tile.count - target::start()),
-                                  raw);
+      using target = typename stores::template order<1>;
+      static_assert(has_buffer<false> || same<held, target>);
+      shared.template rearrange<held, target>(raw, units);
+      store_singly<target::width>(to.from(target::start()),
+                                  static_cast<int>(tile.count * stores::per_item - target::start()), units);
     }
   }
 
 private:
-  // Narrow items one at a time would make a short tile take microseconds, and it may be the only one.
-  // So only the pack in which the tile ends is loaded that way.
-  static WF_DEVICE void fetch_short(const Source &source, tile tile, arriving &loads) {
-    const u64 start = tile.first + packed_order::start();
-    const int whole = static_cast<int>(tile.count / per_load * per_load - packed_order::start());
+  // In the arrangement that they were loaded in. A map sees nothing past the tile's end.
+  template <class Made>
+  static WF_DEVICE void make_all(const Source &source, tile tile, const arriving &coming, Made *made) {
+    if constexpr (Source::maps) {
+      Stored stored[items];
+      coming.unpack(stored);
+      const u64 start = tile.first + loaded::start();
+      const int left = static_cast<int>(tile.count - loaded::start());
+      const auto make = [&](auto is_inside) {
+        WF_UNROLL
+        for (int slot = 0; slot < items; ++slot)
+          made[slot] = is_inside(loaded::offset(slot))
+                           ? source.make(stored[slot], start + loaded::offset(slot))
+                           : In{};
+      };
+      if (tile.count == Block::tile_items)
+        make([](int /*offset*/) { return true; });
+      else
+        make([&](int offset) { return offset < left; });
+    } else {
+      coming.unpack(made);
+    }
+  }
+
+  // Only the pack in which the tile ends goes a unit at a time.
+  template <class Order, class To, class Unit>
+  static WF_DEVICE void store_short(const To &to, u32 count, const Unit *units) {
+    constexpr int at_once = stores::at_once;
+    using packed = pack<Unit, at_once>;
+    const u32 in_packs = count / at_once * at_once;
+    const int left = static_cast<int>(in_packs - Order::start());
+    typename packed::Word end = {};
     bool has_end = false;
     WF_UNROLL
-    for (int slot = 0; slot < items; slot += per_load)
-      has_end |= packed_order::offset(slot) == whole;
-    In end[per_load] = {};
-    WF_UNROLL
-    for (u32 i = 0; i < per_load; ++i)
-      if (has_end && i < tile.count % per_load)
-        end[i] = item_at(source, start + whole + i);
-    WF_UNROLL
-    for (int slot = 0; slot < items; slot += per_load) {
-      const int offset = packed_order::offset(slot);
-      loads.words[slot / per_load] =
-          offset < whole ? source.template load<per_load>(start, offset) : in_pack::join(end);
+    for (int slot = 0; slot < stores::units; slot += at_once) {
+      if (Order::offset(slot) < left)
+        to.from(Order::start()).template store<at_once>(Order::offset(slot), units + slot);
+      has_end |= Order::offset(slot) == left;
+      end = pick(Order::offset(slot) == left, packed::join(units + slot), end);
     }
-    loads.packed = true;
+    Unit last[at_once];
+    packed::split(end, last);
+    WF_UNROLL
+    for (int i = 0; i + 1 < at_once; ++i)
+      if (has_end && in_packs + i < count)
+        to.from(in_packs).template store<1>(i, last + i);
   }
 
-  // Item `slot` goes to to[slot * Stride], if that is among the `left`. Stores that straddle cache lines are
+  // Unit `slot` goes to to[slot * Stride], if that is among the `left`. Stores that straddle cache lines are
   // slow. So the lanes past an aligned boundary run one slot behind, and each of a wave's stores is aligned.
-  template <int Stride> static WF_DEVICE void store_singly(const Sink to, int left, const Out *raw) {
+  template <int Stride, class To, class Unit>
+  static WF_DEVICE void store_singly(const To to, int left, const Unit *units) {
+    constexpr int count = stores::units;
     const bool behind =
-        Stride == Block::lanes && pack<Out, 1>::is_word && to.template skew<Stride>() < Block::wave::lane();
+        Stride == Block::lanes && pack<Unit, 1>::is_word && to.template skew<Stride>() < Block::wave::lane();
     const int lag = behind ? Stride : 0;
     if (!behind && 0 < left)
-      to.template store<1>(0, raw);
+      to.template store<1>(0, units);
     WF_UNROLL
-    for (int slot = 1; slot <= items; ++slot) {
-      Out item = raw[slot < items ? slot : 0];
-      if (behind) // not a choice of indices, which would put `raw` in memory
-        item = raw[slot - 1];
-      if ((behind || slot < items) && slot * Stride < left + lag)
-        to.template store<1>(slot * Stride - lag, &item);
+    for (int slot = 1; slot <= count; ++slot) {
+      const Unit unit = pick(behind, units[slot - 1], units[slot < count ? slot : 0]);
+      if ((behind || slot < count) && slot * Stride < left + lag)
+        to.template store<1>(slot * Stride - lag, &unit);
     }
   }
 
-  static WF_DEVICE void unpack(const arriving &loads, In *raw) {
-    WF_UNROLL
-    for (int slot = 0; slot < items; slot += per_load)
-      in_pack::split(loads.words[slot / per_load], raw + slot);
-  }
-
-  static WF_DEVICE void widen(const In *raw, T *values) {
+  static WF_DEVICE T widened(const In *raw, int slot) {
     constexpr int per_word = sizeof(In) < 4 ? 4 / sizeof(In) : 1;
-    if constexpr (Op::wraps && same<In, Out> && per_word > 1 && per_load % per_word == 0 && Block::size > 1) {
-      // The high bits never reach a result, so a narrow item may keep its neighbours there: a shift and
-      // an add are one instruction, and a mask would be a second.
-      WF_UNROLL
-      for (int slot = 0; slot < items; ++slot)
-        values[slot] =
-            pack<In, per_word>::join(raw + slot - slot % per_word) >> slot % per_word * 8 * sizeof(In);
-    } else {
-      WF_UNROLL
-      for (int slot = 0; slot < items; ++slot)
-        values[slot] = convert<T>(convert<Out>(raw[slot]));
-    }
+    // The high bits never reach a result, so a narrow item may keep its neighbours there: a shift and an
+    // add are one instruction, and a mask would be a second.
+    if constexpr (Op::wraps && same<In, Out> && per_word > 1 && loads::at_once % per_word == 0 &&
+                  Block::size > 1)
+      return pack<In, per_word>::join(raw + slot - slot % per_word) >> slot % per_word * 8 * sizeof(In);
+    else
+      return convert<T>(convert<Out>(raw[slot]));
+  }
+
+  static WF_DEVICE void widen_all(const In *raw, T *values) {
+    WF_UNROLL
+    for (int slot = 0; slot < items; ++slot)
+      values[slot] = widened(raw, slot);
   }
 };
 

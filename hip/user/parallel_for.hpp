@@ -1,5 +1,6 @@
 // A user's lambda over a range. One kernel serves every block size up to its bound.
 #pragma once
+#include "core/arguments.h"
 #include "tile/block.hpp"
 #include <wavefold/device/box_walker.hpp>
 
@@ -16,6 +17,8 @@ template <class Code> struct functor : Code {
 
 template <class Bound, class Range, class Functor, class Arguments>
 WF_DEVICE void for_each_item(const Arguments &arguments) {
+  if (arguments.units <= WFI_MOST_EARLY_ITEMS)
+    wait_for_earlier_kernels();
   parallel_for<Range::dimensions, Range::kind, typename Functor::parameters>(arguments, Functor::function());
 }
 

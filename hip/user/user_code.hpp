@@ -8,8 +8,7 @@ namespace wf::detail {
 
 // A user's type as the kernels hold it: its bytes, with none of its constructors.
 template <class User> struct opaque {
-  static constexpr int unit = alignof(User) < 8 ? alignof(User) : 8;
-  alignas(User) choose<unit == 8, u64, word_type<unit>> units[sizeof(User) / unit];
+  alignas(User) unit_of<User> units[sizeof(User) / sizeof(unit_of<User>)];
 };
 
 // What users' code sees of an item: its own type, and a float for a 16-bit one.
@@ -47,33 +46,29 @@ template <class Out, class Code> struct user_op {
 template <class In, class Code>
 using map_parameters = extra_parameters<decltype(Code::function()), decltype(shown(In{})), 2>;
 
-// Items are mapped as they are loaded: once each, and with neighbouring indices in neighbouring lanes.
+// Items are mapped in the arrangement of their loads: once each, and with neighbouring indices in
+// neighbouring lanes.
 template <class In, class Out, class Code> struct mapped_source {
+  using stored = In;
   using item = Out;
   using parameters = map_parameters<In, Code>;
-  static constexpr int stored_bytes = sizeof(In);
-  array_source<In> array; // its pointer may be null
+  static constexpr bool maps = true;
+  const In *in; // or null
   const u64 *values;
 
   template <class Arguments>
-  WF_DEVICE explicit mapped_source(const Arguments &arguments) : array(arguments), values(arguments.values) {}
+  WF_DEVICE explicit mapped_source(const Arguments &arguments)
+      : in(static_cast<const In *>(arguments.span.in)), values(arguments.values) {}
 
-  template <int N> WF_DEVICE bool fits(u64 index) const { return !array.in || array.template fits<N>(index); }
+  WF_DEVICE bool has_array() const { return in; }
 
-  template <int N> WF_DEVICE auto load(u64 index, int offset) const {
-    In stored[N] = {};
-    if (array.in)
-      pack<In, N>::split(array.template load<N>(index, offset), stored);
-    Out mapped[N];
-    WF_UNROLL
-    for (int i = 0; i < N; ++i)
-      mapped[i] = to_item(parameters::call(Code::function(), values, shown(stored[i]), index + offset + i));
-    return pack<Out, N>::join(mapped);
+  WF_DEVICE Out make(const In &value, u64 index) const {
+    return to_item(parameters::call(Code::function(), values, shown(value), index));
   }
 
   WF_DEVICE void prefetch(tile tile) const {
-    if (array.in)
-      array.prefetch(tile);
+    if (in)
+      detail::prefetch(in + tile.first, tile.count * sizeof(In));
   }
 
 private:

@@ -5,13 +5,33 @@
 #include "base/types.h"
 #include "config/config.h"
 
+/* The type whose entry suits what the call moves. */
+static wf_type pacing_type(const struct wfi_call *call) {
+  const wf_type type = call->primitive->tunable->stores_no_tiles ? call->type : wfi_tuning_type(call);
+  /* Users' operators keep the pairwise order, as float sums do. */
+  const bool is_pairwise = call->op >= WFI_FIRST_DEFINITION || wfi_is_float(call->out_type);
+  return is_pairwise && type >= WF_I32 && type <= WF_U64 ? (wf_type_size(type) == 4 ? WF_F32 : WF_F64) : type;
+}
+
+struct wfi_entry wfi_entry_for(const struct wfi_call *call, const struct wfi_table_stack *tables,
+                               bool built_in_only, const wf_table **table) {
+  const struct wfi_tunable *tunable = call->primitive->tunable;
+  const wf_type pacing = pacing_type(call);
+  struct wfi_entry entry = wfi_stack_find(tables, built_in_only, tunable, pacing, call->n, table);
+  if ((call->options.map || call->op >= WFI_FIRST_DEFINITION) && wf_type_size(pacing) == 8)
+    wfi_config_spare_registers(&entry.config);
+  if (wf_type_size(pacing) < wf_type_size(wfi_tuning_type(call)))
+    wfi_config_shrink(&entry.config, tunable, wfi_tuning_type(call), tables->limits);
+  return entry;
+}
+
 static wf_status pick_config(struct wfi_call *call, bool built_in_only) {
   const struct wfi_tunable *tunable = call->primitive->tunable;
   const wf_type type = wfi_tuning_type(call);
   const struct wfi_table_stack *tables = &call->queue->tables;
   wf_config *config = &call->config;
   if (!call->options.config) {
-    *config = wfi_stack_find(tables, built_in_only, tunable, type, call->n, &call->report.table).config;
+    *config = wfi_entry_for(call, tables, built_in_only, &call->report.table).config;
     return WF_OK;
   }
 
@@ -22,8 +42,7 @@ static wf_status pick_config(struct wfi_call *call, bool built_in_only) {
       config->prefetch = WF_OFF;
   } else {
     const bool has_depth = config->pipeline_depth != 0;
-    const wf_config entry =
-        wfi_stack_find(tables, built_in_only, tunable, type, call->n, &call->report.table).config;
+    const wf_config entry = wfi_entry_for(call, tables, built_in_only, &call->report.table).config;
     wfi_config_inherit(config, &entry);
     /* The table's pipeline was sized for the table's tile, and must not rule out a larger one. */
     if (!has_depth && config->pipeline_depth > 1 &&

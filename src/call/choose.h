@@ -2,6 +2,9 @@
 #pragma once
 #include "primitive.h"
 
+/* The tables' entry, fitted to the call's types. */
+struct wfi_entry wfi_entry_for(const struct wfi_call *call, const struct wfi_table_stack *tables,
+                               bool built_in_only, const wf_table **table);
 /* Unless the call has one already. */
 wf_status wfi_pick_config(struct wfi_call *call);
 /* Calls that need the same code get the same key. */

@@ -13,7 +13,8 @@ static struct wfi_launch launch_of(const struct wfi_call *call) {
       .function = &call->kernel->function,
       .block_size = call->config.block_size,
       .shared_bytes = call->shared_bytes,
-      .starts_early = call->config.prefetch == WF_ON && call->queue->device.can_start_early,
+      .starts_early =
+          (call->starts_early || call->config.prefetch == WF_ON) && call->queue->device.can_start_early,
   };
 }
 

@@ -82,6 +82,7 @@ struct wfi_call {
   void *out;
   uint64_t capacity; /* at most n */
   bool has_work;     /* the primitive sets it where no written operand shows that */
+  bool starts_early; /* the primitive sets it where its kernel can, and has no `prefetch` to say so */
   struct wfi_reporter reporter;
 
   /* Found by planning. A primitive's check may settle the config or the kernel first. */
@@ -97,7 +98,7 @@ struct wfi_call {
 /* In a wfi_call's initialiser, after n. */
 #define WFI_OPERANDS(table) .operands = (table), .operand_count = sizeof(table) / sizeof *(table)
 
-/* The type whose table entry serves a call: the wider, since it sets a tile's bytes. */
+/* The type that a call's config must fit: the wider, since it sets a tile's bytes. */
 static inline wf_type wfi_tuning_type(const struct wfi_call *call) {
   const wf_type wider = wf_type_size(call->type) > wf_type_size(call->out_type) ? call->type : call->out_type;
   return call->primitive->tunable->only_type ? call->primitive->tunable->only_type : wider;

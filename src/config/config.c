@@ -38,14 +38,13 @@ uint64_t wfi_tile_bytes(const wf_config *config, wf_type type) {
   return wfi_in_bank_rows((uint64_t)config->block_size * config->items_per_thread * wf_type_size(type));
 }
 
-uint64_t wfi_bytes_to_load(const wf_config *config, wf_type type, bool are_regular) {
-  return wfi_exchanges_tiles(config->block_size, config->load_method, config->load_method, are_regular)
-             ? wfi_tile_bytes(config, type)
-             : 0;
+uint64_t wfi_bytes_to_load(const wf_config *config, wf_type type, bool is_aligned) {
+  (void)is_aligned;
+  return wfi_transposes(config->block_size, config->load_method) ? wfi_tile_bytes(config, type) : 0;
 }
 
-uint64_t wfi_bytes_to_load_and_store(const wf_config *config, wf_type type, bool are_regular) {
-  return wfi_exchanges_tiles(config->block_size, config->load_method, config->store_method, are_regular)
+uint64_t wfi_bytes_to_load_and_store(const wf_config *config, wf_type type, bool is_aligned) {
+  return wfi_exchanges_tiles(config->block_size, config->load_method, config->store_method, is_aligned)
              ? wfi_tile_bytes(config, type)
              : 0;
 }
@@ -98,6 +97,8 @@ wf_status wfi_config_check(const wf_config *config, const struct wfi_tunable *tu
 
 void wfi_config_shrink(wf_config *config, const struct wfi_tunable *tunable, wf_type type,
                        const struct wfi_limits *limits) {
+  while (config->items_per_thread > limits->thread_bytes / wfi_accumulator_size(type))
+    config->items_per_thread /= 2;
   while (config->block_size > 1 && wfi_config_check(config, tunable, type, limits) != WF_OK) {
     if (config->pipeline_depth > 1)
       config->pipeline_depth = 1;
@@ -123,4 +124,10 @@ wf_config wfi_default_config(const struct wfi_tunable *tunable, wf_type type,
 wf_status wfi_check_primitive_and_type(wf_primitive primitive, wf_type type) {
   WFI_TRY(wfi_check_primitive(primitive));
   return wfi_tunable(primitive)->only_type ? WF_OK : wfi_check_type("type", type);
+}
+
+void wfi_config_spare_registers(wf_config *config) {
+  enum { MOST_ITEMS = 32, LARGE_BLOCK = 256 };
+  for (; config->block_size > 1 && config->items_per_thread > MOST_ITEMS; config->items_per_thread /= 2)
+    config->block_size *= config->block_size < LARGE_BLOCK ? 2 : 1;
 }

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "config.h"
 #include "user/types.h"
+#include <core/arguments.h>
 #include <dirent.h>
 #include <errno.h>
 #include <limits.h>
@@ -139,18 +140,32 @@ void wfi_stack_release(struct wfi_table_stack *stack) {
   free(stack->problems);
 }
 
-/* A wider type keeps the entry's bytes a work-item, not its items. */
-static void scale_to(wf_type type, const struct wfi_tunable *tunable, const struct wfi_limits *limits,
-                     wf_config *config) {
-  if (wf_type_size(type) <= 8 || tunable->only_type)
-    return;
-  for (size_t bytes = 8; bytes < wf_type_size(type); bytes *= 2) {
-    if (config->items_per_thread > 1)
-      config->items_per_thread /= 2;
-    else if (config->block_size > 1)
+/* From an entry for 4 or 8 bytes, which keeps its bytes a work-item rather than its items. */
+static void scale_to_struct(size_t bytes, const struct wfi_tunable *tunable, wf_config *config) {
+  enum { ACCESS_BYTES = 16, FEW_ITEMS = 16, LARGE_BLOCK = 256, STAGED_BYTES = 192 };
+  if (bytes > 4)
+    wfi_config_spare_registers(config);
+  /* Waves pass a total a word at a time, so it is best spread over more items. A pipeline's tile must still
+   * have enough of the widest to hide its waits. */
+  if (config->block_size >= (bytes > ACCESS_BYTES ? LARGE_BLOCK : 2 * LARGE_BLOCK) &&
+      config->items_per_thread <= FEW_ITEMS) {
+    if (config->pipeline_depth <= 1 || bytes <= 2 * (size_t)ACCESS_BYTES)
       config->block_size /= 2;
+    config->items_per_thread *= 2;
   }
-  wfi_config_shrink(config, tunable, type, limits);
+  for (size_t held = 8; held < bytes && config->items_per_thread > 1; held *= 2)
+    config->items_per_thread /= 2;
+  while (tunable->stages_runs && config->items_per_thread < FEW_ITEMS &&
+         2 * bytes * config->items_per_thread <= STAGED_BYTES)
+    config->items_per_thread *= 2;
+  if (ACCESS_BYTES % bytes == 0 || config->block_size == 1 || !(tunable->knobs & WF_KNOB_LOAD_METHOD))
+    return;
+  /* Only a transposing method moves these in whole accesses. */
+  config->load_method = config->store_method = WF_WARP_TRANSPOSE;
+  if (bytes % 4 != 0 && config->items_per_thread > 1) /* each narrow member takes a register */
+    config->items_per_thread /= 2;
+  while (bytes % 4 == 0 && config->items_per_thread * bytes % ACCESS_BYTES != 0)
+    config->items_per_thread *= 2;
 }
 
 struct wfi_entry wfi_stack_find(const struct wfi_table_stack *stack, bool built_in_only,
@@ -158,6 +173,9 @@ struct wfi_entry wfi_stack_find(const struct wfi_table_stack *stack, bool built_
                                 const wf_table **table) {
   static const wf_table defaults = {"built-in defaults", "generic", "each primitive's own", .built_in = true};
   const wf_type entry_type = wfi_entry_type(tunable, type);
+  const bool is_struct = wfi_is_created(type) && !tunable->only_type;
+  if (is_struct && wf_type_size(type) > 8 && n < UINT64_MAX / WFI_MAX_ITEM_BYTES)
+    n = n * wf_type_size(type) / 8; /* size classes are of bytes */
   const struct wfi_entry *found = NULL;
   for (size_t i = 0; !found && i < stack->count; ++i) {
     *table = stack->tables[i];
@@ -169,7 +187,10 @@ struct wfi_entry wfi_stack_find(const struct wfi_table_stack *stack, bool built_
   struct wfi_entry entry = found ? *found
                                  : (struct wfi_entry){tunable->id, entry_type, UINT64_MAX,
                                                       wfi_default_config(tunable, entry_type, stack->limits)};
-  scale_to(type, tunable, stack->limits, &entry.config);
+  if (is_struct) {
+    scale_to_struct(wf_type_size(type), tunable, &entry.config);
+    wfi_config_shrink(&entry.config, tunable, type, stack->limits);
+  }
   return entry;
 }
 

@@ -1,5 +1,4 @@
-/* A share's scan or reduction. Its subtrees are the segments of a reduction, and then of a scan, which takes
- * the same tiles and the same slots, and so finds every total that it looks for already there. */
+/* A share's scan or reduction. Its subtrees are the segments of a reduction, and then of a scan. */
 #include "primitives/segments.h"
 #include "share.h"
 #include <stdlib.h>
@@ -56,11 +55,9 @@ static wf_status plan(struct wfi_share *share) {
   const wf_config *wished = call->options.config ? &call->config : NULL;
   if (stores_items(share))
     WFI_TRY(plan_mapping(share));
-  if (scans(share)) {
+  if (scans(share))
     WFI_TRY(plan_segments(share, &wfi_segmented_scan, wished, &share->scan));
-    wished = &share->scan.config;
-  }
-  WFI_TRY(plan_segments(share, &wfi_segmented_reduce, wished, &share->reduction));
+  WFI_TRY(plan_segments(share, &wfi_tiled_segmented_reduce, wished, &share->reduction));
   const size_t outer_bytes = sizeof(uint64_t) + (WFI_MAX_SPREAD_BITS + 1) * share->value_bytes;
   share->at.outer = wfi_reserve(call, WFI_PLAIN, WFI_MAX_SUBTREES * outer_bytes);
   share->at.own_totals = wfi_reserve(call, WFI_PLAIN, WFI_MAX_SUBTREES * share->value_bytes);
@@ -90,7 +87,7 @@ static wf_status launch_first_pass(struct wfi_share *share) {
   call->out = scratch(share, share->at.own_totals);
   struct wfi_segmented_arguments arguments = wfi_segmented_arguments_of(call);
   arguments.exports = 1;
-  return wfi_launch_segments(call, &arguments, sizeof arguments);
+  return wfi_launch_segments(call, 0, &arguments, sizeof arguments);
 }
 
 static wf_status summarize(struct wfi_share *share, uint64_t origin) {
@@ -157,9 +154,8 @@ static wf_status finish(struct wfi_share *share, struct wfi_subtrees before, str
     WFI_TRY(launch_join(share,
                         (struct wfi_join){all.totals, all.levels, up_to_own, before.count, .outer = outer}));
     struct wfi_segmented_arguments arguments = wfi_segmented_arguments_of(&share->scan);
-    arguments.slots = wfi_slots(&share->reduction);
     arguments.outer = outer;
-    WFI_TRY(wfi_launch_segments(&share->scan, &arguments, sizeof arguments));
+    WFI_TRY(wfi_launch_segments(&share->scan, 0, &arguments, sizeof arguments));
   }
   wfi_report_call(&share->reduction);
   return WF_OK;

@@ -58,6 +58,8 @@ static wf_status check(struct wfi_call *call) {
     return wfi_fail(WF_ERROR_ARGUMENT, "the kernel was made for device %d, and the queue is on device %d",
                     own->named->device, device->index);
   call->n = own->range.items;
+  /* A kernel that was compiled elsewhere may not wait for the one before. */
+  call->starts_early = !call->kernel && call->n <= WFI_MOST_EARLY_ITEMS;
   call->shared_bytes = own->range.shared_bytes;
   call->has_work = true; /* so that the lambda and its values are checked even for an empty range */
   return own->range.box.grouped ? take_shape_of_groups(call, own->range.box.block_size) : WF_OK;

@@ -6,7 +6,7 @@ static const struct wfi_form form = {"reduce", "wfi_reduce_arguments", "primitiv
 
 /* Each level has a slot for each of its totals, and a counter for each group of them. */
 static wf_status plan(struct wfi_call *call) {
-  const uint64_t group = (uint64_t)call->config.block_size * WFI_TOTALS_PER_THREAD;
+  const uint64_t group = wfi_gathered_at_once(call);
   uint64_t slots = 0;
   uint64_t counters = 0;
   for (uint64_t count = call->tiles; count > 1; counters += count) {
@@ -30,6 +30,7 @@ static const struct wfi_tunable tunable = {
     .block_size = 256,
     .thread_bytes = 128,
     .shared_bytes = wfi_bytes_to_load,
+    .stores_no_tiles = true,
 };
 
 wfi_twin wfi_reduce_twin;

@@ -15,8 +15,10 @@ static const struct wfi_tunable tunable = {
     .knobs = WF_KNOB_LOAD_METHOD | WF_KNOB_PREFETCH | WF_KNOB_USE_VENDOR,
     .block_size = 256,
     .thread_bytes = 64,
-    .shared_bytes = wfi_segments_shared_bytes,
+    .shared_bytes = wfi_bytes_to_reduce_segments,
+    .stores_no_tiles = true,
     .has_tree = true,
+    .stages_runs = true,
 };
 
 /* The step's items are indices, and its variant is the keys' type. */
@@ -75,7 +77,8 @@ static wf_status plan(struct wfi_call *call) {
                                         .out_type = index,
                                         .capacity = call->capacity + 1};
   WFI_TRY(wfi_plan_step(call, &parts->find_edges));
-  return wfi_plan_segments(call);
+  wfi_reserve_segment_trees(call, true);
+  return WF_OK;
 }
 
 static wf_status launch(struct wfi_call *call) {
@@ -90,7 +93,7 @@ static wf_status launch(struct wfi_call *call) {
       .keys_out = (void *)call->operands[WFI_BY_KEY_KEYS_OUT].start,
       .key_bytes = (unsigned)wf_type_size(call->operands[WFI_BY_KEY_KEYS].type),
   };
-  return wfi_launch_segments(call, &arguments.runs, sizeof arguments);
+  return wfi_launch_segments(call, wfi_blocks_to_cut(call), &arguments.runs, sizeof arguments);
 }
 
 wfi_twin wfi_reduce_by_key_twin;

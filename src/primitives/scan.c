@@ -6,9 +6,9 @@ static const struct wfi_form one_tile = {"scan", "wfi_scan_arguments", "primitiv
 static const struct wfi_form pipelined = {"pipelined_scan", "wfi_scan_arguments", "primitives/scan.hpp",
                                           "user/user_code.hpp"};
 
-static uint64_t shared_bytes(const wf_config *config, wf_type type, bool are_regular) {
+static uint64_t shared_bytes(const wf_config *config, wf_type type, bool is_aligned) {
   return config->pipeline_depth > 1 ? config->pipeline_depth * wfi_tile_bytes(config, type)
-                                    : wfi_bytes_to_load_and_store(config, type, are_regular);
+                                    : wfi_bytes_to_load_and_store(config, type, is_aligned);
 }
 
 static void choose_kernel(const struct wfi_call *call, struct wfi_key *key) {

@@ -1,24 +1,33 @@
 #include "segments.h"
 
 #include "base/structs.h"
+#include "whole_segments.h"
 
-uint64_t wfi_segments_shared_bytes(const wf_config *config, wf_type type, bool are_regular) {
-  (void)are_regular;
-  return wfi_lay_out_runs(config->block_size, config->items_per_thread, wfi_accumulator_size(type),
-                          wf_type_size(type))
-      .bytes;
+/* Of a public call. */
+struct details {
+  wf_segments segments;
+  struct wfi_whole_segments whole; /* zero unless segments have owners */
+};
+
+static uint64_t bytes_to_stage(const wf_config *config, wf_type type, uint64_t at_least) {
+  const uint64_t staged = wfi_lay_out_runs(config->block_size, config->items_per_thread,
+                                           wfi_accumulator_size(type), wf_type_size(type))
+                              .bytes;
+  return staged > at_least ? staged : at_least;
 }
 
-static void list_reductions(wfi_build_in *add) {
+uint64_t wfi_bytes_to_reduce_segments(const wf_config *config, wf_type type, bool is_aligned) {
+  return bytes_to_stage(config, type, wfi_bytes_to_load(config, type, is_aligned));
+}
+
+static uint64_t bytes_to_scan(const wf_config *config, wf_type type, bool is_aligned) {
+  (void)is_aligned; /* which says nothing of the segments */
+  return bytes_to_stage(config, type, wfi_bytes_to_load_and_store(config, type, false));
+}
+
+static void list_sums(wfi_build_in *add) {
   for (wf_type type = WF_I32; type <= WF_F64; ++type)
     add((struct wfi_everyday_call){type, type, .op = WF_SUM});
-}
-
-/* A scan over MPI ranks first reduces, in the tiles of its scan. */
-static void list_scans(wfi_build_in *add) {
-  list_reductions(add);
-  for (wf_type type = WF_I32; type <= WF_F64; ++type)
-    add((struct wfi_everyday_call){type, type, WF_SUM, .step = &wfi_segmented_reduce});
 }
 
 static wf_status check(struct wfi_call *call) {
@@ -38,46 +47,107 @@ static wf_status check(struct wfi_call *call) {
   return wfi_watch_for(call, "segments.offsets must not fall, and must lie from `base` to n + `base`");
 }
 
-wf_status wfi_plan_segments(struct wfi_call *call) {
-  wfi_reserve(call, WFI_COUNTERS, 2 * sizeof(uint64_t)); /* the ticket's, and the segments left out */
-  wfi_reserve(call, WFI_SLOTS, wfi_tree_bytes(call));
-  wfi_reserve(call, WFI_PLAIN, (call->tiles + 1) * sizeof(struct wfi_cut));
+/* Without a first launch every tile reads all of the offsets, which must cost less than that launch. */
+static bool plans_first(const struct wfi_call *call) {
+  enum { READS_A_THREAD = 2, MOST_READS_A_THREAD = 32, MOST_READS = 1 << 20 };
+  const wf_segments *segments = call->details;
+  const uint64_t threads = call->config.block_size;
+  if (!segments->offsets)
+    return call->n == 0; /* only to give empty rows their init */
+  return segments->count > READS_A_THREAD * threads &&
+         (segments->count > MOST_READS_A_THREAD * threads || segments->count * call->tiles > MOST_READS);
+}
+
+/* The words that a first launch leaves for the second come before the slots. */
+static void reserve(struct wfi_call *call, bool has_cuts, size_t counters, size_t slot_bytes) {
+  wfi_reserve(call, WFI_COUNTERS, counters * sizeof(uint32_t));
+  wfi_reserve(call, WFI_SLOTS, WFI_MIN_SLOT_WORDS * sizeof(uint64_t) + slot_bytes);
+  if (has_cuts)
+    wfi_reserve(call, WFI_PLAIN, (call->tiles + 1) * sizeof(struct wfi_cut));
+}
+
+static wf_status plan_scan(struct wfi_call *call) {
+  reserve(call, plans_first(call), 1, wfi_tree_bytes(call));
+  return WF_OK;
+}
+
+/* As tree_among_others lays them out. */
+void wfi_reserve_segment_trees(struct wfi_call *call, bool has_cuts) {
+  size_t slots = 0;
+  for (uint64_t nodes = call->tiles; nodes > 0; nodes /= wfi_gathered_at_once(call))
+    slots += 2 * nodes;
+  reserve(call, has_cuts, slots, slots * wfi_slot_bytes(call));
+}
+
+static wf_status plan_tiled_reduction(struct wfi_call *call) {
+  wfi_reserve_segment_trees(call, plans_first(call));
+  return WF_OK;
+}
+
+static wf_status plan_reduction(struct wfi_call *call) {
+  if (!wfi_plan_whole_segments(call, &((struct details *)call->details)->whole))
+    return plan_tiled_reduction(call);
+  wfi_reserve_segment_trees(call, false);
   return WF_OK;
 }
 
 struct wfi_segmented_arguments wfi_segmented_arguments_of(const struct wfi_call *call) {
   const wf_segments *segments = call->details;
+  struct wfi_tagged_slots slots = wfi_slots(call);
+  slots.words += WFI_MIN_SLOT_WORDS;
   return (struct wfi_segmented_arguments){
-      .slots = wfi_slots(call),
+      .slots = slots,
       .segments = {segments->offsets, segments->count, segments->count > 0 ? call->n / segments->count : 0,
                    segments->offsets && wf_type_size(segments->offset_type) == sizeof(uint64_t),
                    segments->offset_type == WF_I32 || segments->offset_type == WF_I64, segments->base},
-      .cuts = wfi_plain(call),
       .reporter = call->reporter,
       .exclusive = call->variant,
       .init = call->init,
   };
 }
 
-wf_status wfi_launch_segments(struct wfi_call *call, struct wfi_segmented_arguments *arguments,
-                              size_t argument_bytes) {
-  arguments->phase = WFI_PLAN;
-  WFI_TRY(
-      wfi_launch_tiles(call, call->tiles / call->config.block_size + 1, &arguments->span, argument_bytes));
+wf_status wfi_launch_segments(struct wfi_call *call, uint64_t planning_blocks,
+                              struct wfi_segmented_arguments *arguments, size_t argument_bytes) {
+  if (planning_blocks > 0) {
+    arguments->cuts = wfi_plain(call);
+    arguments->phase = WFI_PLAN;
+    WFI_TRY(wfi_launch_tiles(call, planning_blocks, &arguments->span, argument_bytes));
+  }
   arguments->phase = WFI_TILES;
   return wfi_launch_tiles(call, call->tiles, &arguments->span, argument_bytes);
 }
 
-/* Equal rows need the first launch only to give empty ones their init. */
+/* Owners check their own offsets, so they serve as the first launch. */
+static wf_status launch_whole(struct wfi_call *call, struct wfi_segmented_arguments *arguments) {
+  struct wfi_whole_segments *whole = &arguments->whole;
+  const bool are_rows = !arguments->segments.offsets;
+  const bool are_long = arguments->segments.row_items > whole->owned_items;
+  arguments->phase = WFI_WHOLE;
+  if (plans_first(call)) {
+    arguments->bad_block = wfi_slots(call).words;
+    whole->wants_tiles = arguments->bad_block + 1;
+    WFI_TRY(wfi_launch_tiles(call, whole->owning_blocks, &arguments->span, sizeof *arguments));
+  }
+  if (whole->wants_tiles || (are_rows && are_long))
+    whole->owning_blocks = 0;
+  const uint64_t tiles = are_rows && !are_long ? 0 : call->tiles;
+  return wfi_launch_tiles(call, whole->owning_blocks + tiles, &arguments->span, sizeof *arguments);
+}
+
 static wf_status launch(struct wfi_call *call) {
   struct wfi_segmented_arguments arguments = wfi_segmented_arguments_of(call);
   if (arguments.segments.count == 0)
     return WF_OK;
-  arguments.phase = WFI_CHECK;
-  if (arguments.segments.offsets || call->n == 0)
-    WFI_TRY(wfi_launch_tiles(call, (arguments.segments.count - 1) / call->tile_items + 1, &arguments.span,
-                             sizeof arguments));
-  return wfi_launch_segments(call, &arguments, sizeof arguments);
+  arguments.whole = ((const struct details *)call->details)->whole;
+  if (arguments.whole.tile_bits > 0)
+    return launch_whole(call, &arguments);
+  if (!plans_first(call))
+    return wfi_launch_segments(call, 0, &arguments, sizeof arguments);
+  const uint64_t checking =
+      (arguments.segments.count - 1) / wfi_checked_by_a_block(call->config.block_size) + 1;
+  const uint64_t cutting = wfi_blocks_to_cut(call);
+  arguments.bad_block = wfi_slots(call).words;
+  return wfi_launch_segments(call, checking > cutting ? checking : cutting, &arguments, sizeof arguments);
 }
 
 static const struct wfi_tunable scan_tunable = {
@@ -86,8 +156,9 @@ static const struct wfi_tunable scan_tunable = {
     .knobs = WF_KNOB_LOAD_METHOD | WF_KNOB_PREFETCH | WF_KNOB_STORE_METHOD,
     .block_size = 128,
     .thread_bytes = 64,
-    .shared_bytes = wfi_segments_shared_bytes,
+    .shared_bytes = bytes_to_scan,
     .has_tree = true,
+    .stages_runs = true,
 };
 
 static const struct wfi_tunable reduce_tunable = {
@@ -96,8 +167,10 @@ static const struct wfi_tunable reduce_tunable = {
     .knobs = WF_KNOB_LOAD_METHOD | WF_KNOB_PREFETCH | WF_KNOB_USE_VENDOR,
     .block_size = 128,
     .thread_bytes = 64,
-    .shared_bytes = wfi_segments_shared_bytes,
+    .shared_bytes = wfi_bytes_to_reduce_segments,
+    .stores_no_tiles = true,
     .has_tree = true,
+    .stages_runs = true,
 };
 
 wfi_twin wfi_segmented_reduce_twin;
@@ -106,24 +179,33 @@ const struct wfi_primitive wfi_segmented_scan = {
     .tunable = &scan_tunable,
     .options = WFI_COMBINING_OPTIONS,
     .op = WFI_ASSOCIATIVE_OP,
-    .form = &(const struct wfi_form){"segmented_scan", "wfi_segmented_arguments", "primitives/segments.hpp",
-                                     "user/user_code.hpp"},
-    .list_built_ins = list_scans,
+    .form = &(const struct wfi_form){"segmented_scan", "wfi_segmented_arguments",
+                                     "primitives/segmented_scan.hpp", "user/user_code.hpp"},
+    .list_built_ins = list_sums,
     .check = check,
-    .plan = wfi_plan_segments,
+    .plan = plan_scan,
     .launch = launch,
+};
+
+static const struct wfi_form reduce_form = {"segmented_reduce", "wfi_segmented_arguments",
+                                            "primitives/segmented_reduce.hpp", "user/user_code.hpp"};
+
+const struct wfi_primitive wfi_tiled_segmented_reduce = {
+    .tunable = &reduce_tunable,
+    .op = WFI_ASSOCIATIVE_OP,
+    .form = &reduce_form,
+    .plan = plan_tiled_reduction,
 };
 
 const struct wfi_primitive wfi_segmented_reduce = {
     .tunable = &reduce_tunable,
     .options = WFI_COMBINING_OPTIONS,
     .op = WFI_ASSOCIATIVE_OP,
-    .form = &(const struct wfi_form){"segmented_reduce", "wfi_segmented_arguments", "primitives/segments.hpp",
-                                     "user/user_code.hpp"},
-    .list_built_ins = list_reductions,
+    .form = &reduce_form,
+    .list_built_ins = list_sums,
     .twin = wfi_segmented_reduce_twin,
     .check = check,
-    .plan = wfi_plan_segments,
+    .plan = plan_reduction,
     .launch = launch,
 };
 
@@ -134,8 +216,9 @@ static wf_status run(const char *name, enum kind kind, wf_queue *queue, wf_type 
                      const wf_options *options) {
   if (!given)
     return wfi_fail(WF_ERROR_ARGUMENT, "%s: `segments` is NULL", name);
-  wf_segments segments;
-  WFI_TRY(wfi_blame(name, wfi_struct_in("wf_segments", &segments, sizeof segments, given)));
+  struct details details = {0};
+  WFI_TRY(wfi_blame(name, wfi_struct_in("wf_segments", &details.segments, sizeof details.segments, given)));
+  const wf_segments segments = details.segments;
   const bool reduces = kind == REDUCTION;
   struct wfi_operand operands[] = {
       {"in", in, type, n, .use = WFI_SOURCE},
@@ -144,7 +227,7 @@ static wf_status run(const char *name, enum kind kind, wf_queue *queue, wf_type 
   };
   return wfi_run(&(struct wfi_call){reduces ? &wfi_segmented_reduce : &wfi_segmented_scan, name, queue, type,
                                     op, n, WFI_OPERANDS(operands), .variant = kind == EXCLUSIVE,
-                                    .details = &segments},
+                                    .details = &details},
                  options);
 }
 

@@ -3,11 +3,19 @@
 #include "call/call.h"
 #include <primitives/segments_arguments.h>
 
-extern const struct wfi_primitive wfi_segmented_scan, wfi_segmented_reduce;
+extern const struct wfi_primitive wfi_segmented_scan;
+/* A step that is planned for wfi_launch_segments, whatever its segments are. */
+extern const struct wfi_primitive wfi_tiled_segmented_reduce;
 
-uint64_t wfi_segments_shared_bytes(const wf_config *config, wf_type type, bool are_regular);
-wf_status wfi_plan_segments(struct wfi_call *call);
+uint64_t wfi_bytes_to_reduce_segments(const wf_config *config, wf_type type, bool is_aligned);
+/* The scratch of a reduction, with room for a first launch's cuts if it has one. */
+void wfi_reserve_segment_trees(struct wfi_call *call, bool has_cuts);
 struct wfi_segmented_arguments wfi_segmented_arguments_of(const struct wfi_call *call);
-/* Shares the segments out among tiles, and works through those. `arguments` starts the kernel's. */
-wf_status wfi_launch_segments(struct wfi_call *call, struct wfi_segmented_arguments *arguments,
-                              size_t argument_bytes);
+
+static inline uint64_t wfi_blocks_to_cut(const struct wfi_call *call) {
+  return call->tiles / call->config.block_size + 1;
+}
+
+/* Any first launch, and then the tiles. `arguments` starts the kernel's. */
+wf_status wfi_launch_segments(struct wfi_call *call, uint64_t planning_blocks,
+                              struct wfi_segmented_arguments *arguments, size_t argument_bytes);

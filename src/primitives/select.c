@@ -5,8 +5,8 @@ static const struct wfi_form form = {"select", "wfi_select_arguments", "primitiv
                                      "user/select.hpp"};
 
 /* Kept items are packed there. */
-static uint64_t shared_bytes(const wf_config *config, wf_type type, bool are_regular) {
-  (void)are_regular;
+static uint64_t shared_bytes(const wf_config *config, wf_type type, bool is_aligned) {
+  (void)is_aligned;
   return wfi_tile_bytes(config, type);
 }
 

@@ -151,6 +151,30 @@ TEST_P(Segments, ReportOffsetsThatFallOrLeaveTheArray) {
   check(queue, {GetParam(), WF_I32, WF_SUM, 20000}, {0, 9000, 20000}, WF_I32);
 }
 
+// Few offsets are checked by every tile, and many by a launch of their own.
+TEST_P(Segments, BeforeTheFirstBadOffsetKeepTheirResults) {
+  for (const size_t good : {size_t{5}, capped(40000)}) {
+    const size_t n = 3 * good + 9000;
+    std::vector<int32_t> starts(2 * good + 1), right(GetParam() == reduce ? good : 3 * good);
+    for (size_t s = 0; s < starts.size(); ++s)
+      starts[s] =
+          static_cast<int32_t>(s <= good ? 3 * s : (starts.size() - s) % 7); // these mislead any search
+    for (size_t i = 0; i < right.size(); ++i)
+      right[i] = GetParam() == reduce ? 3 : static_cast<int32_t>(i % 3) + (GetParam() == inclusive_scan);
+    const device_memory in(queue, std::vector<int32_t>(n, 1)), out(queue, std::vector<int32_t>(n, -1)),
+        list(queue, starts);
+    const wf_segments segments{sizeof segments, starts.size() - 1, list.data(), WF_I32, 0};
+    require(segmented(GetParam())(queue, WF_I32, WF_SUM, in.data(), out.data(), n, &segments, nullptr));
+    EXPECT_EQ(queue.last_call().launches, good > 5 ? 2 : 1);
+    const std::string first_bad = "value " + std::to_string(starts[good + 1]) + ":";
+    EXPECT_TRUE(refused(wf_queue_wait(queue), WF_ERROR_ARGUMENT, first_bad));
+    std::vector<int32_t> got = out.read<int32_t>();
+    got.resize(right.size());
+    EXPECT_TRUE(got == right) << good << " good segments";
+    check(queue, {GetParam(), WF_I32, WF_SUM, n}, offsets_of(n, [] { return 2; }), WF_I32);
+  }
+}
+
 TEST_P(Segments, ReportAtTheNextCopyOrCall) {
   const device_memory memory(queue, std::vector<int32_t>{0, 9, 1, 1, 0, 0});
   int32_t *offsets = memory.data<int32_t>(), host = 0;
@@ -226,6 +250,49 @@ TEST_P(Segments, RefuseBadCallsAndWriteNothing) {
 }
 INSTANTIATE_TEST_SUITE_P(Calls, Segments, testing::Values(inclusive_scan, exclusive_scan, reduce),
                          row_name());
+
+using OwnedSegments = device_test;
+
+// Owners are waves or blocks, and launch with the tiles or before them. A few segments are too long for any.
+TEST_F(OwnedSegments, GetTheirOwnBits) {
+  random_bits random{3};
+  for (const size_t count : {20, 300})
+    for (const size_t mean : {400, 900}) {
+      offsets starts{random.below(5)};
+      for (size_t s = 0; s < count; ++s)
+        starts.push_back(starts.back() +
+                         (s % 300 == 7 || s == 8 ? 40000 + random.below(2000) : random.below(2 * mean)));
+      call row{reduce, WF_F32, WF_SUM, starts.back() + 3, shape(16, 1)};
+      row.has_init = true;
+      check(queue, row, starts, WF_I64, 1);
+      row.config = shape(128, 4);
+      check(queue, row, starts, WF_U32);
+    }
+}
+
+// The later offsets make long segments that overlap the good ones, and would share their slots.
+TEST_F(OwnedSegments, BeforeTheFirstBadOffsetKeepTheirResults) {
+  for (const size_t good : {6, 520}) {
+    std::vector<int32_t> starts{0}, right;
+    for (size_t s = 0; s < good; ++s) {
+      right.push_back(s == 2 || s == 3 ? 50000 : 400);
+      starts.push_back(starts.back() + right.back());
+    }
+    const int32_t n = starts.back();
+    starts.insert(starts.end(), {7, n, 150, n - 1, 0, 60000});
+    const device_memory in(queue, std::vector<int32_t>(n, 1)), out(queue, starts.size() * sizeof(int32_t)),
+        list(queue, starts);
+    wf_segments segments{sizeof segments, starts.size() - 1, list.data(), WF_I32, 0};
+    const configured config(shape(16, 1));
+    require(wf_segmented_reduce(queue, WF_I32, WF_SUM, in.data(), out.data(), n, &segments, config));
+    EXPECT_EQ(queue.last_call().launches, good > 6 ? 2 : 1);
+    EXPECT_TRUE(refused(wf_queue_wait(queue), WF_ERROR_ARGUMENT, "value 7:"));
+    std::vector<int32_t> got = out.read<int32_t>();
+    got.resize(good);
+    EXPECT_EQ(got, right);
+    check(queue, {reduce, WF_I32, WF_SUM, size_t(n), shape(16, 1)}, {0, 200, size_t(n)}, WF_I32);
+  }
+}
 
 using SegmentsVendor = device_test;
 

@@ -1,6 +1,6 @@
 // With `prefetch`, a kernel may start before the one that writes its input has ended.
 #include "support/call.hpp"
-#include "support/user_code.hpp"
+#include "support/engines.hpp"
 #include <functional>
 #include <mutex>
 #include <sys/stat.h>
@@ -36,6 +36,31 @@ TEST_F(EarlyStart, SeesTheCallBefore) {
     require(wf_reduce(queue, WF_U32, WF_SUM, counts.data(), sum, n, early));
   }
   EXPECT_EQ(sums.read<uint32_t>(), std::vector<uint32_t>(rounds, n * (n - 1) / 2));
+}
+
+TEST_F(EarlyStart, OfLambdasAndRandomValuesSeesTheCallBefore) {
+  if (on_cpu())
+    GTEST_SKIP() << "the CPU's kernels never overlap";
+  const size_t n = capped(1 << 20);
+  constexpr size_t rounds = 50;
+  const device_memory values(queue, n * sizeof(uint32_t)), sums(queue, std::vector<uint32_t>(n));
+  const engines source = engines::at(queue, WF_PHILOX4X32_10, {3}),
+                twin = engines::at(queue, WF_PHILOX4X32_10, {3});
+  const auto *from = values.data(), *to = sums.data();
+  const function add_reversed("[](wf::item it, const uint32_t *__restrict__ x, uint32_t *sums, size_t n) {"
+                              "  sums[it.global_id(0)] += x[n - 1 - it.global_id(0)]; }",
+                              from, to, n);
+  for (size_t round = 0; round < rounds; ++round) {
+    require(wf_generate(queue, source, distribution(WF_BITS), WF_U32, values.data(), n, nullptr));
+    require(wf_parallel_for(queue, range({n}), add_reversed, nullptr));
+  }
+  std::vector<uint32_t> right(n);
+  for (size_t round = 0; round < rounds; ++round) {
+    const auto drawn = twin.generate<uint32_t>(distribution(WF_BITS), n);
+    for (size_t i = 0; i < n; ++i)
+      right[i] += drawn[n - 1 - i];
+  }
+  EXPECT_TRUE(sums.read<uint32_t>() == right);
 }
 
 // On the CPU the test plays the kernel before, as late as can be: it writes when the first block waits for

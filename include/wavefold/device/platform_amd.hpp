@@ -40,6 +40,8 @@ WF_DEVICE u32 afresh(u32 word) {
   return word;
 }
 
+WF_DEVICE u32 here(u32 word) { return afresh(word); }
+
 // DPP moves words within rows of 16 lanes, often as a mere operand of the next instruction. ds_bpermute
 // needs an address, a trip through the LDS unit and a wait.
 enum dpp_control : int {
@@ -56,9 +58,9 @@ template <dpp_control Control> WF_DEVICE u32 dpp(u32 word) {
 
 #if WF_RDNA_
 WF_DEVICE u32 swap_fours(u32 word) { return dpp<row_xor_4>(word); }
-// Without afresh, LLVM 19 sinks this into a branch that uses the result, where the other row is inactive.
+// Without `here`, LLVM 19 sinks this into a branch that uses the result, where the other row is inactive.
 WF_DEVICE u32 swap_rows(u32 word) {
-  return afresh(__builtin_amdgcn_permlanex16(word, word, 0x76543210, 0xfedcba98, false, false));
+  return here(__builtin_amdgcn_permlanex16(word, word, 0x76543210, 0xfedcba98, false, false));
 }
 #else
 WF_DEVICE u32 swap_fours(u32 word) { return dpp<quad_xor_3>(dpp<row_xor_7>(word)); }

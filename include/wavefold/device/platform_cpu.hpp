@@ -109,6 +109,7 @@ template <class Work> void with_wide_vectors(Work work) { work(); }
 #endif
 
 inline u32 afresh(u32 word) { return word; }
+inline u32 here(u32 word) { return word; }
 
 // With masks, since a compiler will not vectorise float arithmetic that it has moved into a branch.
 inline u32 masked_choice(bool first, u32 a, u32 b) { return (a & -u32{first}) | (b & ~-u32{first}); }

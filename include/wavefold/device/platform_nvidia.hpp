@@ -66,7 +66,12 @@ WF_DEVICE void prefetch(const void *memory, u32 bytes) {
 #endif
 }
 
-WF_DEVICE u32 afresh(u32 word) { return word; }
+WF_DEVICE u32 afresh(u32 word) {
+  asm volatile("" : "+r"(word));
+  return word;
+}
+
+WF_DEVICE u32 here(u32 word) { return word; }
 
 WF_DEVICE void wait_for_earlier_kernels() {
 #if __CUDA_ARCH__ >= 900

@@ -29,6 +29,24 @@ template <class T> struct words_of {
   WF_DEVICE T value() const { return from_bytes<T>(word); }
 };
 
+// A word at a time: `?:` on two structs picks an address, which puts both in memory.
+template <class T> WF_DEVICE T pick(bool takes_first, const T first, const T second) {
+  if constexpr (__is_class(T)) {
+    words_of<T> picked(second);
+    const words_of<T> other(first);
+    WF_UNROLL
+    for (int i = 0; i < words_of<T>::count; ++i)
+      if (takes_first)
+        picked.word[i] = other.word[i];
+    return picked.value();
+  } else {
+    T picked = second;
+    if (takes_first)
+      picked = first;
+    return picked;
+  }
+}
+
 template <class T> WF_DEVICE T shuffle(lane_range lanes, const T &value, u32 from) {
   words_of<T> words(value);
   WF_UNROLL
@@ -51,7 +69,7 @@ WF_DEVICE T join_siblings(const T &own, const T &sibling, bool sibling_is_left, 
   if constexpr (Op::commutes)
     return op(sibling, own);
   else
-    return op(sibling_is_left ? sibling : own, sibling_is_left ? own : sibling);
+    return op(pick(sibling_is_left, sibling, own), pick(sibling_is_left, own, sibling));
 }
 
 // A block cut into waves of `Lanes` work-items: a power of two that divides the block and fits the
