@@ -15,17 +15,35 @@ struct wfi_set_up_arguments {
 /* The ways to draw a value: a wf_distribution_kind, or this. */
 enum { WFI_LOPSIDED_BERNOULLI = 32 };
 
+/* Bound i stands for the value first + i * step. It is the chance of no more than that, in units of an
+ * output, plus 1; the last is certain. Before them is a guide for each leading 10 bits. */
+enum { WFI_POISSON_GUIDES = 1024, WFI_POISSON_BOUNDS = 2816 };
+struct wfi_poisson_table {
+  unsigned *words;
+  long long first, step;
+  unsigned count;
+};
+
+enum wfi_generate_phase {
+  WFI_DRAW_VALUES,
+  WFI_SAVE_STARTS, /* its span counts blocks of engines */
+  WFI_TABULATE
+};
+
 /* A work-item makes one run: consecutive values of one engine. `span.n` is the values of an engine. */
 struct wfi_generate_arguments {
   struct wfi_launch_span span;
   void *states;
-  void *starts; /* the states as the call found them: `states` itself, or a copy */
+  void *starts;               /* the states as the call found them: `states` itself, or a copy */
+  unsigned *readers;          /* a counter, for a lone engine whose runs span blocks; else NULL */
+  unsigned long long outputs; /* that each engine gives */
   unsigned long long engines, runs_per_engine;
   unsigned run_values; /* a multiple of 4, and of 16 bytes */
   unsigned runs_per_tile;
-  unsigned saving_starts; /* this launch only fills `starts`, and its span counts blocks of engines */
-  unsigned packed;        /* every run starts at a multiple of 16 bytes */
+  unsigned phase;
+  unsigned packed; /* every run starts at a multiple of 16 bytes */
   double a, b;
   unsigned long long low, high; /* of integers, in place of those */
-  int draw, type;               /* for a kernel that serves them all */
+  struct wfi_poisson_table table;
+  int draw, type; /* for a kernel that serves them all */
 };

@@ -4,6 +4,9 @@
 #include "arguments.h"
 #include "core/types.hpp"
 #include "draw.hpp"
+#include "grid/tagged_slots.hpp"
+#include "jump.hpp"
+#include "poisson_table.hpp"
 #include "tile/block.hpp"
 
 namespace wf::detail {
@@ -69,20 +72,23 @@ template <class Block> WF_DEVICE staged_row<Block> *rows_of_wave() {
 
 template <class Block, bool Unrolled, class Engine, class Draw, class T>
 WF_DEVICE void fill_row(Engine &engine, const Draw &draw, T *row, u32 count) {
-  constexpr int per_store = pack_items<sizeof(T), 4>, row_values = staged_row<Block>::bytes / sizeof(T);
-  if constexpr (same<Engine, philox4x32_10> && is_brief<Draw>)
-    if (draw_batches<per_store, (row_values < 16 ? row_values : 16)>(engine, draw, row, count))
+  // With one lane, the row is the output itself, which has no alignment and no room to spare.
+  constexpr int per_store = Block::lanes > 1 ? pack_items<sizeof(T), 4> : 1,
+                row_values = staged_row<Block>::bytes / sizeof(T);
+  constexpr int batch = row_values < 16 ? row_values : 16;
+  if constexpr (Block::lanes > 1 && same<Engine, philox4x32_10> && is_brief<Draw>)
+    if (count > 4 && draw_batches<per_store, batch>(engine, draw, row, count))
       return;
   draw_values<per_store, Unrolled>(engine, draw, row, count);
 }
 
-template <class Block, bool Unrolled, class Engine, class Draw>
-WF_DEVICE void draw_run(const wfi_generate_arguments &arguments, run run, Engine &engine, const Draw &draw) {
-  using T = typename Draw::value;
+// `fill` is (T *row, u32 count), and gives the run's next values.
+template <class Block, class T, class Fill>
+WF_DEVICE void store_run(const wfi_generate_arguments &arguments, run run, Fill fill) {
   T *const out = static_cast<T *>(arguments.span.out);
   u64 position = run.engine * arguments.span.n + run.start;
   if constexpr (Block::lanes == 1) {
-    draw_values<1, Unrolled>(engine, draw, out + position, run.count);
+    fill(out + position, run.count);
   } else {
     constexpr u32 row_values = staged_row<Block>::bytes / sizeof(T), per_pack = 16 / sizeof(T);
     staged_row<Block> *rows = rows_of_wave<Block>(), &own = rows[Block::wave::lane()];
@@ -94,7 +100,7 @@ WF_DEVICE void draw_run(const wfi_generate_arguments &arguments, run run, Engine
       most -= reinterpret_cast<u64>(out + position) / sizeof(T) % row_values;
     do {
       const u32 count = run.count < most ? run.count : most;
-      fill_row<Block, Unrolled>(engine, draw, staged, count);
+      fill(staged, count);
       own.bound_for = {position * sizeof(T), count, 0};
       Block::wave::barrier();
       if (arguments.packed) {
@@ -114,13 +120,21 @@ WF_DEVICE void draw_run(const wfi_generate_arguments &arguments, run run, Engine
   }
 }
 
+template <class Block, bool Unrolled, class Engine, class Draw>
+WF_DEVICE void draw_run(const wfi_generate_arguments &arguments, run run, Engine &engine, const Draw &draw) {
+  using T = typename Draw::value;
+  store_run<Block, T>(arguments, run,
+                      [&](T *row, u32 count) { fill_row<Block, Unrolled>(engine, draw, row, count); });
+}
+
 // `fill` is (run, Engine &), and takes `outputs` for each value.
 template <class Block, class Engine, class Fill>
 WF_DEVICE void with_own_run(const wfi_generate_arguments &arguments, u32 outputs, Fill fill) {
   using facts = engine_facts<Engine>;
-  auto *states = static_cast<typename facts::state *>(arguments.states);
-  auto *starts = static_cast<typename facts::state *>(arguments.starts);
-  if (arguments.saving_starts) {
+  using State = typename facts::state;
+  auto *states = static_cast<State *>(arguments.states);
+  auto *starts = static_cast<State *>(arguments.starts);
+  if (arguments.phase == WFI_SAVE_STARTS) {
     const u64 i = (arguments.span.first_tile + block_index()) * Block::size + Block::thread();
     if (i < arguments.engines)
       starts[i] = states[i];
@@ -129,15 +143,27 @@ WF_DEVICE void with_own_run(const wfi_generate_arguments &arguments, u32 outputs
 
   const run run = own_run<Block>(arguments);
   // A work-item with no run must not read a state that another block may be storing.
-  typename facts::state start = from_bytes<typename facts::state>(words_of<typename facts::state>().word);
-  if (run.count > 0)
-    start = starts[run.engine];
-  if (starts == states && arguments.runs_per_engine > 1)
-    Block::barrier(); // the block holds all of its engines' runs, and each has now read its start
-  Engine engine = facts::resumed(start, run.start * outputs);
+  State start = from_bytes<State>(words_of<State>().word);
+  State *end = nullptr;
+  if (arguments.readers) {
+    // The last of a lone engine's blocks to have read its state moves it on.
+    WF_SHARED shared_array<State, 1> shared;
+    start = Block::once(shared[0], [&] { return states[0]; }); // so its load has ended before it is counted
+    if (Block::thread() == 0 &&
+        draw_ticket(arguments.readers, arguments.span.tiles) == arguments.span.tiles - 1)
+      states[0] = facts::saved(jumped<Engine>(start, arguments.outputs));
+  } else {
+    if (run.count > 0)
+      start = starts[run.engine];
+    if (run.count > 0 && run.start + run.count == arguments.span.n)
+      end = states + run.engine;
+    if (starts == states && arguments.runs_per_engine > 1)
+      Block::barrier(); // the block holds all of its engines' runs, and each has now read its start
+  }
+  Engine engine = jumped<Engine>(start, run.start * outputs);
   fill(run, engine);
-  if (run.count > 0 && run.start + run.count == arguments.span.n)
-    states[run.engine] = facts::saved(engine);
+  if (end)
+    *end = facts::saved(engine);
 }
 
 template <class Draw> constexpr bool has_integer_bounds = false;
@@ -150,12 +176,39 @@ template <class Draw> WF_DEVICE Draw draw_of(const wfi_generate_arguments &argum
     return Draw(arguments.a, arguments.b);
 }
 
+template <class Block, class Engine, class T>
+WF_DEVICE void generate_poisson(const wfi_generate_arguments &arguments) {
+  using Scale = scale_of<Engine>;
+  const wfi_poisson_table &table = arguments.table;
+  if (arguments.phase == WFI_TABULATE)
+    return tabulate_poisson<Block, Scale>(table, arguments.a);
+  u32 *words = static_cast<u32 *>(dynamic_shared_memory());
+  for (u32 i = Block::thread(); i < WFI_POISSON_GUIDES + table.count; i += Block::size)
+    words[i] = table.words[i];
+  Block::barrier();
+  with_own_run<Block, Engine>(arguments, 1, [&](run run, Engine &engine) {
+    // The rare way is long, so it stays out of the unrolled code, and goes over the row again.
+    store_run<Block, T>(arguments, run, [&](T *row, u32 count) {
+      u32 nearest = ~0U;
+      const draw_tabled_poisson<T, Scale> tabled{{}, words, table.count, table.first, table.step, nearest};
+      Engine again = engine;
+      fill_row<Block, true>(engine, tabled, row, count);
+      if (tabled.is_unsure())
+        draw_singly(again, draw_mended_poisson<T, Scale>{{}, tabled, arguments.a}, row, count);
+    });
+  });
+}
+
 template <class Block, class Engine, template <class, class> class Drawing, class T>
 WF_DEVICE void generate(const wfi_generate_arguments &arguments) {
   using Draw = Drawing<T, scale_of<Engine>>;
-  with_own_run<Block, Engine>(arguments, Draw::outputs, [&](run run, Engine &engine) {
-    draw_run<Block, true>(arguments, run, engine, draw_of<Draw>(arguments));
-  });
+  wait_for_earlier_kernels();
+  if constexpr (same<Draw, draw_poisson<T, scale_of<Engine>>>)
+    generate_poisson<Block, Engine, T>(arguments);
+  else
+    with_own_run<Block, Engine>(arguments, Draw::outputs, [&](run run, Engine &engine) {
+      draw_run<Block, true>(arguments, run, engine, draw_of<Draw>(arguments));
+    });
 }
 
 } // namespace wf::detail

@@ -1,8 +1,10 @@
 /* Making engines, and moving them on. */
 #include "base/text.h"
 #include "engines.h"
+#include "poisson_table.h"
 #include "set_up.h"
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -39,8 +41,12 @@ static wf_status allocate(const struct wfi_device *device, const wf_engines *des
   if (!made)
     return wfi_out_of_memory();
   *made = *described;
-  const wf_status status =
-      wfi_shared_create(device, made->count * made->state_bytes, &made->shared, &made->states);
+  const size_t state_bytes = made->count * made->state_bytes;
+  const bool has_table = !made->vendor && made->count > 0;
+  const wf_status status = wfi_shared_create(device, state_bytes + (has_table ? WFI_POISSON_TABLE_BYTES : 0),
+                                             &made->shared, &made->states);
+  made->poisson_words = status == WF_OK && has_table ? (void *)((char *)made->states + state_bytes) : NULL;
+  made->tabulated_mean = NAN;
   if (status == WF_OK)
     *engines = made;
   else

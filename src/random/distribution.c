@@ -185,5 +185,5 @@ struct wfi_draw wfi_plan_draw(const wf_distribution *distribution, wf_type type,
     return (struct wfi_draw){WFI_LOPSIDED_BERNOULLI, .outputs = 3 * n};
   if (kind == WF_GAUSSIAN || kind == WF_LOGNORMAL)
     return (struct wfi_draw){kind, .outputs = n + n % 2};
-  return (struct wfi_draw){kind, .outputs = kind == WF_POISSON || kind == WF_UNIFORM_53 ? 2 * n : n};
+  return (struct wfi_draw){kind, .outputs = kind == WF_UNIFORM_53 ? 2 * n : n};
 }

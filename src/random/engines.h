@@ -13,6 +13,8 @@ struct wf_engines {
   const struct wfi_vendor_engine *vendor; /* NULL for oneMKL's kinds */
   size_t count, state_bytes;
   void *states;
+  unsigned *poisson_words;    /* after the states, a table that lasts from call to call */
+  double tabulated_mean;      /* its mean, or NaN; it changes only in a turn */
   struct wfi_shared *shared;  /* owns the states */
   struct wfi_spacing spacing; /* its `drawn` changes only in a turn */
 };

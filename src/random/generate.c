@@ -2,9 +2,12 @@
 #include "base/structs.h"
 #include "distribution.h"
 #include "engines.h"
+#include "poisson_table.h"
+#include <math.h>
 
 enum { PACK_BYTES = 16, BUSY_ITEMS_PER_UNIT = 256, FEWEST_ENGINES_PER_BLOCK = 4 };
-enum { OUT, STATES }; /* the operands */
+enum { SHORTEST_RUN = 16, SHORTEST_TABLED_RUN = 4 }; /* a table's values come one after the other */
+enum { OUT, STATES };                                /* the operands */
 
 /* The call's `variant` is the kind of engine. */
 struct details {
@@ -14,6 +17,9 @@ struct details {
   size_t n; /* for each engine */
   struct wfi_generate_arguments arguments;
   struct wfi_kernel *native;
+  bool saves_starts, counts_arrivals;
+  bool borrows_table; /* from the scratch */
+  size_t starts_at, table_at;
 };
 
 static const struct wfi_form form = {"generate", "wfi_generate_arguments", .header = "random/generate.hpp"};
@@ -66,6 +72,7 @@ static wf_status check(struct wfi_call *call) {
       .states = engines->states,
       .starts = engines->states,
       .engines = engines->count,
+      .outputs = own->draw.outputs,
       .a = distribution.a,
       .b = distribution.b,
       .low = own->draw.low,
@@ -73,23 +80,46 @@ static wf_status check(struct wfi_call *call) {
       .draw = own->draw.kind,
       .type = wfi_unsigned(call->type),
   };
+  call->starts_early = true;
   return engines->vendor ? wfi_use_vendors_kernel(call, engines->vendor->generate, own->native) : WF_OK;
 }
 
-/* A costly jump is repaid by a longer run, as far as that leaves the device enough work-items. */
+static bool uses_table(const struct details *own) {
+  return own->draw.kind == WF_POISSON && !own->engines->vendor;
+}
+
+/* A longer run repays a costly jump, or a block's copy of a table, and fills its row with narrow values. A
+ * shorter one gives the device enough work-items. */
 static uint32_t run_values(const struct wfi_call *call) {
+  const struct details *own = call->details;
   const uint64_t items = call->config.items_per_thread;
   const uint64_t busy = (uint64_t)call->queue->device.info.compute_units * BUSY_ITEMS_PER_UNIT;
-  uint64_t stretch = wfi_engine_facts(call->variant)->jump_cost;
-  while (stretch > 1 && call->n / (items * stretch) < busy)
-    stretch /= 2;
+  const uint64_t for_jump = wfi_engine_facts(call->variant)->jump_cost;
+  const uint64_t for_values = uses_table(own) || wf_type_size(call->type) < 4 ? 4 : 1;
+  const uint64_t least = uses_table(own) ? SHORTEST_TABLED_RUN : SHORTEST_RUN;
+  const uint64_t shortest = call->config.block_size > 1 && items > least ? least : items;
+  uint64_t values = items * (for_jump > for_values ? for_jump : for_values);
+  while (values / 2 >= shortest && call->n < busy * values)
+    values /= 2;
   const uint64_t per_pack = PACK_BYTES / wf_type_size(call->type);
   const uint64_t unit = per_pack > 4 ? per_pack : 4;
-  return (uint32_t)(divided_up(items * stretch, unit) * unit);
+  return (uint32_t)(divided_up(values, unit) * unit);
+}
+
+/* A graph may be replayed between any two calls, so it leaves the engines' own table alone. */
+static wf_status plan_table(struct wfi_call *call) {
+  struct details *own = call->details;
+  own->arguments.table = wfi_plan_poisson_table(own->arguments.a);
+  call->shared_bytes = (WFI_POISSON_GUIDES + own->arguments.table.count) * sizeof(unsigned);
+  WFI_TRY(wfi_stream_is_capturing(call->queue->stream, &own->borrows_table));
+  if (own->borrows_table)
+    own->table_at = wfi_reserve(call, WFI_PLAIN, call->shared_bytes);
+  return WF_OK;
 }
 
 /* An engine's last run stores its new state, which the other runs must not start from. Where a block holds
- * whole engines a barrier sees to that. Otherwise all start from a copy. */
+ * whole engines a barrier sees to that. The blocks of a lone engine count who has read it. Otherwise
+ * all start from a copy. */
 static wf_status plan(struct wfi_call *call) {
   struct details *own = call->details;
   struct wfi_generate_arguments *arguments = &own->arguments;
@@ -102,27 +132,52 @@ static wf_status plan(struct wfi_call *call) {
                              runs * FEWEST_ENGINES_PER_BLOCK <= block_size;
   arguments->runs_per_engine = runs;
   arguments->runs_per_tile = holds_engines ? block_size - block_size % runs : block_size;
-  arguments->saving_starts = !holds_engines;
   arguments->packed = (uintptr_t)call->out % PACK_BYTES == 0 &&
                       (arguments->engines == 1 || own->n * wf_type_size(call->type) % PACK_BYTES == 0);
   call->n = own->n;
   call->tile_items =
       (uint64_t)arguments->runs_per_tile * (own->n < arguments->run_values ? own->n : arguments->run_values);
   call->tiles = divided_up(runs * arguments->engines, arguments->runs_per_tile);
-  if (!holds_engines)
-    wfi_reserve(call, WFI_PLAIN, call->operands[STATES].count);
-  return WF_OK;
+  own->counts_arrivals = !holds_engines && arguments->engines == 1 && call->tiles < UINT32_MAX;
+  own->saves_starts = !holds_engines && !own->counts_arrivals;
+  if (own->counts_arrivals)
+    wfi_reserve(call, WFI_COUNTERS, sizeof(uint32_t));
+  if (own->saves_starts)
+    own->starts_at = wfi_reserve(call, WFI_PLAIN, call->operands[STATES].count);
+  return uses_table(own) ? plan_table(call) : WF_OK;
+}
+
+static wf_status launch_phase(struct wfi_call *call, enum wfi_generate_phase phase, uint64_t blocks) {
+  struct wfi_generate_arguments *arguments = &((struct details *)call->details)->arguments;
+  arguments->phase = phase;
+  return wfi_launch_tiles(call, blocks, &arguments->span, sizeof *arguments);
+}
+
+static wf_status tabulate(struct wfi_call *call) {
+  struct details *own = call->details;
+  wf_engines *engines = own->engines;
+  own->arguments.table.words =
+      own->borrows_table ? wfi_plain_at(call, own->table_at) : engines->poisson_words;
+  if (own->borrows_table)
+    return launch_phase(call, WFI_TABULATE, 1);
+  if (engines->tabulated_mean == own->arguments.a)
+    return WF_OK;
+  const wf_status status = launch_phase(call, WFI_TABULATE, 1);
+  engines->tabulated_mean = status == WF_OK ? own->arguments.a : NAN;
+  return status;
 }
 
 static wf_status launch_in_turn(struct wfi_call *call) {
-  struct wfi_generate_arguments *arguments = &((struct details *)call->details)->arguments;
-  if (arguments->saving_starts) {
-    arguments->starts = wfi_plain(call);
-    WFI_TRY(wfi_launch_tiles(call, divided_up(arguments->engines, call->config.block_size), &arguments->span,
-                             sizeof *arguments));
-    arguments->saving_starts = false;
+  struct details *own = call->details;
+  if (uses_table(own))
+    WFI_TRY(tabulate(call));
+  if (own->counts_arrivals)
+    own->arguments.readers = wfi_slots(call).counters;
+  if (own->saves_starts) {
+    own->arguments.starts = wfi_plain_at(call, own->starts_at);
+    WFI_TRY(launch_phase(call, WFI_SAVE_STARTS, divided_up(own->arguments.engines, call->config.block_size)));
   }
-  return wfi_launch_tiles(call, call->tiles, &arguments->span, sizeof *arguments);
+  return launch_phase(call, WFI_DRAW_VALUES, call->tiles);
 }
 
 static wf_status launch(struct wfi_call *call) {

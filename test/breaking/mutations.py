@@ -29,9 +29,8 @@ REWRITES = [
     ),
     (
         "a group's last block is known by its number",
-        "return draw_ticket(counters + group_index, group.count) == group.count - 1;",
-        "return (ON ? index - group.first : draw_ticket(counters + group_index, group.count))"
-        " == group.count - 1;",
+        "return draw_ticket(counter, group.count) == group.count - 1;",
+        "return (ON ? index - group.first : draw_ticket(counter, group.count)) == group.count - 1;",
     ),
     (
         "the counter is not left at zero",
@@ -66,6 +65,16 @@ REWRITES = [
         "segments' trees share their upper slots",
         "+ index_at(origin, level) +",
         "+ (ON && level > 0 ? 0 : index_at(origin, level)) +",
+    ),
+    (
+        "segments' reductions share the slot of a tile",
+        "return first_slot + 2 * origin + index;",
+        "return first_slot + (ON ? 1 : 2) * origin + index;",
+    ),
+    (
+        "an engine moves on before all blocks have read it",
+        "== arguments.span.tiles - 1)\n      states[0]",
+        "== (ON ? 0 : arguments.span.tiles - 1))\n      states[0]",
     ),
     ("a difference ignores its saved edge", "edge = arguments.edges ?", "edge = arguments.edges && !ON ?"),
     (

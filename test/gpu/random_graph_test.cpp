@@ -24,6 +24,24 @@ TEST_F(RandomGraph, EachReplayGivesTheNextValues) {
   }
 }
 
+TEST_F(RandomGraph, HasAPoissonTableOfItsOwn) {
+  constexpr size_t n = 10000;
+  const engines source = engines::at(queue, WF_PHILOX4X32_10, {4});
+  const engines twin = engines::at(queue, WF_PHILOX4X32_10, {4});
+  const distribution inside(WF_POISSON, 5), outside(WF_POISSON, 900);
+  const device_memory out(queue, n * sizeof(uint32_t));
+  require(wf_queue_wait(queue));
+  const graph captured(wf_queue_stream(queue),
+                       [&] { require(wf_generate(queue, source, inside, WF_U32, out.data(), n, nullptr)); });
+  const stream other;
+  for (int replay = 0; replay < 2; ++replay) {
+    EXPECT_TRUE(source.generate<uint32_t>(outside, n) == twin.generate<uint32_t>(outside, n));
+    captured.replay(other);
+    other.wait();
+    EXPECT_TRUE(out.read<uint32_t>() == twin.generate<uint32_t>(inside, n));
+  }
+}
+
 TEST_F(RandomGraph, KeepsItsEnginesAlive) {
   constexpr size_t n = 1000;
   const device_memory out(queue, n * sizeof(uint32_t));

@@ -183,24 +183,24 @@ TEST_F(RandomValues, FollowOneMklsFormulas) {
 
 TEST_F(RandomValues, PoissonInvertsItsDistributionFunction) {
   constexpr size_t n = 3000;
-  const words raw = engines::at(queue, WF_PHILOX4X32_10, {8}).bits(2 * n);
+  const words raw = engines::at(queue, WF_PHILOX4X32_10, {8}).bits(n + 1);
   for (const double mean : {0.0, 0.5, 60.0, 127.9, 128.0, 1000.0, 123456.7, 1e9}) {
     const cdf below = poisson_cdf(mean);
     const auto got =
         engines::at(queue, WF_PHILOX4X32_10, {8}).generate<uint64_t>(distribution(WF_POISSON, mean), n);
     for (size_t i = 0; i < n; ++i) {
-      const double u = std::ldexp(raw[2 * i + 1] << 32 | raw[2 * i], -64);
+      const double u = std::ldexp(raw[i] << 32 | raw[i + 1], -64);
       ASSERT_TRUE(below(got[i] - 1.0) < u + 1e-10 && u - 1e-10 < below(got[i])) << mean << ": " << got[i];
     }
   }
   const auto huge =
       engines::at(queue, WF_PHILOX4X32_10, {8}).generate<uint64_t>(distribution(WF_POISSON, 0x1p52), n);
   for (size_t i = 0; i < n; ++i)
-    ASSERT_NEAR(normal_cdf((huge[i] - 0x1p52) * 0x1p-26), std::ldexp(raw[2 * i + 1], -32), 1e-7);
+    ASSERT_NEAR(normal_cdf((huge[i] - 0x1p52) * 0x1p-26), std::ldexp(raw[i], -32), 1e-7);
 }
 
 TEST_F(RandomValues, TheLargestOutputsGiveTheFarTailAndEnd) {
-  // Both recurrences give 0 twice, so the first two outputs are the modulus.
+  // Both recurrences give 0, so the first output is the modulus.
   const auto at_the_top = [&] { return engines::at(queue, WF_MRG32K3A, {0, 0, 1, 0, 1, 0}); };
   const words raw = at_the_top().bits(2);
   ASSERT_EQ(raw[0], 4294967087);
@@ -209,6 +209,12 @@ TEST_F(RandomValues, TheLargestOutputsGiveTheFarTailAndEnd) {
   for (const double mean : {0.5, 1.0, 4.0, 10.0, 30.0, 500.0})
     EXPECT_LT(at_the_top().draw(distribution(WF_POISSON, mean), WF_U32, 1)[0],
               mean + 11 * std::sqrt(mean) + 12);
+
+  // The second output says how near the top it is, and so whether a tiny mean gives a 1.
+  const double from_the_top = (1 - (raw[1] - 0.5) / 4294967087) / 4294967087;
+  for (const double share : {0.999, 1.001})
+    EXPECT_EQ(at_the_top().generate<uint32_t>(distribution(WF_POISSON, share * from_the_top), 1)[0],
+              share > 1);
 }
 
 TEST_F(RandomValues, DeviceFunctionsEndOnAnyInput) {
@@ -232,13 +238,12 @@ TEST_F(RandomValues, AUniformOfZeroHasALogarithm) {
 }
 
 TEST_F(RandomValues, ADevicesPoissonTakesMeansPast32Bits) {
-  const words raw = engines::at(queue, WF_PHILOX4X32_10, {8}).bits(200);
+  const words raw = engines::at(queue, WF_PHILOX4X32_10, {8}).bits(100);
   for (const double mean : {1e10, 0x1p60}) {
     const auto got =
         engines::at(queue, WF_PHILOX4X32_10, {8}).draw(distribution(WF_POISSON, mean), WF_U64, 100);
     for (size_t i = 0; i < got.size(); ++i)
-      ASSERT_NEAR(normal_cdf((got[i] - mean) / std::sqrt(mean)), std::ldexp(raw[2 * i + 1], -32), 1e-5)
-          << mean;
+      ASSERT_NEAR(normal_cdf((got[i] - mean) / std::sqrt(mean)), std::ldexp(raw[i], -32), 1e-5) << mean;
   }
 }
 
@@ -298,6 +303,31 @@ TEST_F(RandomValues, GenerateGivesWhatDeviceFunctionsGive) {
   expect_equal_ways<float>(queue, WF_PHILOX4X32_10, distribution(WF_LOGNORMAL, 1, 2), 1);
   expect_equal_ways<double>(queue, WF_MCG31M1, distribution(WF_EXPONENTIAL, 1, 2), 2501);
   expect_equal_ways<uint64_t>(queue, WF_PHILOX4X32_10, distribution(WF_POISSON, 300), 2501);
+}
+
+// From 80,000 on, a table has only every few values.
+TEST_F(RandomValues, PoissonsTableChangesNoValue) {
+  for (const double mean : {0.0, 1e-9, 3.5, 127.9, 128.0, 79000.0, 80000.5, 1e12})
+    expect_equal_ways<uint64_t>(queue, WF_PHILOX4X32_10, distribution(WF_POISSON, mean),
+                                capped(on_cpu() ? 500 : 100000));
+  expect_equal_ways<uint32_t>(queue, WF_MCG31M1, distribution(WF_POISSON, 40), 1000, "block_size=64");
+
+  // The largest outputs that there are lie past the table's end.
+  const auto at_the_top = [&] { return engines::at(queue, WF_MRG32K3A, {0, 0, 1, 0, 1, 0}); };
+  for (const double mean : {4.0, 500.0})
+    EXPECT_EQ(at_the_top().generate<uint32_t>(distribution(WF_POISSON, mean), 1)[0],
+              at_the_top().draw(distribution(WF_POISSON, mean), WF_U32, 1)[0]);
+}
+
+TEST_F(RandomValues, PoissonsTableLastsUntilTheMeanChanges) {
+  const engines generating = engines::at(queue, WF_PHILOX4X32_10, {6}),
+                drawing = engines::at(queue, WF_PHILOX4X32_10, {6});
+  for (const auto &[mean, launches] : {std::pair{5.0, 2}, {5.0, 1}, {900.0, 2}, {5.0, 2}}) {
+    const auto got = generating.generate<uint64_t>(distribution(WF_POISSON, mean), 9000);
+    EXPECT_EQ(queue.last_call().launches, launches);
+    EXPECT_TRUE(std::vector<double>(got.begin(), got.end()) ==
+                drawing.draw(distribution(WF_POISSON, mean), WF_U64, 9000));
+  }
 }
 
 } // namespace

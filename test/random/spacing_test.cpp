@@ -87,7 +87,7 @@ TEST_F(RandomSpacing, ACallCountsTheOutputsThatItTakes) {
       {integers(0, 9), WF_U8, 10},
       {distribution(WF_BERNOULLI, 0.01), WF_U8, 5},
       {distribution(WF_BERNOULLI, 0.999), WF_U8, 15},
-      {distribution(WF_POISSON, 3), WF_U64, 10},
+      {distribution(WF_POISSON, 3), WF_U64, 5},
   };
   for (const auto &row : rows) {
     SCOPED_TRACE(&row - rows);

@@ -2,7 +2,9 @@
 // of those away in turn, and expects one of these tests to fail. No kernel here may be a built-in one.
 #include "support/call.hpp"
 #include "support/engines.hpp"
+#include "support/guarded.hpp"
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 namespace {
@@ -28,6 +30,23 @@ protected:
       row.n = capped(tiles * tile - random.below(tile));
       return matches_reference(queue, varied(row, tile, random));
     });
+  }
+
+  testing::AssertionResult sums_segments(const call &row, const std::vector<uint32_t> &offsets,
+                                         random_bits &random) {
+    const items in = random_items(row.type, row.op, offsets.back(), random());
+    items right(row.type, 0), got(row.type, 0);
+    for (size_t i = 1; i < offsets.size(); ++i) {
+      const items sums =
+          expected(row, slice(in, offsets[i - 1], offsets[i] - offsets[i - 1]), items(row.type, 0));
+      right.bytes.insert(right.bytes.end(), sums.bytes.begin(), sums.bytes.end());
+    }
+    const device_memory source(queue, in.bytes), list(queue, offsets), out(queue, right.bytes.size());
+    const wf_segments segments{sizeof segments, offsets.size() - 1, list.data(), WF_U32, 0};
+    require((row.which == reduce ? wf_segmented_reduce : wf_segmented_inclusive_scan)(
+        queue, row.type, row.op, source.data(), out.data(), in.size(), &segments, configured(row.config)));
+    got.bytes = out.read();
+    return same_bits(got, right);
   }
 };
 
@@ -64,44 +83,64 @@ TEST_F(Schedule, UniqueInPlace) {
 TEST_F(Schedule, Segments) {
   constexpr size_t tile = 256;
   under_each([&](random_bits &random) {
-    const bool reduces = random.below(2);
     std::vector<uint32_t> offsets{0};
     for (const size_t longest : {33 * tile, tile / 8, tile, tile / 2, 33 * tile, 3 * tile})
       offsets.push_back(offsets.back() + capped(longest - random.below(std::min(longest, tile))));
     for (int i = 0; i < 4; ++i) // a whole chunk that shares its tile, and ends its segment
       for (const size_t length : {tile / 8, tile})
         offsets.push_back(offsets.back() + capped(length));
-    const items in = random_items(WF_F32, WF_SUM, offsets.back(), random());
-    items right(WF_F32, 0);
-    for (size_t i = 1; i < offsets.size(); ++i) {
-      items segment(WF_F32, 0);
-      segment.bytes.assign(in.bytes.begin() + offsets[i - 1] * in.width,
-                           in.bytes.begin() + offsets[i] * in.width);
-      const items sums =
-          expected({reduces ? reduce : inclusive_scan, WF_F32, WF_SUM}, segment, items(WF_F32, 0));
-      right.bytes.insert(right.bytes.end(), sums.bytes.begin(), sums.bytes.end());
-    }
-    const device_memory source(queue, in.bytes), list(queue, offsets), out(queue, right.bytes.size());
-    const wf_segments segments{sizeof segments, offsets.size() - 1, list.data(), WF_U32, 0};
-    require((reduces ? wf_segmented_reduce : wf_segmented_inclusive_scan)(
-        queue, WF_F32, WF_SUM, source.data(), out.data(), in.size(), &segments, configured(shape(64, 4))));
-    items got(WF_F32, 0);
-    got.bytes = out.read();
-    return same_bits(got, right);
+    offsets.insert(offsets.end(), random.pick({0, 5000}), offsets.back()); // so many have no owners
+    return sums_segments({random.pick({reduce, inclusive_scan}), WF_F32, WF_SUM, 0, shape(64, 4)}, offsets,
+                         random);
   });
 }
 
-// A block holds whole engines, and then an engine spans blocks.
-TEST_F(Schedule, Generate) {
+// Shared memory holds less than a tile of these, so each is staged in parts.
+TEST_F(Schedule, SegmentsInParts) {
   under_each([&](random_bits &random) {
-    for (const size_t runs : {64, 150}) {
+    std::vector<uint32_t> offsets{0};
+    while (offsets.size() < 30)
+      offsets.push_back(offsets.back() + random.below(random.pick({40, 40, 700})));
+    offsets.insert(offsets.end(), 5000, offsets.back());
+    return sums_segments({reduce, WF_F64, WF_SUM, 0, shape(8, 64)}, offsets, random);
+  });
+}
+
+// The last work-item alone sees the bad one.
+TEST_F(Schedule, BadOffsets) {
+  std::vector<uint32_t> offsets(65);
+  std::iota(offsets.begin(), offsets.end() - 1, 0);
+  under_each([&](random_bits &) {
+    const device_memory in(queue, std::vector<float>(999, 1)), list(queue, offsets),
+        out(queue, 64 * sizeof(float));
+    const wf_segments segments{sizeof segments, 64, list.data(), WF_U32, 0};
+    require(wf_segmented_reduce(queue, WF_F32, WF_SUM, in.data(), out.data(), 999, &segments,
+                                configured(shape(64, 4))));
+    return refused(wf_queue_wait(queue), WF_ERROR_ARGUMENT, "value 0:");
+  });
+}
+
+// A block holds a whole engine, then the engine spans blocks, and then two engines do.
+TEST_F(Schedule, Generate) {
+  constexpr uint64_t modulus = uint64_t{1} << 59, apart = 150 * 8 + 1;
+  under_each([&](random_bits &random) {
+    for (const auto &[count, runs] : {std::pair<size_t, size_t>{1, 64}, {1, 150}, {2, 150}}) {
       const uint64_t seed = random() >> 5 | 1;
-      uint64_t state = seed;
-      for (const uint64_t value : engines::at(queue, WF_MCG59, {seed}).bits(runs * 32, shape(64, 32)))
-        if (value != std::exchange(state, state * 302875106592253 % (uint64_t{1} << 59)))
-          return testing::AssertionFailure() << "a value is wrong, in " << runs << " runs";
+      const words values = engines(queue, WF_MCG59, count, {seed}, {apart}).bits(runs * 8, shape(64, 8));
+      for (uint64_t i = 0, state = seed; i < count * apart; ++i, state = state * 302875106592253 % modulus)
+        if (i % apart < runs * 8 && values[i / apart * runs * 8 + i % apart] != state)
+          return testing::AssertionFailure() << "a value is wrong, in " << runs << " runs of " << count;
     }
     return testing::AssertionSuccess();
+  });
+}
+
+TEST_F(Schedule, Poisson) {
+  const distribution poisson(WF_POISSON, 20);
+  const auto right = engines::at(queue, WF_MCG59, {5}).generate<uint32_t>(poisson, 1000, shape(1, 1000));
+  under_each([&](random_bits &) {
+    return testing::AssertionResult(
+        engines::at(queue, WF_MCG59, {5}).generate<uint32_t>(poisson, 1000, shape(64, 8)) == right);
   });
 }
 

@@ -51,8 +51,12 @@ template <u32 Gap, u32 A1, u32 A2, u32 A3> struct recurrence {
 
   // If z^n = c0 + c1 z + c2 z^2 modulo the characteristic polynomial, x[n] = c0 x[0] + c1 x[1] + c2 x[2].
   // Squaring that takes 6 products, where a step matrix takes 27.
-  WF_DEVICE void skip(const uint64_t *count, int words) {
-    const polynomial p = power_of_step<recurrence>(count, words);
+  struct polynomial {
+    u32 c0, c1, c2;
+  };
+
+  WF_DEVICE void skip(const uint64_t *count, int words) { skip_by(power_of_step<recurrence>(count, words)); }
+  WF_DEVICE void skip_by(polynomial p) {
     const u32 y0 = dot(p);
     next();
     const u32 y1 = dot(p);
@@ -60,9 +64,6 @@ template <u32 Gap, u32 A1, u32 A2, u32 A3> struct recurrence {
     *this = {y0, y1, dot(p)};
   }
 
-  struct polynomial {
-    u32 c0, c1, c2;
-  };
   static WF_DEVICE polynomial one() { return {1, 0, 0}; }
   static WF_DEVICE polynomial stepped(polynomial p, u64 plus = 0) { // p z + plus
     return {reduced(times<A3>(modulus - p.c2) + plus), A2 != 0 ? reduced(times<A2>(p.c2) + p.c0) : p.c0,
@@ -72,6 +73,12 @@ template <u32 Gap, u32 A1, u32 A2, u32 A3> struct recurrence {
     const polynomial upper = {reduced(2 * product(p.c0, p.c2) + product(p.c1, p.c1)),
                               reduced(2 * product(p.c1, p.c2)), reduced(product(p.c2, p.c2))};
     return stepped(stepped(upper, 2 * product(p.c0, p.c1)), product(p.c0, p.c0));
+  }
+  static WF_DEVICE polynomial multiplied(polynomial p, polynomial q) {
+    const polynomial upper = {reduced(product(p.c0, q.c2) + product(p.c1, q.c1) + product(p.c2, q.c0)),
+                              reduced(product(p.c1, q.c2) + product(p.c2, q.c1)),
+                              reduced(product(p.c2, q.c2))};
+    return stepped(stepped(upper, product(p.c0, q.c1) + product(p.c1, q.c0)), product(p.c0, q.c0));
   }
 
 private:
@@ -154,21 +161,21 @@ struct mcg59 : detail::multiplicative<detail::modulo_2_59> {
 };
 
 struct alignas(8) mrg32k3a {
-  WF_DEVICE mrg32k3a(uint64_t seed, uint64_t offset) : x(first::seeded(seed, 1, 1)), y{1, 1, 1} {
+  WF_DEVICE mrg32k3a(uint64_t seed, uint64_t offset) : x(first_::seeded(seed, 1, 1)), y{1, 1, 1} {
     skip_ahead(offset);
   }
 
   // The seed's words are the last three values of each recurrence, the oldest first. Missing ones are 1.
   template <size_t S, size_t O>
   WF_DEVICE mrg32k3a(const uint64_t (&seed)[S], const uint64_t (&offset)[O])
-      : x(first::seeded(seed[0], word<1>(seed), word<2>(seed))),
-        y(second::seeded(word<3>(seed), word<4>(seed), word<5>(seed))) {
+      : x(first_::seeded(seed[0], word<1>(seed), word<2>(seed))),
+        y(second_::seeded(word<3>(seed), word<4>(seed), word<5>(seed))) {
     skip_ahead(offset);
   }
 
   WF_DEVICE uint32_t bits() {
     const detail::u32 a = x.next(), b = y.next();
-    return a > b ? a - b : a - b + first::modulus;
+    return a > b ? a - b : a - b + first_::modulus;
   }
 
   WF_DEVICE void skip_ahead(uint64_t outputs) {
@@ -182,11 +189,17 @@ struct alignas(8) mrg32k3a {
     y.skip(outputs, N);
   }
 
+  // For wf_generate, which has the powers of each step in a table.
+  using first_ = detail::recurrence<209, 0, 1403580, 810728>;
+  using second_ = detail::recurrence<22853, 527612, 0, 1370589>;
+  WF_DEVICE void skip_by_(first_::polynomial p, second_::polynomial q) {
+    x.skip_by(p);
+    y.skip_by(q);
+  }
+
 private:
-  using first = detail::recurrence<209, 0, 1403580, 810728>;
-  using second = detail::recurrence<22853, 527612, 0, 1370589>;
-  first x;
-  second y;
+  first_ x;
+  second_ y;
 
   template <size_t I, size_t N> static WF_DEVICE detail::u64 word(const uint64_t (&words)[N]) {
     if constexpr (I < N)

@@ -149,7 +149,7 @@ template <class T, class Scale> struct draw_bernoulli : distribution<T> {
 
   WF_DEVICE draw_bernoulli(double p, double /*b*/) : probability(static_cast<float>(p)) {}
   template <class Engine> WF_DEVICE T operator()(Engine &engine) const {
-    return draw_uniform<float, Scale>(0, 1)(engine) < probability;
+    return unit_real<float, Scale>(next_output(engine)) < probability;
   }
 };
 
@@ -205,16 +205,20 @@ template <class T, class Scale> struct draw_exponential : distribution<T> {
   }
 };
 
-template <class T, class Scale> struct draw_poisson : distribution<T, 2> {
+// One output nearly always settles the value. For the rest, such as the far tails, the next one is looked at
+// and left in the engine.
+template <class Scale, class Engine> WF_DEVICE double fraction_after(u32 digit, Engine ahead) {
+  constexpr double radix = Scale::radix;
+  return clamped((digit + (Scale::digit(next_output(ahead)) + 0.5) / radix) / radix, 0.0, 1 - 0x1p-53);
+}
+
+template <class T, class Scale> struct draw_poisson : distribution<T> {
   double mean;
 
   WF_DEVICE draw_poisson(double a, double /*b*/) : mean(a > 0 ? clamped(a, 0.0, 0x1p63) : 0) {}
   template <class Engine> WF_DEVICE T operator()(Engine &engine) const {
-    constexpr double radix = Scale::radix;
-    const double low = Scale::digit(next_output(engine));
-    const double high = Scale::digit(next_output(engine));
-    const double u = clamped((high + (low + 0.5) / radix) / radix, 0.0, 1 - 0x1p-53);
-    return static_cast<T>(poisson_quantile(u, mean));
+    const u32 digit = Scale::digit(next_output(engine));
+    return static_cast<T>(poisson_quantile(fraction_after<Scale>(digit, engine), mean));
   }
 };
 

@@ -27,9 +27,19 @@ WF_DEVICE double poisson_cdf_of_large_mean(double whole, double step, double mea
   return erfc(eta * sqrt(a / 2)) / 2 + exp(-a * excess) / sqrt(two_pi * a) * polynomial_at(1 / a, c0, c1, c2);
 }
 
-// u is in (0, 1), and the mean at most 2^63.
-WF_DEVICE u64 poisson_quantile(double u, double mean) {
-  constexpr double least_large_mean = 128; // from here on the expansion is within 2e-11
+constexpr double least_large_mean = 128; // from here on the expansion is within 2e-11
+
+WF_DEVICE double poisson_cdf(i64 k, double mean) {
+  if (mean >= least_large_mean)
+    return poisson_cdf_of_large_mean(floor(mean), static_cast<double>(k - static_cast<i64>(mean)), mean);
+  double sum = 0, term = exp(-mean);
+  for (i64 i = 1; i <= k + 1; term *= mean / static_cast<double>(i++))
+    sum += term;
+  return sum;
+}
+
+// u is in (0, 1), and the mean at most 2^63. The answer may be known to be among the `among` up to `most`.
+WF_DEVICE u64 poisson_quantile(double u, double mean, i64 most = 0, i64 among = 0) {
   if (mean < least_large_mean) {
     double k = 0, term = exp(-mean);
     // Rounding may leave the whole sum below u, so the terms' end is an end too.
@@ -39,7 +49,8 @@ WF_DEVICE u64 poisson_quantile(double u, double mean) {
   }
   // No u reaches 11 deviations from the mean.
   const double whole = floor(mean);
-  double above = ceil(11 * sqrt(mean)), below = -above;
+  double above = among ? static_cast<double>(most - static_cast<i64>(whole)) : ceil(11 * sqrt(mean));
+  double below = among ? above - static_cast<double>(among) : -above;
   while (above - below > 1) {
     const double middle = below + floor((above - below) / 2);
     if (u < poisson_cdf_of_large_mean(whole, middle, mean))
