@@ -3,11 +3,12 @@
 #define WAVEFOLD_COMMAND_COMMANDS_H
 
 int info_command(int argc, char **argv);
+int check_command(int argc, char **argv);
 int bench_command(int argc, char **argv);
 int tune_command(int argc, char **argv);
 int table_command(int argc, char **argv);
 int report_command(int argc, char **argv);
 int compile_command(int argc, char **argv);
-int worker_command(int argc, char **argv); /* started by `tune` alone */
+int worker_command(int argc, char **argv); /* started by `tune` and `check` alone */
 
 #endif

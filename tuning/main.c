@@ -11,6 +11,7 @@ static const struct {
   const char *summary; /* NULL: not for users */
 } commands[] = {
     {"info", info_command, "the device, and the tables that serve it"},
+    {"check", check_command, "check every primitive on this device, and write a file to report with"},
     {"bench", bench_command, "check and time primitives, beside a copy and the vendor's library"},
     {"tune", tune_command, "find the fastest configs for this device, and save them as a table"},
     {"table", table_command, "show, check, compare or generate tables"},

@@ -8,13 +8,14 @@ if(NOT wavefold_platform STREQUAL "cpu")
 endif()
 find_program(WAVEFOLD_PYTEST NAMES pytest-3 pytest REQUIRED)
 string(JOIN " " link_flags ${sanitizer_flags})
-foreach(part arguments bench compile files table tune report)
+foreach(part arguments bench check compile files table tune report)
   add_test(NAME command.${part} COMMAND "${WAVEFOLD_PYTEST}" -q -p no:cacheprovider
                                         "${CMAKE_CURRENT_SOURCE_DIR}/test_${part}.py")
   set(environment "WAVEFOLD=$<TARGET_FILE:wavefold_command>" "CMAKE=${CMAKE_COMMAND}" "CXX=${CMAKE_CXX_COMPILER}"
                   "LINK_FLAGS=${link_flags}" PYTHONDONTWRITEBYTECODE=1)
   set_tests_properties(command.${part} PROPERTIES TIMEOUT 900 ENVIRONMENT "${environment}")
 endforeach()
+set_tests_properties(command.check PROPERTIES LABELS full)
 if(WAVEFOLD_SANITIZE) # they spend their time in the compiler
   set_tests_properties(command.bench command.tune PROPERTIES LABELS full)
 endif()

@@ -19,7 +19,7 @@ AFTER_THE_SCAN = {
 if sys.argv[1] != "--version":
     source = Path(sys.argv[1])
     library, start, kernel = source.read_text().rpartition("WF_ENTRY(")
-    shape = re.match(r"wavefold_scan_array_source_f16_array_sink_f16_op_sum_f16_1x(\d+)_", kernel)
+    shape = re.match(r"wavefold_scan_\w+_op_sum_(?:f16_1|f64_64)x(\d+)_", kernel)
     fault = shape and json.loads(os.environ["FAULTS"]).get(shape[1])
     if fault:
         spoiled = (

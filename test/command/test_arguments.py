@@ -2,7 +2,9 @@ import pytest
 from conftest import entry, write_table
 
 
-@pytest.mark.parametrize("command", [[], ["info"], ["bench"], ["tune"], ["table"], ["report"], ["compile"]])
+@pytest.mark.parametrize(
+    "command", [[], ["info"], ["check"], ["bench"], ["tune"], ["table"], ["report"], ["compile"]]
+)
 def test_help_has_an_example(wavefold, command):
     assert "Example:\n  wavefold" in wavefold.run(*command, "--help").stdout
 
@@ -36,6 +38,21 @@ def test_help_has_an_example(wavefold, command):
         ("bench segmented_scan --segment 1,000", "one number or several"),
         ("bench --offset 1.000", "no separators"),
         ("tune --size 250,000", "one number or several"),
+        ("bench --draw 0", "from 1 to 100000"),
+        ("bench --draw 5 --size 9", "picks the calls itself"),
+        ("bench --draw 5 --keep 9", "picks the calls itself"),
+        ("bench reduce_by_key --draw 5", "no calls of reduce_by_key"),
+        ("bench --seed 5", "applies to --draw alone"),
+        ("bench reduce --map mean", "one of square, "),
+        ("bench reduce --map dot --type f32", "its own types"),
+        ("bench select --map dot", "scans and reductions"),
+        ("bench --type vector3f --op max", "its own operator"),
+        ("bench select --type rgb8 --unique", "no =="),
+        ("bench segmented_scan --ragged", "needs a mean length"),
+        ("bench random --mean 5", "poisson alone"),
+        ("tune --type vector3f", '"vector3f"; it must be one of'),
+        ("check --timeout never", '"never"'),
+        ("tune --quick --exhaustive", "give one"),
         ("bench --op mean", "sum, min"),
         ("bench --config block=3", '"block" is unknown'),
         ("bench --config use_vendor=1", "use_vendor"),

@@ -1,3 +1,5 @@
+import statistics
+
 import pytest
 from conftest import f16_scan_items
 
@@ -24,6 +26,13 @@ from conftest import f16_scan_items
         "segmented_scan segmented_reduce --type i32,f32 --size 1,1100001",
         "segmented_scan segmented_reduce --type f64 --size 70001 --segment 3,5000 --exclusive",
         "segmented_scan segmented_reduce --type f32 --size 70001 --segment 32,2^17 --rows",
+        "segmented_scan segmented_reduce --type f32 --size 70001 --segment 40 --ragged",
+        "reduce --type rgb8,matrix2f --size 130001 --offset 1",
+        "scan --map argmax --size 130001 --exclusive",
+        "segmented_reduce --map two_dots --size 130001 --offset 3",
+        "reduce --map series --size 70001",
+        "random --distribution poisson --mean 300 --engines 3 --size 9000",
+        "random --distribution bernoulli --size 70001 --offset 1",
     ],
 )
 def test_the_library_and_the_host_agree(wavefold, line):
@@ -38,6 +47,30 @@ def test_with_no_arguments_it_makes_the_standard_comparison(wavefold):
     wide = [row for row in rows if row["primitive"] == "scan" and row["type"] in ("i32", "f32", "i64", "f64")]
     assert len({(row["type"], row["op"], row["variant"]) for row in wide}) == 4 * 3 * 2
     assert min(row["n"] for row in rows) == 1024
+
+
+def test_a_seed_fixes_the_drawn_calls(wavefold):
+    def calls(seed):
+        rows = wavefold.rows("adjacent_difference", "parallel_for", "--draw=4", f"--seed={seed}")
+        return [(row["primitive"], row["type"], row["n"], row["offset"]) for row in rows]
+
+    first = calls(7)
+    assert len(first) == 4
+    assert first == calls(7) != calls(8)
+
+
+def test_a_draw_ends_with_its_worst_calls(wavefold):
+    text = wavefold.run("bench", "parallel_for", "--draw=12", "--samples=1").stdout
+    _, rows, worst, beside_peer = text.split("\n\n")
+    shares = sorted(float(line.split()[-5]) for line in rows.splitlines()[1:])
+    assert [float(line.split()[-5]) for line in worst.splitlines()[1:-1]] == shares[:10]
+    assert float(worst.split()[-1]) == pytest.approx(statistics.geometric_mean(shares), rel=0.05, abs=0.01)
+    assert beside_peer.startswith("The worst of 12 calls, beside a plain loop")
+
+
+def test_each_of_several_configs_gives_a_row(wavefold):
+    rows = wavefold.rows("reduce", "--type=f32", "--size=9", "--config=size_limit=5; size_limit=7;")
+    assert [row["config"].split("size_limit=")[1][0] for row in rows] == ["5", "7"]
 
 
 def test_a_selection_counts_its_flags_and_only_the_items_that_it_keeps(wavefold):

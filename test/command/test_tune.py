@@ -132,6 +132,11 @@ def test_a_spent_budget_starts_no_further_search(wavefold):
     assert rows[1]["table"] == "built-in cpu"
 
 
+def test_a_quick_run_tries_only_the_seeds_neighbours(wavefold):
+    done = wavefold.run("tune", "reduce", "--type=f32", "--size=2^16", "--quick")
+    assert "reduce f32: 3 of 6 candidates" in done.stderr
+
+
 def test_another_builds_journal_is_not_resumed(wavefold):
     wavefold.run(*NO_TIME, "--size=99")
     path = wavefold.home / "journal.jsonl"

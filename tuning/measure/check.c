@@ -81,13 +81,17 @@ static wf_status check_stretches(const struct rig *rig, bool *right) {
   return WF_OK;
 }
 
-wf_status check_witness(struct rig *rig, bool *right) {
-  const struct problem *problem = &rig->problem;
-  struct rival witness = {RIVAL_LIBRARY, {.struct_size = sizeof witness.config}};
+wf_config witness_config(const struct device *device, const struct problem *problem) {
+  wf_config config = {.struct_size = sizeof config};
   if (!has_user_code(problem)) /* which has no built-in kernel, and would need one more compiled */
-    witness.config = built_in_config(rig->device->info.arch, problem->primitive, wider_type(problem), 1);
-  witness.config.size_limit = problem->n / 3 + 1;
-  witness.config.use_vendor = !depends_on_order(problem);
+    config = built_in_config(device->info.arch, problem->primitive, wider_type(problem), 1);
+  config.size_limit = problem->n / 3 + 1;
+  config.use_vendor = !depends_on_order(problem);
+  return config;
+}
+
+wf_status check_witness(struct rig *rig, bool *right) {
+  const struct rival witness = {RIVAL_LIBRARY, witness_config(rig->device, &rig->problem)};
   TRY(run_afresh(rig, &witness, right));
   if (*right)
     TRY(check_stretches(rig, right));

@@ -8,6 +8,8 @@
 
 #include "measure/rig.h"
 
+wf_config witness_config(const struct device *device, const struct problem *problem);
+
 /* After rig_load. `*right` is false if the witness differs from the host, and then nothing can be checked. */
 wf_status check_witness(struct rig *rig, bool *right);
 wf_status check_rival(struct rig *rig, const struct rival *rival, bool *right);

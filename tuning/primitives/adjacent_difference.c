@@ -31,17 +31,6 @@ static void add_standard_forms(struct problem_list *list, uint64_t bytes) {
                                      .in_place = true});
 }
 
-static const struct rocprim_shapes rocprim_shapes[] = {
-    {"gfx906", {{64, 19}, {64, 7}, {1024, 5}, {128, 2}}},
-    {"gfx908", {{64, 19}, {64, 7}, {128, 2}, {128, 1}}},
-    {"gfx90a", {{64, 19}, {64, 17}, {512, 5}, {256, 2}}},
-    {"gfx942", {{128, 19}, {256, 17}, {64, 29}, {64, 13}}},
-    {"gfx1030", {{64, 7}, {1024, 5}, {1024, 1}, {1024, 1}}},
-    {"gfx1100", {{64, 17}, {64, 7}, {1024, 5}, {512, 1}}},
-    {"gfx1201", {{1024, 3}, {128, 17}, {128, 29}, {128, 1}}},
-    {.arch = NULL},
-};
-
 static const struct primitive primitive = {
     .id = WF_PRIMITIVE_ADJACENT_DIFFERENCE,
     .op = WF_SUBTRACT,
@@ -59,6 +48,6 @@ static const struct primitive primitive = {
              .size_limit = AXIS(1 << 27)},
     .seeds = {{256, .thread_bytes = 16}, {128, .thread_bytes = 32}, {256, .thread_bytes = 32}},
     .rule = {{256, .thread_bytes = 32}},
-    .rocprim_shapes = rocprim_shapes,
+    .pace = {.lives = 2, .tiles = 8, .thread_bytes = 32, .most_items = 32},
 };
 REGISTER_PRIMITIVE(primitive)

@@ -26,12 +26,14 @@ struct axes {
 };
 #define AXIS(...) ((const uint32_t[]){__VA_ARGS__, 0})
 
-/* For integers of 1, 2, 4 and 8 bytes, from device/detail/config/ in the rocPRIM of ROCm 7. */
-struct rocprim_shapes {
-  const char *arch; /* NULL ends a list */
-  struct tuned_shape {
-    uint32_t block_size, items;
-  } by_width[4];
+/* What table/model.c needs to know of a kernel. */
+struct pace {
+  unsigned lives;            /* a tile's life, as a multiple of the time for which its loads are in flight */
+  unsigned tiles;            /* on a unit at once, so that some load while others wait */
+  unsigned small_tiles;      /* a unit, up to which an array is better cut into those; 0 if it never is */
+  uint32_t least_tile_bytes; /* where tiles hand totals over, which costs the same whatever their size */
+  uint32_t thread_bytes, most_items;
+  bool stages; /* its tiles pass through shared memory */
 };
 
 /* Options of `wavefold bench` that only some primitives take. They store their values in the primitive's
@@ -83,7 +85,7 @@ struct primitive {
   struct axes axes;
   struct shape seeds[MAX_SHAPES]; /* where the default search starts; none: at the library's default */
   struct shape rule[MAX_SHAPES];  /* an unmeasured table's entries, smallest size first; none: it gets none */
-  const struct rocprim_shapes *rocprim_shapes;
+  struct pace pace;               /* in place of the rule, for a GPU whose figures are known */
 };
 
 /* PLAIN_LOOPS(DEFINE) defines a loop for each type, and PLAIN_LOOP_LIST fills `loops`. Integers wrap, so

@@ -121,8 +121,7 @@ static wf_status call(wf_queue *queue, const struct problem *problem, const void
   return generate(kept.engines, problem, out, problem->n / stream.engines, options);
 }
 
-static wf_engines *engine_at(struct stream stream, uint64_t engine, uint64_t value) {
-  const uint64_t place = stream.distribution == WF_POISSON ? 2 * value : value;
+static wf_engines *engine_at(struct stream stream, uint64_t engine, uint64_t place) {
   wf_engines *one = NULL;
   if (is_vendors(stream)) {
     require(

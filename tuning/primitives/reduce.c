@@ -25,17 +25,6 @@ static item expected(const struct reference *reference, const struct problem *pr
   }
 PLAIN_LOOPS(LOOP)
 
-static const struct rocprim_shapes rocprim_shapes[] = {
-    {"gfx906", {{128, 16}, {256, 8}, {256, 4}, {256, 2}}},
-    {"gfx908", {{256, 16}, {128, 8}, {256, 4}, {256, 16}}},
-    {"gfx90a", {{128, 16}, {64, 16}, {128, 8}, {256, 4}}},
-    {"gfx942", {{256, 16}, {256, 16}, {256, 8}, {256, 2}}},
-    {"gfx1030", {{256, 8}, {256, 4}, {256, 2}, {256, 1}}},
-    {"gfx1100", {{128, 16}, {256, 16}, {256, 8}, {256, 4}}},
-    {"gfx1201", {{256, 16}, {256, 16}, {256, 16}, {256, 16}}},
-    {.arch = NULL},
-};
-
 static const struct primitive primitive = {
     .id = WF_PRIMITIVE_REDUCE,
     .op = WF_SUM,
@@ -53,6 +42,11 @@ static const struct primitive primitive = {
              .most_items = 256},
     .seeds = {{256, .thread_bytes = 128}, {256, .thread_bytes = 256}, {512, .thread_bytes = 64}},
     .rule = {{256, .thread_bytes = 128}},
-    .rocprim_shapes = rocprim_shapes,
+    .pace = {.lives = 16,
+             .tiles = 4,
+             .small_tiles = 1,
+             .least_tile_bytes = 32 * KIB,
+             .thread_bytes = 128,
+             .most_items = 128},
 };
 REGISTER_PRIMITIVE(primitive)

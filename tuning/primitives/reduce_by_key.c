@@ -77,6 +77,6 @@ static const struct primitive primitive = {
     .help = "  --run LIST       reduce_by_key: items in a run (default: a mix of lengths)\n",
     .options = &(const struct own_options){specs, parse, .add_rows = add_rows},
     .detail = detail,
-    .axes = {.thread_bytes = AXIS(16, 32, 64, 128), .method = AXIS(WF_VECTORIZE), .most_items = 32},
+    .axes = {AXIS(128, 256), AXIS(16, 32, 64, 128), .method = AXIS(WF_VECTORIZE), .most_items = 32},
 };
 REGISTER_PRIMITIVE(primitive)

@@ -36,17 +36,6 @@ static void add_standard_forms(struct problem_list *list, uint64_t bytes) {
   add_problem(list, (struct problem){WF_PRIMITIVE_SCAN, WF_F32, .n = n - 1});
 }
 
-static const struct rocprim_shapes rocprim_shapes[] = {
-    {"gfx906", {{256, 24}, {256, 24}, {256, 15}, {64, 14}}},
-    {"gfx908", {{256, 24}, {128, 14}, {256, 14}, {256, 6}}},
-    {"gfx90a", {{256, 24}, {64, 24}, {128, 10}, {128, 7}}},
-    {"gfx942", {{256, 24}, {256, 24}, {256, 21}, {256, 15}}},
-    {"gfx1030", {{256, 24}, {64, 12}, {64, 5}, {256, 4}}},
-    {"gfx1100", {{256, 24}, {64, 22}, {256, 4}, {256, 16}}},
-    {"gfx1201", {{256, 24}, {256, 12}, {256, 6}, {256, 16}}},
-    {.arch = NULL},
-};
-
 static const struct primitive primitive = {
     .id = WF_PRIMITIVE_SCAN,
     .op = WF_SUM,
@@ -67,6 +56,11 @@ static const struct primitive primitive = {
               {256, 64, .pipeline_depth = 1},
               {256, 16, .pipeline_depth = 1}},
     .rule = {{256, 64, .pipeline_depth = 1, .up_to_bytes = 16 * MIB}, {256, 128, .pipeline_depth = 3}},
-    .rocprim_shapes = rocprim_shapes,
+    .pace = {.lives = 16,
+             .tiles = 4,
+             .small_tiles = 1,
+             .least_tile_bytes = 32 * KIB,
+             .thread_bytes = 128,
+             .most_items = 64},
 };
 REGISTER_PRIMITIVE(primitive)

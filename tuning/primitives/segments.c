@@ -116,8 +116,9 @@ static const struct own_options own_options = {specs, parse, .add_rows = add_row
 #define SEGMENTED \
   .op = WF_SUM, .combines = true, .call = call, .side = side, .draw = draw, .outputs = outputs, \
   .options = &own_options, .detail = detail, \
-  .axes = {.thread_bytes = AXIS(16, 32, 64, 128), .method = AXIS(WF_VECTORIZE), .most_items = 32}, \
-  .seeds = {{256, .thread_bytes = 64}, {128, .thread_bytes = 64}}, .rule = {{128, .thread_bytes = 64}}
+  .axes = {AXIS(128, 256), AXIS(16, 32, 64, 128), .method = AXIS(WF_VECTORIZE), .most_items = 32}, \
+  .seeds = {{256, .thread_bytes = 64}, {128, .thread_bytes = 64}}, .rule = {{128, .thread_bytes = 64}}, \
+  .pace = {.lives = 6, .tiles = 4, .small_tiles = 32, .thread_bytes = 128, .most_items = 32, .stages = true}
 
 static const struct primitive segmented_scan = {.id = WF_PRIMITIVE_SEGMENTED_SCAN,
                                                 .variant = "exclusive",

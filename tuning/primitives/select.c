@@ -133,5 +133,12 @@ static const struct primitive primitive = {
     .axes = {.block_size = AXIS(128, 256, 512), .thread_bytes = AXIS(32, 64, 128, 256)},
     .seeds = {{256, .thread_bytes = 128}, {256, .thread_bytes = 64}},
     .rule = {{256, .thread_bytes = 64}},
+    .pace = {.lives = 16,
+             .tiles = 2,
+             .small_tiles = 1,
+             .least_tile_bytes = 16 * KIB,
+             .thread_bytes = 256,
+             .most_items = 64,
+             .stages = true},
 };
 REGISTER_PRIMITIVE(primitive)

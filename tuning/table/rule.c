@@ -1,7 +1,7 @@
 #include "table/rule.h"
 
-#include "table/amd_shapes.h"
 #include "table/entries.h"
+#include "table/model.h"
 #include "tune/space.h"
 #include <string.h>
 
@@ -17,38 +17,38 @@ static const char gpu_basis[] =
 static const char cpu_basis[] = "a rule, not a measurement: one work-item a block, with 2048 items";
 
 /* A table spells out each switch that the primitive has. */
-static void add_whole_entry(wf_table *table, struct entry entry) {
+static void add_whole_entry(wf_table *table, struct entry entry, bool prefetches) {
   if (has_knob(entry.primitive, WF_KNOB_PREFETCH) && !entry.config.prefetch)
-    entry.config.prefetch = WF_OFF;
+    entry.config.prefetch = prefetches ? WF_ON : WF_OFF;
   require(add_entry(table, &entry));
 }
 
 static void add_gpu_entries(wf_table *table, const char *arch, const struct primitive *primitive,
                             wf_type type) {
-  struct entry tuned = {primitive->id, type, ANY_SIZE, {0}};
-  if (amd_config(arch, primitive, type, &tuned.config)) {
-    add_whole_entry(table, tuned);
-    return;
-  }
-  for (const struct shape *shape = primitive->rule; shape < primitive->rule + MAX_SHAPES && shape->block_size;
-       ++shape) {
+  const struct gpu *gpu = known_gpu(arch);
+  struct shape modelled[MAX_SHAPES];
+  const bool is_modelled = gpu && model_shapes(gpu, primitive, type, modelled);
+  const struct shape *shapes = is_modelled ? modelled : primitive->rule;
+  for (const struct shape *shape = shapes; shape < shapes + MAX_SHAPES && shape->block_size; ++shape) {
     struct entry entry = {primitive->id, type,
                           shape->up_to_bytes ? shape->up_to_bytes / wf_type_size(type) : ANY_SIZE,
                           shape_config(primitive->id, *shape, type)};
-    while (entry.config.items_per_thread > MOST_GPU_ITEMS ||
+    while ((!is_modelled && entry.config.items_per_thread > MOST_GPU_ITEMS) ||
            (entry.config.items_per_thread > 1 && !config_fits(arch, primitive->id, type, &entry.config)))
       entry.config.items_per_thread /= 2;
-    add_whole_entry(table, entry);
+    add_whole_entry(table, entry, gpu && starts_early(gpu));
   }
 }
 
 static void add_cpu_entry(wf_table *table, const struct primitive *primitive, wf_type type) {
-  add_whole_entry(table, (struct entry){primitive->id, type, ANY_SIZE, cpu_config(primitive->id, CPU_ITEMS)});
+  add_whole_entry(table, (struct entry){primitive->id, type, ANY_SIZE, cpu_config(primitive->id, CPU_ITEMS)},
+                  false);
 }
 
 wf_table *table_by_rule(const char *arch) {
   const bool is_cpu = strcmp(arch, "cpu") == 0;
-  const char *basis = is_cpu ? cpu_basis : amd_basis(arch) ? amd_basis(arch) : gpu_basis;
+  const struct text modelled = known_gpu(arch) ? model_basis(known_gpu(arch)) : (struct text){{0}};
+  const char *basis = is_cpu ? cpu_basis : known_gpu(arch) ? modelled.chars : gpu_basis;
   wf_table *table = NULL;
   if (wf_table_create(arch, false, basis, &table) != WF_OK)
     die_of_usage("--arch is \"%.64s\"; it must be a name such as gfx942, sm_90, cpu or generic", arch);

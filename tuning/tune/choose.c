@@ -109,7 +109,8 @@ static bool wins_clearly(const struct choice *choice) {
 
 static bool ties_at_least(const struct choice *choice) {
   const double noise = fmin(noise_between(choice->after, choice->before), WIDEST_TIE);
-  return choice->after.seconds <= choice->before.seconds * (1 + fmax(MERGE_TOLERANCE, noise));
+  return choice->after.seconds <=
+         choice->before.seconds + fmax(choice->before.seconds * fmax(MERGE_TOLERANCE, noise), LAUNCH_NOISE);
 }
 
 /* A winner that beats the present config at one size of its class takes the sizes where they tie as well,

@@ -16,6 +16,7 @@ static const char help[] =
     "  --size LIST      sizes as for `wavefold bench` (default: 32KiB to 1GiB; on the CPU, to 16MiB)\n"
     "  --budget TIME    such as 10s or 5m (default 10m; none with --exhaustive)\n"
     "  --out PLACE      a table's file, or a folder for ARCH.json (default: this user's tables)\n"
+    "  --quick          one round of each search, at four sizes, within two minutes\n"
     "  --exhaustive     try every candidate\n"
     "  --no-vendor      leave out the vendor's kernel, which is a candidate for integers\n"
     "  --journal FILE   where measurements are kept (default: beside this user's tables)\n"
@@ -25,6 +26,7 @@ static const char help[] =
     "  --device N       the device's number (default 0)\n\n"
     "Example:\n  wavefold tune scan --type f32 --budget 30s\n";
 
+enum { QUICK_SECONDS = 110, USUAL_SECONDS = 600 };
 enum { MAX_DEFAULT_JOBS = 16 }; /* each holds a context on the GPU */
 
 struct settings {
@@ -35,7 +37,7 @@ struct settings {
   double budget, timeout;
   size_t jobs;
   int device;
-  bool exhaustive, no_vendor, fresh;
+  bool quick, exhaustive, no_vendor, fresh;
 };
 
 struct run {
@@ -91,17 +93,21 @@ static struct settings parse_settings(int argc, char **argv) {
                                       {"device", .value = &given.device},
                                       {"out", .value = &settings.out, .letter = 'o'},
                                       {"journal", .value = &settings.journal},
+                                      {"quick", .flag = &settings.quick},
                                       {"exhaustive", .flag = &settings.exhaustive},
                                       {"no-vendor", .flag = &settings.no_vendor},
                                       {"fresh", .flag = &settings.fresh},
                                       {NULL}};
   settings.primitives = parse_primitives(parse_options(argc, argv, specs, help));
+  if (settings.quick && settings.exhaustive)
+    die_of_usage("--quick and --exhaustive are two searches; give one");
   settings.types = types_to_study(parse_types(given.type, add_built_in_types));
   if (given.size)
     settings.sizes = parse_sizes(given.size);
   settings.budget = given.budget          ? parse_duration("--budget", given.budget)
                     : settings.exhaustive ? INFINITY
-                                          : 600;
+                    : settings.quick      ? QUICK_SECONDS
+                                          : USUAL_SECONDS;
   settings.timeout = parse_duration("--timeout", given.timeout);
   settings.jobs = given.jobs ? parse_count("--jobs", given.jobs, 1, MAX_PROCESSES) : default_jobs();
   settings.device = parse_device(given.device);
@@ -117,6 +123,15 @@ static struct size_list default_sizes(const struct device *device) {
     return parse_sizes("32KiB,1MiB,16MiB");
   return parse_sizes(device->info.memory_bytes / GIB >= 4 ? "32KiB,1MiB,8MiB,32MiB,128MiB,1GiB"
                                                           : "32KiB,1MiB,8MiB,32MiB,128MiB");
+}
+
+/* The ends, and the two sizes between which a GPU's launches give way to its memory. */
+static struct size_list quick_sizes(const struct device *device) {
+  const struct size_list usual = default_sizes(device);
+  if (device->is_cpu)
+    return usual;
+  return (struct size_list){{usual.sizes[0], {4 * MIB, true}, {32 * MIB, true}, usual.sizes[usual.count - 1]},
+                            4};
 }
 
 static int compare_sizes(const void *a, const void *b) {
@@ -172,7 +187,9 @@ static void run_study(struct run *run, struct study *study, const struct study *
   const double share = (progress->deadline - now()) / (double)(progress->studies - progress->studies_done);
   run->runner.deadline = now() + fmax(share - run->choosing_seconds, share / 4);
   const struct seeds seeds = seeds_for(study, previous, run->device.info.arch);
-  strategy *search = run->settings.exhaustive ? search_exhaustively : search_locally;
+  strategy *search = run->settings.exhaustive ? search_exhaustively
+                     : run->settings.quick    ? search_near_seeds
+                                              : search_locally;
   const bool finished = search(study, &seeds, (struct evaluator){runner_evaluate, &run->runner});
   run->cut_short += !finished;
 
@@ -258,7 +275,7 @@ int tune_command(int argc, char **argv) {
   const double started = now();
   require(device_open(settings->device, &run.device));
   if (settings->sizes.count == 0)
-    run.settings.sizes = default_sizes(&run.device);
+    run.settings.sizes = settings->quick ? quick_sizes(&run.device) : default_sizes(&run.device);
   run.output = output_open(settings->out, &run.device, !settings->no_vendor);
   run.journal = journal_open(settings->journal, &run.device, settings->fresh);
   run.progress =

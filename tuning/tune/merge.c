@@ -6,7 +6,7 @@
 #define WORST_LOSS 100.0 /* finite, so that some pick is always the cheapest */
 
 double noise_between(struct timing a, struct timing b) {
-  return fmax(LEAST_NOISE, (a.spread + b.spread) / 2);
+  return fmax(fmax(LEAST_NOISE, LAUNCH_NOISE / fmin(a.seconds, b.seconds)), (a.spread + b.spread) / 2);
 }
 
 /* In units where a further class costs MERGE_TOLERANCE. A loss within the tolerance only breaks ties, and

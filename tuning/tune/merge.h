@@ -4,6 +4,7 @@
 
 #include "tune/protocol.h"
 
+#define LAUNCH_NOISE 0.4e-6 /* seconds, by which a short call differs from run to run */
 #define MERGE_TOLERANCE 0.02
 enum { MAX_CLASSES = 3 };
 

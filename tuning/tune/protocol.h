@@ -9,9 +9,11 @@ enum { MAX_CONFIGS = MAX_RIVALS - 2 }; /* a copy and the peer may join them */
 
 struct request {
   enum {
-    PREPARE, /* compile and load configs[0] */
-    LOAD,    /* fill the arrays for the problem, and find its right answer */
-    TIME     /* on the problem loaded: check each config, then time them side by side */
+    PREPARE,    /* compile and load configs[0] */
+    LOAD,       /* fill the arrays for the problem, and find its right answer */
+    CHECK,      /* on the problem loaded: check each config */
+    CHECK_SORT, /* of the problem's n pairs */
+    TIME        /* as CHECK, and then time them side by side */
   } task;
   int device;
   struct problem problem;
@@ -24,7 +26,9 @@ struct request {
 struct reply {
   enum outcome outcome;
   struct text message;
-  bool lacks_memory;                              /* so the failure says nothing about the config */
+  bool lacks_memory;     /* so the failure says nothing about the config */
+  wf_call_report report; /* of a timed config, but for its table */
+  struct text peer_name;
   struct timing timings[MAX_CONFIGS], copy, peer; /* zero where there is none */
 };
 

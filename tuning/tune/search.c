@@ -123,12 +123,12 @@ static bool improves(const struct study *study, double *scores) {
 }
 
 /* Hill climbing from the seeds, for all sizes at once, so that each kernel is compiled once. */
-bool search_locally(struct study *study, const struct seeds *seeds, struct evaluator evaluator) {
+static bool climb(struct study *study, const struct seeds *seeds, struct evaluator evaluator, int rounds) {
   size_t *indices = allocate(study->space_count, sizeof *indices);
   double scores[MAX_SIZES] = {0};
   struct seeds centres = *seeds;
   bool in_time = true;
-  for (int round = 0; round < MAX_ROUNDS && in_time; ++round) {
+  for (int round = 0; round < rounds && in_time; ++round) {
     in_time = evaluator.evaluate(evaluator.context, study, indices, plan_round(study, &centres, indices));
     centres = winners_of(study);
     if (!improves(study, scores))
@@ -137,4 +137,13 @@ bool search_locally(struct study *study, const struct seeds *seeds, struct evalu
   free(indices);
   /* Everything near the seeds failed, so there is no hill to climb. */
   return in_time && centres.count == 0 ? search_exhaustively(study, seeds, evaluator) : in_time;
+}
+
+bool search_locally(struct study *study, const struct seeds *seeds, struct evaluator evaluator) {
+  return climb(study, seeds, evaluator, MAX_ROUNDS);
+}
+
+/* Each type starts from the one before, so a run still climbs, a round a type. */
+bool search_near_seeds(struct study *study, const struct seeds *seeds, struct evaluator evaluator) {
+  return climb(study, seeds, evaluator, 1);
 }

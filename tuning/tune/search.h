@@ -20,7 +20,7 @@ struct evaluator {
 /* False if the evaluator cut it short. */
 typedef bool strategy(struct study *study, const struct seeds *seeds, struct evaluator evaluator);
 
-strategy search_exhaustively, search_locally;
+strategy search_exhaustively, search_locally, search_near_seeds;
 
 /* The winners of `previous`, another type's study or NULL, and then the primitive's own seeds, or with none
  * the library's default. */

@@ -1,4 +1,5 @@
 /* A worker runs candidates for the tuner, so that one that crashes or hangs takes nothing else with it. */
+#include "check/sort.h"
 #include "commands.h"
 #include "measure/check.h"
 #include "tune/protocol.h"
@@ -18,7 +19,8 @@ struct worker {
 static wf_status prepare(struct worker *worker, const struct request *request, struct reply *reply) {
   wf_call_report report;
   TRY(problem_prepare(worker->device.queue, &request->problem, &request->configs[0], &report));
-  if (report.spill_bytes > 0)
+  enum { HARMLESS_SPILL_BYTES = 32 }; /* which a compiler may trade for one more block on a unit */
+  if (report.spill_bytes > HARMLESS_SPILL_BYTES)
     *reply = (struct reply){SPILLS, .message = text_of("%" PRIu32 " bytes", report.spill_bytes)};
   return WF_OK;
 }
@@ -48,11 +50,17 @@ static wf_status check_and_time(struct rig *rig, const struct request *request, 
       return WF_OK;
     }
   }
+  if (request->task == CHECK)
+    return WF_OK;
+  reply->report.struct_size = sizeof reply->report;
+  TRY(rig_run(rig, &rivals[0], 0));
+  TRY(wf_queue_last_call(rig->device->queue, &reply->report, NULL));
   if (request->with_peers) {
     const char *peer = NULL;
     rivals[count] = (struct rival){.kind = RIVAL_COPY};
     TRY(rig_find_peer(rig, &request->configs[0], &rivals[count + 1], &peer));
     count += peer ? 2 : 1;
+    reply->peer_name = text_of("%s", peer ? peer : "");
   }
   struct timing timings[MAX_RIVALS] = {{0}};
   TRY(time_rivals(rig, rivals, count, request->samples, timings));
@@ -62,10 +70,22 @@ static wf_status check_and_time(struct rig *rig, const struct request *request, 
   return WF_OK;
 }
 
+static wf_status sort(struct worker *worker, const struct request *request, struct reply *reply) {
+  bool right = false;
+  const wf_status status = check_sort(worker->device.queue, request->problem.n, &right);
+  if (status == WF_ERROR_UNSUPPORTED) /* as documented, for a GPU that the build did not list */
+    reply->message = text_of("left out: %s", wf_last_error());
+  else if (status == WF_OK && !right)
+    *reply = (struct reply){IS_WRONG, .message = text_of("its pairs are out of order")};
+  return status == WF_ERROR_UNSUPPORTED ? WF_OK : status;
+}
+
 static wf_status serve(struct worker *worker, const struct request *request, struct reply *reply) {
   if (!worker->device.queue)
     TRY(device_open(request->device, &worker->device));
-  if (request->task == TIME)
+  if (request->task == CHECK_SORT)
+    return sort(worker, request, reply);
+  if (request->task == CHECK || request->task == TIME)
     return check_and_time(&worker->rig, request, reply);
   return (request->task == PREPARE ? prepare : load)(worker, request, reply);
 }

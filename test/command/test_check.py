@@ -1,0 +1,33 @@
+import json
+
+import pytest
+
+
+def saved(wavefold, name="wavefold-check.json"):
+    return json.loads((wavefold.home / name).read_text())
+
+
+def test_it_checks_and_times_every_primitive(wavefold):
+    assert "0 of 38 checks failed" in wavefold.run("check").stdout
+    results = saved(wavefold)
+    assert {check["outcome"] for check in results["checks"]} == {"ok"}
+    timed = [row["primitive"] for row in results["rows"]]
+    assert len(set(timed)) == len(timed) == 9
+    assert {check["call"].split()[0] for check in results["checks"]} == {*timed, "sort"}
+    assert results["device"]["kernel_source"]
+    assert results["tables"][0]["name"] == "built-in cpu"
+    assert results["tables"][0]["entries"][0].startswith("scan i8 up to ")
+    wavefold.run("report", "wavefold-check.json", "--out=page.html")
+
+
+@pytest.mark.parametrize("fault", ["wrong", "hangs"])
+def test_it_names_a_bad_kernel_and_goes_on(wavefold, fault):
+    wavefold.spoil({2: fault})
+    done = wavefold.run("check", "scan", "parallel_for", "--timeout=2s", "--out=bad.json", status=1)
+    checks = saved(wavefold, "bad.json")["checks"]
+    failed = [check for check in checks if check["outcome"] != "ok"]
+    assert {(check["outcome"], check["call"].split()[0], check["config"][:4]) for check in failed} == {
+        (fault, "scan", "64x2")
+    }
+    assert f"\n{fault} " in done.stdout
+    assert checks[-1]["call"].startswith("parallel_for")
