@@ -5,6 +5,8 @@
 // fault: its spin does not sleep
 // fault: its waves do not use DPP
 // fault: it flushes denormals
+// fault: its tiles are under
+// fault: it keeps under
 
 // fault: sgpr_spill_count
 // fault: vgpr_spill_count

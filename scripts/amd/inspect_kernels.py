@@ -54,10 +54,23 @@ class Inspection:
         source = (HERE / "faulty.hip").read_text()
         flags = ["-ffp-contract=fast", "-fgpu-flush-denormals-to-zero"]
         kernel = self.build(target, source, f"{target}.faulty", *flags)["faulty"]
-        strictest = BuiltIn(target, "", "faulty", 0, 0, 16, 16, combines=True, exact_floats=True)
+        strictest = BuiltIn(target, "", "faulty", 0, 0, 16, 16, True, True, "scan", 4, 1024, 0)
         found = "\n".join(built_in_faults(kernel, strictest))
         planted = re.findall(r"// fault: (.*)", source)
         return [f'the rules miss "{fault}" in faulty.hip' for fault in planted if fault not in found]
+
+    def residencies(self, target: str, kernels: dict[str, Kernel]) -> list[str]:
+        """For each form and item size, the kernel that keeps the least of a large array on a unit."""
+        found = sorted(
+            (
+                (one.form, one.item_bytes, one.residency_of(kernels[one.name]))
+                for one in self.listing
+                if one.target == target and one.large_tile_bytes
+            ),
+            key=lambda row: (row[0], row[1], -row[2].resident_bytes),
+        )
+        least = {(form, size): held for form, size, held in found}
+        return [f"{form} of {size}-byte items: {held}" for (form, size), held in least.items()]
 
     def passes(self, target: str) -> bool:
         try:
@@ -76,16 +89,18 @@ class Inspection:
             f"{target}, by {compiler_for(target, self.hiprtc).name}: {len(kernels)} built-in kernels and the "
             f"sample, at most {registers} vector registers, {len(faults)} faults"
         )
-        print(summary, *faults, sep="\n  ", flush=True)
+        print(summary, *self.residencies(target, kernels), *faults, sep="\n  ", flush=True)
         return not faults
 
 
 def quick_share(listing: list[BuiltIn]) -> list[BuiltIn]:
-    """Every kernel for one architecture. The others deal them out between them."""
-    others = sorted({one.target for one in listing} - {ALWAYS_WHOLE})
-    share = [one for one in listing if one.target == ALWAYS_WHOLE]
-    for turn, target in enumerate(others):
-        share += [one for one in listing if one.target == target][turn :: len(others)]
+    """The kernels for large arrays on one architecture, and its share of the rest. The others deal theirs out."""
+    targets = sorted({one.target for one in listing})
+    share = []
+    for turn, target in enumerate(targets):
+        own = [one for one in listing if one.target == target]
+        dealt = own[turn :: len(targets)]
+        share += [one for one in own if one in dealt or (target == ALWAYS_WHOLE and one.large_tile_bytes)]
     return share
 
 
@@ -93,7 +108,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="what wavefold_listing wrote; the code objects go here too")
     parser.add_argument("--hiprtc", type=Path, required=True, help="hipRTC's shared library")
-    parser.add_argument("--quick", action="store_true", help="every kernel for only one architecture")
+    parser.add_argument("--quick", action="store_true", help="a share of each architecture's kernels")
     given = parser.parse_args()
     listing = [
         BuiltIn(**json.loads(line)) for line in (given.folder / "listing.jsonl").read_text().splitlines()

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from fnmatch import fnmatch
 
 from code_object import Kernel
+from residency import Residency, residency
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,13 @@ class BuiltIn:
     store_bytes: int
     combines: bool
     exact_floats: bool
+    form: str
+    item_bytes: int
+    large_tile_bytes: int  # 0 unless it moves the tiles of the largest arrays, with no change of type
+    dynamic_lds_bytes: int
+
+    def residency_of(self, kernel: Kernel) -> Residency:
+        return residency(self.target, kernel.resources, self.dynamic_lds_bytes, self.large_tile_bytes)
 
 
 # How a load and a store are marked to reach the cache that all compute units share. The first match answers.
@@ -81,10 +89,16 @@ def built_in_faults(kernel: Kernel, wanted: BuiltIn) -> Iterator[str]:
         yield "it writes back or invalidates a cache"
     if kernel.has(".*cmpswap"):
         yield "it has a compare-and-swap"
-    # Whatever its primitive, a kernel that sleeps or draws a ticket passes values between blocks.
-    if wanted.combines or kernel.has("s_sleep|global_atomic_inc"):
+    # Whatever its primitive, a kernel that sleeps, or draws a ticket for a tile, passes values between blocks.
+    if wanted.combines or kernel.has("s_sleep") or (wanted.load_bytes and kernel.has("global_atomic_inc")):
         yield from look_back_faults(kernel, wanted.target)
     if wanted.combines and not kernel.has(r"\w+_dpp "):
         yield "its waves do not use DPP"
+    if (
+        wanted.large_tile_bytes
+        and wanted.form in ("scan", "pipelined_scan", "reduce")
+        and wanted.item_bytes >= 4
+    ):
+        yield from wanted.residency_of(kernel).faults()
     if wanted.exact_floats:
         yield from float_faults(kernel)

@@ -17,6 +17,8 @@ struct embed_kernel {
   const struct wfi_primitive *primitive;
   struct wfi_everyday_call call;
   const char *target;
+  wf_config config;
+  bool is_for_large; /* it serves the largest arrays */
   struct wfi_bytes image;
 };
 

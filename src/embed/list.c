@@ -17,8 +17,10 @@ static void add_kernel(struct embed_kernel kernel) {
   struct embed_kernels *kernels = listing.kernels;
   wfi_kernel_name(&kernel.key, kernel.name);
   for (size_t i = 0; i < kernels->count; ++i)
-    if (kernels->list[i].target == kernel.target && strcmp(kernels->list[i].name, kernel.name) == 0)
+    if (kernels->list[i].target == kernel.target && strcmp(kernels->list[i].name, kernel.name) == 0) {
+      kernels->list[i].is_for_large |= kernel.is_for_large;
       return;
+    }
   kernels->list = realloc(kernels->list, (kernels->count + 1) * sizeof kernel);
   if (!kernels->list)
     embed_stop("out of memory");
@@ -38,14 +40,14 @@ static void add_call(struct wfi_everyday_call everyday) {
     return;
   last = call;
 #endif
-  const struct wfi_tunable *tunable = listing.primitive->tunable;
   const wf_table *table = NULL;
   for (struct wfi_entry entry = {0}; entry.up_to != UINT64_MAX;) {
-    entry = wfi_stack_find(&listing.tables, false, tunable, wfi_tuning_type(&call), entry.up_to + 1, &table);
+    call.n = entry.up_to + 1;
+    entry = wfi_entry_for(&call, &listing.tables, false, &table);
     call.config = entry.config;
     add_kernel((struct embed_kernel){wfi_key_of(&call, listing.tables.limits->wave_size),
-                                     .primitive = call.primitive, .call = everyday,
-                                     .target = listing.target});
+                                     .primitive = call.primitive, .call = everyday, .target = listing.target,
+                                     .config = entry.config, .is_for_large = entry.up_to == UINT64_MAX});
   }
 }
 

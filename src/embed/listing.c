@@ -17,9 +17,9 @@ static void print_facts(FILE *listing, const struct embed_kernel *kernel, const 
   const bool loads_tiles = kernel->primitive->tunable->knobs & WF_KNOB_LOAD_METHOD;
   const size_t in = wf_type_size(call->type);
   const size_t out = wf_type_size(call->out_type);
-  const size_t load_bytes = key->load_method != WF_VECTORIZE ? 0
-                            : in < out                       ? VECTOR_BYTES * in / out
-                                                             : VECTOR_BYTES;
+  const size_t load_bytes = key->load_method != WF_VECTORIZE                ? 0
+                            : in < out && key->store_method == WF_VECTORIZE ? VECTOR_BYTES * in / out
+                                                                            : VECTOR_BYTES;
   const bool stores_vectors = loads_tiles ? key->store_method == WF_VECTORIZE : out > 0;
   const bool adds_floats = wfi_is_float(call->out_type) && (call->op == WF_SUM || call->op == WF_SUBTRACT);
   fprintf(listing, "{\"target\": \"%s\", \"file\": \"%s\", \"name\": \"%s\", ", kernel->target, file,
@@ -27,6 +27,12 @@ static void print_facts(FILE *listing, const struct embed_kernel *kernel, const 
   fprintf(listing, "\"wave_size\": %u, \"reserved_lds_bytes\": %zu, ", limits->wave_size,
           loads_tiles ? WFI_STATIC_SHARED_ITEMS * wfi_accumulator_size(call->out_type)
                       : limits->shared_bytes);
+  const struct wfi_tunable *tunable = kernel->primitive->tunable;
+  const bool shows_residency = loads_tiles && kernel->is_for_large && in == out;
+  fprintf(listing,
+          "\"form\": \"%s\", \"item_bytes\": %zu, \"large_tile_bytes\": %zu, \"dynamic_lds_bytes\": %zu, ",
+          key->form->name, in, shows_residency ? in * key->block_size * key->items_per_thread : 0,
+          tunable->shared_bytes ? (size_t)tunable->shared_bytes(&kernel->config, call->type, true) : 0);
   fprintf(listing, "\"load_bytes\": %zu, \"store_bytes\": %d, \"combines\": %s, \"exact_floats\": %s}\n",
           load_bytes, stores_vectors ? VECTOR_BYTES : 0,
           kernel->primitive->op == WFI_ASSOCIATIVE_OP ? "true" : "false",
