@@ -96,18 +96,20 @@ WF_DEVICE void wave_barrier(lane_range /*lanes*/) {
   __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront");
 }
 
-WF_DEVICE u64 load_relaxed(const u64 *from) {
-  return __hip_atomic_load(from, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT);
-}
-WF_DEVICE void store_relaxed(u64 *to, u64 value) {
-  __hip_atomic_store(to, value, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT);
-}
+// Clang has the scoped built-ins from version 18, and HIP's own are being retired.
+#if __has_builtin(__scoped_atomic_load_n)
+#define WF_ATOMIC_(scoped, hips, ...) \
+  __scoped_atomic_##scoped(__VA_ARGS__, __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE)
+#else
+#define WF_ATOMIC_(scoped, hips, ...) \
+  __hip_atomic_##hips(__VA_ARGS__, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT)
+#endif
+WF_DEVICE u64 load_relaxed(const u64 *from) { return WF_ATOMIC_(load_n, load, from); }
+WF_DEVICE void store_relaxed(u64 *to, u64 value) { WF_ATOMIC_(store_n, store, to, value); }
 WF_DEVICE u32 increment_wrapping(u32 *counter, u32 last) {
   return __builtin_amdgcn_atomic_inc32(counter, last, __ATOMIC_RELAXED, "agent");
 }
-WF_DEVICE void raise_to(u64 *word, u64 value) {
-  __hip_atomic_fetch_max(word, value, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT);
-}
+WF_DEVICE void raise_to(u64 *word, u64 value) { WF_ATOMIC_(fetch_max, fetch_max, word, value); }
 // Early gfx908 chips hang in a bare spin.
 WF_DEVICE void pause() { __builtin_amdgcn_s_sleep(1); }
 
