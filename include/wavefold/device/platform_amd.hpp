@@ -8,13 +8,18 @@ WF_DEVICE void copy_bytes(void *to, const void *from, u64 bytes) { __builtin_mem
 WF_DEVICE int count_bits(u64 x) { return __builtin_popcountll(x); }
 WF_DEVICE int leading_zeros(u32 x) { return __builtin_clz(x); }
 
-// ROCm 5 has no builtin for the wave's size, and ROCm 7 no macro. HIP runs each family at one size.
 #if defined(__GFX10__) || defined(__GFX11__) || defined(__GFX12__)
 #define WF_RDNA_ 1
 #else
 #define WF_RDNA_ 0
 #endif
+// ROCm 5 has no built-in for the wave's size, and ROCm 7 no macro. HIP runs each family up to gfx12 at one
+// size, and a compiler that knows a later family has the built-in.
+#if WF_RDNA_ || defined(__GFX9__) || !__has_builtin(__builtin_amdgcn_wavefrontsize)
 WF_DEVICE u32 wave_size() { return WF_RDNA_ ? 32 : 64; }
+#else
+WF_DEVICE u32 wave_size() { return __builtin_amdgcn_wavefrontsize(); }
+#endif
 WF_DEVICE void leave_kernel() { __builtin_amdgcn_endpgm(); }
 
 [[gnu::error("a logical group's size must be a power of two, and at most the wave")]] __device__ void
