@@ -23,14 +23,15 @@ wf_status wf_mpi_reduce(MPI_Comm comm, wf_queue *queue, wf_type type, wf_op op, 
 wf_status wf_mpi_adjacent_difference(MPI_Comm comm, wf_queue *queue, wf_type type, wf_op op, const void *in,
                                      void *out, size_t n, const wf_options *options);
 
-/* The same with Fortran's handle of a communicator, as the module wavefold_mpi calls them. */
-wf_status wf_mpi_inclusive_scan_f(MPI_Fint comm, wf_queue *queue, wf_type type, wf_op op, const void *in,
+/* The same with Fortran's handle of a communicator, as the module wavefold_mpi calls them. It is an int,
+ * because MPI's standard ABI has no MPI_Fint. */
+wf_status wf_mpi_inclusive_scan_f(int comm, wf_queue *queue, wf_type type, wf_op op, const void *in,
                                   void *out, size_t n, const wf_options *options);
-wf_status wf_mpi_exclusive_scan_f(MPI_Fint comm, wf_queue *queue, wf_type type, wf_op op, const void *in,
+wf_status wf_mpi_exclusive_scan_f(int comm, wf_queue *queue, wf_type type, wf_op op, const void *in,
                                   void *out, size_t n, const wf_options *options);
-wf_status wf_mpi_reduce_f(MPI_Fint comm, wf_queue *queue, wf_type type, wf_op op, const void *in, void *out,
+wf_status wf_mpi_reduce_f(int comm, wf_queue *queue, wf_type type, wf_op op, const void *in, void *out,
                           size_t n, const wf_options *options);
-wf_status wf_mpi_adjacent_difference_f(MPI_Fint comm, wf_queue *queue, wf_type type, wf_op op, const void *in,
+wf_status wf_mpi_adjacent_difference_f(int comm, wf_queue *queue, wf_type type, wf_op op, const void *in,
                                        void *out, size_t n, const wf_options *options);
 
 #ifdef __cplusplus

@@ -26,26 +26,32 @@ wf_status wf_mpi_adjacent_difference(MPI_Comm comm, wf_queue *queue, wf_type typ
 }
 
 /* MPI converts no handle unless it is running, and the call then says that it is not. */
-static MPI_Comm from_fortran(MPI_Fint comm) {
-  return wfi_mpi_is_running() ? MPI_Comm_f2c(comm) : MPI_COMM_NULL;
+static MPI_Comm from_fortran(int comm) {
+  if (!wfi_mpi_is_running())
+    return MPI_COMM_NULL;
+#ifdef MPI_ABI_VERSION
+  return MPI_Comm_fromint(comm);
+#else
+  return MPI_Comm_f2c(comm);
+#endif
 }
 
-wf_status wf_mpi_inclusive_scan_f(MPI_Fint comm, wf_queue *queue, wf_type type, wf_op op, const void *in,
+wf_status wf_mpi_inclusive_scan_f(int comm, wf_queue *queue, wf_type type, wf_op op, const void *in,
                                   void *out, size_t n, const wf_options *options) {
   return wf_mpi_inclusive_scan(from_fortran(comm), queue, type, op, in, out, n, options);
 }
 
-wf_status wf_mpi_exclusive_scan_f(MPI_Fint comm, wf_queue *queue, wf_type type, wf_op op, const void *in,
+wf_status wf_mpi_exclusive_scan_f(int comm, wf_queue *queue, wf_type type, wf_op op, const void *in,
                                   void *out, size_t n, const wf_options *options) {
   return wf_mpi_exclusive_scan(from_fortran(comm), queue, type, op, in, out, n, options);
 }
 
-wf_status wf_mpi_reduce_f(MPI_Fint comm, wf_queue *queue, wf_type type, wf_op op, const void *in, void *out,
+wf_status wf_mpi_reduce_f(int comm, wf_queue *queue, wf_type type, wf_op op, const void *in, void *out,
                           size_t n, const wf_options *options) {
   return wf_mpi_reduce(from_fortran(comm), queue, type, op, in, out, n, options);
 }
 
-wf_status wf_mpi_adjacent_difference_f(MPI_Fint comm, wf_queue *queue, wf_type type, wf_op op, const void *in,
+wf_status wf_mpi_adjacent_difference_f(int comm, wf_queue *queue, wf_type type, wf_op op, const void *in,
                                        void *out, size_t n, const wf_options *options) {
   return wf_mpi_adjacent_difference(from_fortran(comm), queue, type, op, in, out, n, options);
 }

@@ -17,7 +17,7 @@ AFTER_COMM = "wf_queue *, wf_type, wf_op, const void *, void *, size_t, const wf
 RELEASED = {
     f"wf_mpi_{call}{suffix}": f"{comm}, {AFTER_COMM}"
     for call in ("inclusive_scan", "exclusive_scan", "reduce", "adjacent_difference")
-    for suffix, comm in (("", "MPI_Comm"), ("_f", "MPI_Fint"))
+    for suffix, comm in (("", "MPI_Comm"), ("_f", "int"))
 }
 
 
