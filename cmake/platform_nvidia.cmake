@@ -1,5 +1,5 @@
 if(NOT WAVEFOLD_NVCC)
-  message(FATAL_ERROR "The nvidia platform needs nvcc, from CUDA 13 or later")
+  message(FATAL_ERROR "The nvidia platform needs nvcc, from CUDA 12.8 or later")
 endif()
 file(REAL_PATH "${WAVEFOLD_NVCC}" nvcc)
 cmake_path(GET nvcc PARENT_PATH nvcc_folder)

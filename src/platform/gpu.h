@@ -23,8 +23,13 @@
   cudaHostAlloc(memory, bytes, cudaHostAllocMapped | cudaHostAllocPortable)
 #define GPU_HOST_FREE cudaFreeHost
 #define GPU_HAS_GRAPHS 1
+#if CUDART_VERSION >= 13000
+#define CUDA_CAPTURE_INFO cudaStreamGetCaptureInfo
+#else
+#define CUDA_CAPTURE_INFO cudaStreamGetCaptureInfo_v3
+#endif
 #define GPU_CAPTURE_INFO(stream, state, id, graph) \
-  cudaStreamGetCaptureInfo(stream, state, id, graph, NULL, NULL, NULL)
+  CUDA_CAPTURE_INFO(stream, state, id, graph, NULL, NULL, NULL)
 #endif
 
 wf_status wfi_gpu_failure(GPU(Error_t) code, const char *action);

@@ -365,9 +365,10 @@ RUNTIME(LaunchKernelExC, (const cudaLaunchConfig_t *config, const void *kernel, 
   return launched_on(config->stream);
 }
 
-RUNTIME(StreamGetCaptureInfo,
-        (cudaStream_t stream, enum cudaStreamCaptureStatus *state, unsigned long long *id, cudaGraph_t *graph,
-         const cudaGraphNode_t **last, const cudaGraphEdgeData **edges, size_t *count)) {
+UNCHECKED_STAND_IN(CUDA_CAPTURE_INFO, cudaError_t,
+                   (cudaStream_t stream, enum cudaStreamCaptureStatus *state, unsigned long long *id,
+                    cudaGraph_t *graph, const cudaGraphNode_t **last, const cudaGraphEdgeData **edges,
+                    size_t *count)) {
   ONLY_FAILS();
 }
 #endif
