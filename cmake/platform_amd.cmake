@@ -1,20 +1,43 @@
-# Not enable_language(HIP): Debian lacks the hip-lang package that it needs, and only one file wants hipcc.
-if(NOT WAVEFOLD_HIPCC)
-  message(FATAL_ERROR "The amd platform needs hipcc; install ROCm, or set ROCM_PATH")
+# Not enable_language(HIP): Debian lacks the hip-lang package that it needs, and few files want this compiler.
+if(NOT WAVEFOLD_HIP_COMPILER)
+  message(FATAL_ERROR "The amd platform needs amdclang++ or hipcc; install ROCm, or set ROCM_PATH")
 endif()
-find_path(WAVEFOLD_HIP_INCLUDE hip/hiprtc.h HINTS ${rocm_hints} PATH_SUFFIXES include REQUIRED)
-find_path(WAVEFOLD_ROCPRIM_INCLUDE rocprim/rocprim.hpp HINTS ${rocm_hints} PATH_SUFFIXES include REQUIRED)
-find_library(WAVEFOLD_HIP amdhip64 HINTS ${rocm_hints} PATH_SUFFIXES lib REQUIRED)
-find_library(WAVEFOLD_COMGR amd_comgr HINTS ${rocm_hints} PATH_SUFFIXES lib REQUIRED)
+
+# As `command` does, but first in the compiler's own ROCm. Spack's parts are apart, in CMAKE_PREFIX_PATH.
+macro(wavefold_find_in_rocm command)
+  cmake_language(CALL ${command} ${ARGN} PATHS ${rocm_hints} NO_DEFAULT_PATH)
+  cmake_language(CALL ${command} ${ARGN} PATHS /opt/rocm REQUIRED)
+endmacro()
+wavefold_find_in_rocm(find_path WAVEFOLD_HIP_INCLUDE hip/hiprtc.h PATH_SUFFIXES include)
+wavefold_find_in_rocm(find_path WAVEFOLD_COMGR_INCLUDE NAMES amd_comgr/amd_comgr.h amd_comgr.h PATH_SUFFIXES include)
+wavefold_find_in_rocm(find_path WAVEFOLD_ROCPRIM_INCLUDE rocprim/rocprim.hpp PATH_SUFFIXES include)
+wavefold_find_in_rocm(find_path WAVEFOLD_HIPRAND_INCLUDE hiprand/hiprand_kernel.h PATH_SUFFIXES include)
+wavefold_find_in_rocm(find_path WAVEFOLD_ROCRAND_INCLUDE rocrand/rocrand_kernel.h PATH_SUFFIXES include)
+wavefold_find_in_rocm(find_library WAVEFOLD_HIP amdhip64 PATH_SUFFIXES lib lib64)
+wavefold_find_in_rocm(find_library WAVEFOLD_COMGR amd_comgr PATH_SUFFIXES lib lib64)
 # ROCm 5.2 keeps hipRTC in the runtime's library.
-find_library(WAVEFOLD_HIPRTC NAMES hiprtc amdhip64 HINTS ${rocm_hints} PATH_SUFFIXES lib REQUIRED)
+wavefold_find_in_rocm(find_library WAVEFOLD_HIPRTC NAMES hiprtc amdhip64 PATH_SUFFIXES lib lib64)
+message(STATUS "Wavefold: ROCm is ${WAVEFOLD_HIP_COMPILER} with ${WAVEFOLD_HIP}")
 
 list(TRANSFORM wavefold_targets PREPEND --offload-arch= OUTPUT_VARIABLE target_flags)
-set(vendor_compiler "${WAVEFOLD_HIPCC}" -std=c++17 -fPIC ${WAVEFOLD_VENDOR_FLAGS} ${target_flags}
-                    -idirafter "${WAVEFOLD_ROCPRIM_INCLUDE}")
+if(wavefold_targets MATCHES "-generic")
+  list(APPEND target_flags -mcode-object-version=6) # the first that has generic targets
+endif()
+# Naming one of the compiler's own folders would put it before the C++ library's, whose #include_next then fails.
+set(rocm_includes "${WAVEFOLD_HIP_INCLUDE}" "${WAVEFOLD_ROCPRIM_INCLUDE}" "${WAVEFOLD_HIPRAND_INCLUDE}"
+                  "${WAVEFOLD_ROCRAND_INCLUDE}")
+list(REMOVE_DUPLICATES rocm_includes)
+list(REMOVE_ITEM rocm_includes /usr/include)
+list(TRANSFORM rocm_includes PREPEND -isystem)
+set(vendor_compiler "${WAVEFOLD_HIP_COMPILER}")
+if(NOT WAVEFOLD_HIP_COMPILER MATCHES "hipcc[^/]*$") # which adds these itself
+  cmake_path(GET WAVEFOLD_HIP_INCLUDE PARENT_PATH hip_prefix)
+  list(APPEND vendor_compiler -x hip "--hip-path=${hip_prefix}" -D__HIP_PLATFORM_AMD__)
+endif()
+list(APPEND vendor_compiler -std=c++17 -fPIC ${WAVEFOLD_VENDOR_FLAGS} ${target_flags} ${rocm_includes})
 
 set(platform_headers platform_gpu.hpp platform_amd.hpp hiprtc_defaults.hpp)
 set(platform_sources platform/gpu_compile.c platform/gpu.c platform/gpu_graph.c platform/gpu_memory.c platform/amd.c)
 set(platform_definitions __HIP_PLATFORM_AMD__)
-set(platform_includes "${WAVEFOLD_HIP_INCLUDE}")
+set(platform_includes "${WAVEFOLD_HIP_INCLUDE}" "${WAVEFOLD_COMGR_INCLUDE}")
 set(platform_libraries "${WAVEFOLD_HIPRTC}" "${WAVEFOLD_HIP}" "${WAVEFOLD_COMGR}" ${CMAKE_DL_LIBS})

@@ -20,6 +20,8 @@ def choose(folder: Path, options: str, fails: bool = False) -> str:
     [
         ("GPU_TARGETS=gfx942", "amd", "gfx942"),
         ("GPU_TARGETS= GFX90A:xnack+, gfx942", "amd", "gfx90a:xnack+;gfx942"),
+        ("GPU_TARGETS=gfx9-4-generic:xnack-;gfx1250", "amd", "gfx9-4-generic:xnack-;gfx1250"),
+        ("GPU_TARGETS=gfx942:xnack-:sramecc+", "amd", "gfx942:sramecc+:xnack-"),
         ("GPU_TARGETS=sm_80;90", "nvidia", "sm_80;sm_90"),
         ("GPU_TARGETS=gfx942|WAVEFOLD_PLATFORM=cpu", "cpu", "cpu"),
     ],
@@ -37,6 +39,8 @@ def test_the_architectures_pick_the_platform(
     [
         ("GPU_TARGETS=gfx942;sm_90", 'has "sm_90"; the amd platform'),
         ("GPU_TARGETS=gfx942|WAVEFOLD_PLATFORM=nvidia", 'has "gfx942"; the nvidia platform'),
+        ("GPU_TARGETS=amdgcnspirv", 'has "amdgcnspirv"; the amd platform'),
+        ("GPU_TARGETS=gfx90a:xnack+:xnack-", "the amd platform takes names such as"),
         ("GPU_TARGETS=MI300X", "such as gfx942 or sm_90"),
         ("AMDGPU_TARGETS=gfx942", "GPU_TARGETS, not from AMDGPU_TARGETS"),
         ("CMAKE_CUDA_ARCHITECTURES=90", "GPU_TARGETS, not from CMAKE_CUDA_ARCHITECTURES"),

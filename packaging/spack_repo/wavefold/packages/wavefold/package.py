@@ -28,15 +28,11 @@ class Wavefold(CMakePackage, CudaPackage, ROCmPackage):
     depends_on("mpi", when="+mpi")
     depends_on("xxhash@0.8:")
     depends_on("boost@1.71: +context context-impl=fcontext", when="~rocm ~cuda")
-    depends_on("cuda@13:", when="+cuda")
+    depends_on("cuda@12.8:", when="+cuda")
     depends_on("comgr", when="+rocm")
     depends_on("rocprim", when="+rocm")
     depends_on("hiprand", when="+rocm")
-
-    def setup_build_environment(self, env):
-        if self.spec.satisfies("+rocm"):  # hipcc is not behind Spack's wrappers, which would add these
-            for name in ("hiprand", "rocrand"):
-                env.append_path("CPATH", self.spec[name].prefix.include)
+    depends_on("rocrand", when="+rocm")
 
     def cmake_args(self):
         spec = self.spec
@@ -44,7 +40,8 @@ class Wavefold(CMakePackage, CudaPackage, ROCmPackage):
             settings = {
                 "WAVEFOLD_PLATFORM": "amd",
                 "GPU_TARGETS": spec.variants["amdgpu_target"].value,
-                "WAVEFOLD_HIPCC": spec["hip"].prefix.bin.hipcc,
+                "ROCM_PATH": spec["hip"].prefix,
+                "WAVEFOLD_HIP_COMPILER": spec["llvm-amdgpu"].prefix.bin.join("amdclang++"),
             }
         elif spec.satisfies("+cuda"):
             settings = {
