@@ -5,6 +5,7 @@
 #include "config.h"
 #include "user/types.h"
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -87,8 +88,10 @@ wf_status wfi_table_add(wf_table *table, struct wfi_entry entry) {
   if (entry.config.size_limit > INT64_MAX)
     entry.config.size_limit = INT64_MAX;
   wfi_config_complete(&entry.config, wfi_tunable(entry.primitive));
-  WFI_TRY(wfi_config_check(&entry.config, wfi_tunable(entry.primitive), entry.type,
-                           &wfi_architecture(table->arch)->limits));
+  struct wfi_limits limits = wfi_architecture(table->arch)->limits;
+  if (!wfi_is_known(table->arch)) /* a queue checks the table against its device */
+    limits.shared_bytes = UINT32_MAX;
+  WFI_TRY(wfi_config_check(&entry.config, wfi_tunable(entry.primitive), entry.type, &limits));
   if (entry.config.use_vendor && !wfi_is_integer(entry.type))
     return wfi_fail(WF_ERROR_CONFIG,
                     "use_vendor would change the bits of %s results; a table sets it for integers only",
@@ -128,8 +131,10 @@ wf_status wfi_table_check_fit(const wf_table *table, const struct wfi_limits *li
   return WF_OK;
 }
 
-const wf_table *wfi_table_serving(const wf_table *const *tables, size_t count, const char *arch,
+const wf_table *wfi_table_serving(const wf_table *const *tables, size_t count, const char *target,
                                   size_t index) {
+  char arch[64];
+  snprintf(arch, sizeof arch, "%.*s", (int)strcspn(target, ":"), target);
   const char *names[] = {strcmp(arch, "generic") == 0 ? NULL : arch, wfi_architecture(arch)->family,
                          "generic"};
   for (size_t name = 0; name < sizeof names / sizeof *names; ++name)

@@ -32,5 +32,5 @@ wf_status wfi_table_check_fit(const wf_table *table, const struct wfi_limits *li
 wf_status wfi_table_read(const char *path, wf_table **table);
 
 /* Of `count` tables, those that serve an architecture: its own or its family's, then the generic one. */
-const wf_table *wfi_table_serving(const wf_table *const *tables, size_t count, const char *arch,
+const wf_table *wfi_table_serving(const wf_table *const *tables, size_t count, const char *target,
                                   size_t index);

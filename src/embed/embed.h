@@ -27,6 +27,7 @@ struct embed_kernels {
   size_t count;
 };
 
+struct wfi_limits embed_limits(const char *target);
 void embed_list_kernels(struct embed_kernels *kernels, struct embed_tables all, const char *target);
 /* As C++ for the CPU, and as code objects for a GPU. */
 void embed_write_kernels(const char *folder, struct embed_kernels *kernels);

@@ -52,15 +52,18 @@ static void add_call(struct wfi_everyday_call everyday) {
 }
 
 void embed_list_kernels(struct embed_kernels *kernels, struct embed_tables all, const char *target) {
-  char arch[64];
-  snprintf(arch, sizeof arch, "%.*s", (int)strcspn(target, ":"), target);
+  static struct wfi_limits limits;
+  limits = embed_limits(target);
   static wf_table *serving[3]; /* its own, its family's and the generic one */
   size_t count = 0;
-  for (const wf_table *table = NULL; (table = wfi_table_serving(all.tables, all.count, arch, count));)
+  for (const wf_table *table = NULL; (table = wfi_table_serving(all.tables, all.count, target, count));)
     serving[count++] = (wf_table *)table;
   listing.kernels = kernels;
   listing.target = target;
-  listing.tables = (struct wfi_table_stack){serving, count, .limits = &wfi_architecture(arch)->limits};
+  listing.tables = (struct wfi_table_stack){serving, count, .limits = &limits};
+  for (size_t i = 0; i < count; ++i)
+    if (wfi_table_check_fit(serving[i], &limits) != WF_OK)
+      embed_stop(wf_last_error());
   for (const struct wfi_primitive *const *each = wfi_primitives; (listing.primitive = *each); ++each)
     if (listing.primitive->list_built_ins)
       listing.primitive->list_built_ins(add_call);

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "cache.h"
+#include "config/architectures.h"
 #include "registry.h"
 #include "user/source.h"
 #include <limits.h>

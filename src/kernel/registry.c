@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/locks.h"
 #include "cache.h"
+#include "config/architectures.h"
 #include "user/source.h"
 #include <dlfcn.h>
 #include <link.h>
@@ -68,16 +69,6 @@ static struct slot *find_slot(const struct name *name) {
   struct slot *slot = found ? *found : add_slot(name);
   pthread_mutex_unlock(&slots_lock);
   return slot;
-}
-
-bool wfi_runs_on(const char *built, const char *target) {
-  const size_t length = strcspn(built, ":");
-  if (length != strcspn(target, ":") || strncmp(built, target, length) != 0)
-    return false;
-  for (const char *feature = strchr(built, ':'); feature; feature = strchr(feature + 1, ':'))
-    if (!memmem(target, strlen(target), feature, strcspn(feature + 1, ":") + 1))
-      return false;
-  return true;
 }
 
 bool wfi_is_built_for(const char *target) {

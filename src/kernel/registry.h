@@ -28,8 +28,6 @@ struct wf_kernel {
   wf_kernel_origin origin;
 };
 
-/* Code built for "gfx90a" runs on "gfx90a:sramecc+:xnack-"; code for "gfx90a:xnack+" does not. */
-bool wfi_runs_on(const char *built, const char *target);
 bool wfi_is_built_for(const char *target);
 
 /* Generated from configs/. */

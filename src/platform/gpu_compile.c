@@ -14,13 +14,9 @@
 #include <xxhash.h>
 
 #ifdef __HIP_PLATFORM_AMD__
+#include "comgr.h"
 #include <hip/hip_version.h>
 #include <hip/hiprtc.h>
-#if __has_include(<amd_comgr/amd_comgr.h>)
-#include <amd_comgr/amd_comgr.h>
-#else
-#include <amd_comgr.h>
-#endif
 #define RTC(name) hiprtc##name
 #define RTC_SUCCESS HIPRTC_SUCCESS
 #define RTC_NAME "hipRTC"
@@ -48,10 +44,8 @@ void wfi_compiler_name(char name[WFI_COMPILER_TEXT_BYTES]) {
 
 /* hipRTC crashes the process on an architecture that it does not know, so its back end is asked first. */
 static bool knows(const char *target) {
-  char isa[128];
-  snprintf(isa, sizeof isa, "amdgcn-amd-amdhsa--%s", target);
   amd_comgr_metadata_node_t facts;
-  if (amd_comgr_get_isa_metadata(isa, &facts) != AMD_COMGR_STATUS_SUCCESS)
+  if (wfi_describe_target(target, &facts) != AMD_COMGR_STATUS_SUCCESS)
     return false;
   amd_comgr_destroy_metadata(facts);
   return true;
@@ -187,6 +181,8 @@ static wf_status build(RTC(Program) program, const char *target, const char *con
   int count = 1;
   for (const char *const *flag = wfi_compiler_flags; *flag; ++flag)
     flags[count++] = *flag;
+  if (strstr(target, "-generic"))
+    flags[count++] = "-mcode-object-version=6"; /* the first that has AMD's generic targets */
   while (*extra)
     flags[count++] = spell_flag(*extra++);
   char rule_flag[WFI_MEMORY_PATH_BYTES + 8];

@@ -136,10 +136,27 @@ TEST(BuiltInTables, EndWithTheGenericOne) {
   EXPECT_STREQ(info_of(wf_built_in_table("cpu", 1)).name, "built-in generic");
 }
 
+TEST(Tables, HoldOnlyKnownArchitecturesToTheirSharedMemory) {
+  wf_config config{};
+  config.struct_size = sizeof config;
+  require(wf_config_parse("block_size=1024,items_per_thread=32,load_method=transpose", &config)); // 256 KiB
+  const wf_table_key key{sizeof key, WF_PRIMITIVE_SCAN, WF_U64, 0};
+  const std::pair<const char *, bool> rows[] = {
+      {"generic", false}, {"gfx950", false}, {"gfx1201", false}, {"gfx1250", true}, {"gfx1400", true}};
+  for (const auto &[arch, fits] : rows) {
+    wf_table *table = nullptr;
+    require(wf_table_create(arch, 0, "", &table));
+    EXPECT_EQ(wf_table_add(table, &key, &config), fits ? WF_OK : WF_ERROR_CONFIG) << arch;
+    wf_table_destroy(table);
+  }
+}
+
 TEST(BuiltInTables, ServeTheirAmdFamilies) {
   const std::pair<const char *, const char *> rows[] = {
-      {"gfx900", "gfx906"},   {"gfx90a", "gfx90a"},   {"gfx940", "gfx942"},   {"gfx950", "gfx950"},
-      {"gfx1032", "gfx1030"}, {"gfx1100", "gfx1100"}, {"gfx1151", "gfx1100"}, {"gfx1200", "gfx1201"}};
+      {"gfx900", "gfx906"},         {"gfx90a", "gfx90a"},         {"gfx940", "gfx942"},
+      {"gfx950", "gfx950"},         {"gfx1032", "gfx1030"},       {"gfx1100", "gfx1100"},
+      {"gfx1151", "gfx1100"},       {"gfx1200", "gfx1201"},       {"gfx1250", "gfx1201"},
+      {"gfx9-4-generic", "gfx942"}, {"gfx11-generic", "gfx1100"}, {"gfx90a:sramecc+:xnack-", "gfx90a"}};
   for (const auto &[arch, serving] : rows) {
     EXPECT_STREQ(info_of(wf_built_in_table(arch, 0)).arch, serving) << arch;
     EXPECT_STREQ(info_of(wf_built_in_table(arch, 1)).arch, "generic") << arch;
