@@ -4,7 +4,8 @@ Each function takes NumPy, CuPy or PyTorch arrays, and returns the same kind, on
 runs on that library's current stream, and only selection and `unique` wait.
 """
 
-from ._library import Error, Info, info
+from ._errors import Error
+from ._library import Info, info
 from ._queues import synchronize
 from ._random import Generator
 from ._scans import adjacent_difference, cumsum, reduce, scan, sum

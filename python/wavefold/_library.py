@@ -11,25 +11,11 @@ from pathlib import Path
 from typing import Any
 
 from ._declarations import CHECKED, UNCHECKED, WF_ERROR_ARGUMENT, WF_ERROR_MEMORY, WF_OK, DeviceInfo
+from ._errors import ArgumentError, Error, OutOfMemoryError
+from ._rocm import require_one_runtime, share_runtime
 
 SONAME = "libwavefold.so.0"
 BUNDLED = Path(__file__).with_name("libwavefold.so")
-
-
-class Error(RuntimeError):
-    """A failure in libwavefold. `status` is its name in C, such as "WF_ERROR_NO_DEVICE"."""
-
-    def __init__(self, message: str, status: str = "WF_ERROR_UNSUPPORTED") -> None:
-        super().__init__(message)
-        self.status = status
-
-
-class ArgumentError(Error, ValueError):
-    pass
-
-
-class OutOfMemoryError(Error, MemoryError):
-    pass
 
 
 def _raise_unless_ok(status: Any, _function: object, _arguments: object) -> Any:
@@ -45,14 +31,17 @@ def _raise_unless_ok(status: Any, _function: object, _arguments: object) -> Any:
 def library() -> ctypes.CDLL:
     path = os.environ.get("WAVEFOLD_LIBRARY") or (str(BUNDLED) if BUNDLED.exists() else SONAME)
     try:
+        if os.sep in path:
+            share_runtime(Path(path))
         loaded = ctypes.CDLL(path)
+        require_one_runtime()
         for name, parameters in CHECKED.items():
             function = getattr(loaded, name)
             function.argtypes, function.errcheck = parameters, _raise_unless_ok
         for name, signature in UNCHECKED.items():
             function = getattr(loaded, name)
             function.restype, function.argtypes = signature[0], signature[1:]
-    except (OSError, AttributeError) as why:
+    except (OSError, ValueError, AttributeError) as why:
         raise Error(
             f"cannot load libwavefold ({why}); set WAVEFOLD_LIBRARY to the libwavefold.so of this "
             "package's version, or install the package with pip, which builds one",

@@ -5,6 +5,7 @@ import threading
 from typing import NamedTuple, Protocol
 
 from ._library import library, when_collected
+from ._rocm import require_one_runtime
 from ._scratch import Lender
 
 PER_THREAD_STREAM = 2  # cudaStreamPerThread, and hipStreamPerThread
@@ -34,6 +35,8 @@ class Queue:
     """`with queue as handle` gives one thread its use."""
 
     def __init__(self, site: Site, stream: Stream) -> None:
+        if site.device is not None:
+            require_one_runtime()
         self.site, self.stream = site, stream
         self._lock = threading.RLock()  # so that a Ctrl-C just before its release cannot hang the next call
         self._lender = Lender(site.scratch)
