@@ -2,6 +2,7 @@
  * target. */
 #include "call/choose.h"
 #include "embed.h"
+#include "runtime/clear.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -51,6 +52,13 @@ static void add_call(struct wfi_everyday_call everyday) {
   }
 }
 
+/* It belongs to no primitive, and has no knobs. */
+static void add_clearing_kernel(void) {
+  static const struct wfi_tunable fixed;
+  static const struct wfi_primitive none = {.tunable = &fixed};
+  add_kernel((struct embed_kernel){wfi_clearing_kernel, .primitive = &none, .target = listing.target});
+}
+
 void embed_list_kernels(struct embed_kernels *kernels, struct embed_tables all, const char *target) {
   static struct wfi_limits limits;
   limits = embed_limits(target);
@@ -67,4 +75,6 @@ void embed_list_kernels(struct embed_kernels *kernels, struct embed_tables all, 
   for (const struct wfi_primitive *const *each = wfi_primitives; (listing.primitive = *each); ++each)
     if (listing.primitive->list_built_ins)
       listing.primitive->list_built_ins(add_call);
+  if (strncmp(target, "gfx", strlen("gfx")) == 0)
+    add_clearing_kernel();
 }

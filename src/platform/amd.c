@@ -1,5 +1,7 @@
 #include "base/error.h"
 #include "gpu.h"
+#include <fnmatch.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -30,6 +32,7 @@ wf_status wfi_device_open(int index, struct wfi_device *device) {
   device->max_launch_items = INT32_MAX;
   device->reaches_all_memory = facts.pageableMemoryAccess;
   device->needs_own_code = true;
+  device->spoils_captured_memsets = true;
   int has_pools = 0;
   WFI_TRY(wfi_gpu_check(hipDeviceGetAttribute(&has_pools, hipDeviceAttributeMemoryPoolsSupported, index),
                         "describe the device"));
@@ -38,7 +41,7 @@ wf_status wfi_device_open(int index, struct wfi_device *device) {
 }
 
 /* For plain host memory, HIP 5 gives an error, and HIP 6 no device pointer. */
-enum wfi_place wfi_gpu_locate(const void *memory) {
+static enum wfi_place locate(const void *memory, int *owner) {
   hipPointerAttribute_t facts;
   if (hipPointerGetAttributes(&facts, memory) != hipSuccess) {
     (void)hipGetLastError();
@@ -47,7 +50,42 @@ enum wfi_place wfi_gpu_locate(const void *memory) {
   /* The device may see registered host memory at another address, and kernels get this one. */
   if (facts.devicePointer != memory)
     return WFI_OUT_OF_REACH;
+  *owner = facts.device;
   return facts.MEMORY_TYPE == hipMemoryTypeDevice && !facts.isManaged ? WFI_DEVICE_ONLY : WFI_HOST_VISIBLE;
+}
+
+enum wfi_place wfi_gpu_locate(const void *memory) {
+  int owner = 0;
+  return locate(memory, &owner);
+}
+
+/* HIP says whether the program has enabled peer access only by refusing to enable it again. Threads take
+ * turns, or one could mistake another's question for the program's wish. */
+static bool has_peer_access(int peer) {
+  static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
+  pthread_mutex_lock(&turn);
+  const hipError_t answer = hipDeviceEnablePeerAccess(peer, 0);
+  if (answer != hipSuccess || hipDeviceDisablePeerAccess(peer) != hipSuccess)
+    (void)hipGetLastError();
+  pthread_mutex_unlock(&turn);
+  return answer == hipErrorPeerAccessAlreadyEnabled;
+}
+
+/* Unlike CUDA, HIP gives a device pointer for another GPU's memory, even where a kernel would fault on it. */
+bool wfi_can_reach(const struct wfi_device *device, void *stream, const void *memory) {
+  int owner = 0;
+  const enum wfi_place place = locate(memory, &owner);
+  if (place == WFI_OUT_OF_REACH)
+    return device->reaches_all_memory || wfi_gpu_is_graphs_memory(stream, memory);
+  return place == WFI_HOST_VISIBLE || owner == device->index || has_peer_access(owner);
+}
+
+/* The runtime that is loaded may be older than the headers. */
+wf_status wfi_gpu_instances_hold_objects(bool *hold) {
+  int version = 0;
+  WFI_TRY(wfi_gpu_check(hipRuntimeGetVersion(&version), "read the runtime's version"));
+  *hold = version >= 60200000;
+  return WF_OK;
 }
 
 static wf_status load(const void *image, const char *name, struct wfi_function *function) {
@@ -86,12 +124,22 @@ wf_status wfi_function_load(const struct wfi_device *device, const void *image, 
   return status; // NOLINT(clang-analyzer-unix.Malloc): the module keeps it
 }
 
+/* On RDNA, HIP's multiprocessor is a work-group processor of two CUs. HIP counts the registers of both, but
+ * the LDS of only one, so it is asked about a block that needs half as much. */
+static uint32_t shared_bytes_to_ask_for(const struct wfi_device *device, const struct wfi_launch *launch) {
+  if (fnmatch("gfx1@([01]?|20)?", device->info.arch, FNM_EXTMATCH) != 0)
+    return launch->shared_bytes;
+  const uint32_t fixed = launch->function->static_shared_bytes;
+  return launch->shared_bytes > fixed ? (launch->shared_bytes - fixed + 1) / 2 : 0;
+}
+
 wf_status wfi_resident_blocks(const struct wfi_device *device, const struct wfi_launch *launch,
                               uint32_t *blocks) {
   int each = 0;
-  WFI_TRY(wfi_gpu_check(hipModuleOccupancyMaxActiveBlocksPerMultiprocessor(
-                            &each, launch->function->handle, (int)launch->block_size, launch->shared_bytes),
-                        "size the grid"));
+  WFI_TRY(wfi_gpu_check(
+      hipModuleOccupancyMaxActiveBlocksPerMultiprocessor(
+          &each, launch->function->handle, (int)launch->block_size, shared_bytes_to_ask_for(device, launch)),
+      "size the grid"));
   *blocks = (each > 0 ? (uint32_t)each : 1) * device->info.compute_units;
   return WF_OK;
 }

@@ -12,7 +12,9 @@
   hipHostMalloc(memory, bytes, hipHostMallocMapped | hipHostMallocPortable)
 #define GPU_HOST_FREE hipHostFree
 /* Before 5.3, a capturing stream runs a module's kernel at once, and leaves it out of the graph. */
+#ifndef GPU_HAS_GRAPHS
 #define GPU_HAS_GRAPHS (HIP_VERSION >= 50300000)
+#endif
 #define GPU_CAPTURE_INFO(stream, state, id, graph) \
   hipStreamGetCaptureInfo_v2(stream, state, id, graph, NULL, NULL)
 #else
@@ -44,6 +46,12 @@ GPU(Error_t) wfi_gpu_launch(void *stream, const struct wfi_launch *launch);
 enum wfi_place { WFI_OUT_OF_REACH, WFI_HOST_VISIBLE, WFI_DEVICE_ONLY };
 /* Where memory is, as the current device sees it. */
 enum wfi_place wfi_gpu_locate(const void *memory);
+/* Whether it is an allocation in a graph that `stream` is capturing, of which the runtime knows nothing yet.
+ */
+bool wfi_gpu_is_graphs_memory(void *stream, const void *memory);
+
+/* Whether a graph's instances hold its user objects, so that those outlast the graph itself. */
+wf_status wfi_gpu_instances_hold_objects(bool *hold);
 
 wf_status wfi_gpu_refuse_capture(void);
 /* Releases what dead graphs kept, if no thread could be started for that. */

@@ -15,6 +15,7 @@
 
 #ifdef __HIP_PLATFORM_AMD__
 #include "comgr.h"
+#include <hip/hip_runtime_api.h>
 #include <hip/hip_version.h>
 #include <hip/hiprtc.h>
 #define RTC(name) hiprtc##name
@@ -23,15 +24,22 @@
 /* hipRTC compiles one program at a time, and in ROCm 5.2 a thread that has to wait for its lock crashes. */
 #define RTC_TAKES_TURNS true
 #define RTC_WRITES_RULE true
-#define RTC_LIBRARIES (void *)hiprtcVersion, (void *)amd_comgr_get_version
+/* The runtime too, whose release decides which code objects load. To ask its version would start it. */
+#define RTC_LIBRARIES (void *)hiprtcVersion, (void *)amd_comgr_get_version, (void *)hipDriverGetVersion
 #define rtc_image_size hiprtcGetCodeSize
 #define rtc_image hiprtcGetCode
 
 const char *const wfi_compiler_flags[] = {"-std=c++17", "-O3", "-ffp-contract=off",
                                           "-fno-gpu-flush-denormals-to-zero", NULL};
 const char *const wfi_include_variables[] = {"CPATH", "CPLUS_INCLUDE_PATH", NULL};
-const char *const wfi_compiler_variables[] = {"HIPRTC_COMPILE_OPTIONS_APPEND", "HIPRTC_LINK_OPTIONS_APPEND",
-                                              "AMD_COMGR_DRIVER_OPTIONS_APPEND", "HIP_DEVICE_LIB_PATH", NULL};
+const char *const wfi_compiler_variables[] = {"HIPRTC_COMPILE_OPTIONS_APPEND",
+                                              "HIPRTC_LINK_OPTIONS_APPEND",
+                                              "AMD_COMGR_DRIVER_OPTIONS_APPEND",
+                                              "HIP_DEVICE_LIB_PATH",
+                                              "ROCM_PATH",
+                                              "HIP_PATH",
+                                              "LLVM_PATH",
+                                              NULL};
 
 /* hiprtcVersion says 9.0 in every release. The back end's version is that of the library in use. */
 void wfi_compiler_name(char name[WFI_COMPILER_TEXT_BYTES]) {

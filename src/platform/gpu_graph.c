@@ -86,7 +86,7 @@ static void graph_is_gone(void *data) {
   }
 }
 
-wf_status wfi_graph_keep(void *stream, void (*release)(void *owned), void *owned) {
+static wf_status tie_to_graph(void *stream, void (*release)(void *owned), void *owned) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   pthread_once(&once, watch_for_exit);
   struct kept *kept = malloc(sizeof *kept);
@@ -111,6 +111,15 @@ wf_status wfi_graph_keep(void *stream, void (*release)(void *owned), void *owned
     (void)GPU(UserObjectRelease)(object, 1);
   }
   return wfi_gpu_check(code, "tie the memory to the graph");
+}
+
+/* Programs destroy a graph once they have its instance. If that holds nothing, no time is safe to release. */
+wf_status wfi_graph_keep(void *stream, void (*release)(void *owned), void *owned) {
+  bool instances_hold = false;
+  const wf_status status = wfi_gpu_instances_hold_objects(&instances_hold);
+  if (status != WF_OK)
+    release(owned);
+  return instances_hold ? tie_to_graph(stream, release, owned) : status;
 }
 
 wf_status wfi_capture_id(void *stream, uint64_t *id) {

@@ -41,16 +41,15 @@ void wfi_release_pinned(void *memory) { (void)GPU_BESIDE_CAPTURES(GPU_HOST_FREE(
 
 /* Memory that a graph allocates has only an address until the graph runs, so the runtime does not know it.
  * Unlike the host's own memory, it cannot be read, which the kernel tells us of any "path". */
-static enum wfi_place locate(void *stream, const void *memory) {
-  const enum wfi_place place = wfi_gpu_locate(memory);
+bool wfi_gpu_is_graphs_memory(void *stream, const void *memory) {
   bool capturing = false;
-  if (place != WFI_OUT_OF_REACH || wfi_stream_is_capturing(stream, &capturing) != WF_OK || !capturing)
-    return place;
-  return access(memory, F_OK) != 0 && errno == EFAULT ? WFI_DEVICE_ONLY : place;
+  return wfi_stream_is_capturing(stream, &capturing) == WF_OK && capturing && access(memory, F_OK) != 0 &&
+         errno == EFAULT;
 }
 
-bool wfi_can_reach(const struct wfi_device *device, void *stream, const void *memory) {
-  return device->reaches_all_memory || locate(stream, memory) != WFI_OUT_OF_REACH;
+static bool is_device_only(void *stream, const void *memory) {
+  const enum wfi_place place = wfi_gpu_locate(memory);
+  return place == WFI_DEVICE_ONLY || (place == WFI_OUT_OF_REACH && wfi_gpu_is_graphs_memory(stream, memory));
 }
 
 wf_status wfi_clear(void *stream, void *memory, size_t bytes) {
@@ -58,7 +57,7 @@ wf_status wfi_clear(void *stream, void *memory, size_t bytes) {
 }
 
 wf_status wfi_copy(void *stream, void *to, const void *from, size_t bytes) {
-  const bool touches_host = locate(stream, to) != WFI_DEVICE_ONLY || locate(stream, from) != WFI_DEVICE_ONLY;
+  const bool touches_host = !is_device_only(stream, to) || !is_device_only(stream, from);
   bool capturing = false;
   if (touches_host)
     WFI_TRY(wfi_stream_is_capturing(stream, &capturing));

@@ -43,6 +43,16 @@ enum wfi_place wfi_gpu_locate(const void *memory) {
   return facts.type == cudaMemoryTypeDevice ? WFI_DEVICE_ONLY : WFI_HOST_VISIBLE;
 }
 
+bool wfi_can_reach(const struct wfi_device *device, void *stream, const void *memory) {
+  return device->reaches_all_memory || wfi_gpu_locate(memory) != WFI_OUT_OF_REACH ||
+         wfi_gpu_is_graphs_memory(stream, memory);
+}
+
+wf_status wfi_gpu_instances_hold_objects(bool *hold) {
+  *hold = true;
+  return WF_OK;
+}
+
 static wf_status load(const struct wfi_device *device, const void *image, const char *name,
                       struct wfi_function *function) {
   cudaLibrary_t library = NULL;

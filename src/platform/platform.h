@@ -21,8 +21,9 @@ struct wfi_device {
   char target[64];           /* the architecture with its features: "gfx90a:sramecc+:xnack-" */
   uint64_t max_launch_items; /* work-items in one grid */
   bool reaches_all_memory, can_start_early, has_memory_pools;
-  bool needs_own_code; /* the vendor's kernels run only if the build listed this target */
-  uint64_t schedule;   /* the CPU's: 0, or 1 + the seed of a hostile order */
+  bool needs_own_code;          /* the vendor's kernels run only if the build listed this target */
+  bool spoils_captured_memsets; /* or may, in some release of its runtime */
+  uint64_t schedule;            /* the CPU's: 0, or 1 + the seed of a hostile order */
 };
 
 wf_status wfi_device_count(int *count);
@@ -62,7 +63,8 @@ wf_status wfi_upload(void *stream, void *to, const void *from, size_t bytes);
 bool wfi_can_reach(const struct wfi_device *device, void *stream, const void *memory);
 
 /* Once the graph that `stream` is capturing and all its instances are gone, a thread of the library calls
- * release(owned), with this device current. If this fails, it is called all the same. */
+ * release(owned), with this device current. If this fails, it is called all the same. Where the runtime
+ * cannot tell when that is, it is never called. */
 wf_status wfi_graph_keep(void *stream, void (*release)(void *owned), void *owned);
 /* Memory that lasts as long as that graph. */
 wf_status wfi_allocate_for_graph(const struct wfi_device *device, void *stream, size_t bytes, void **memory);

@@ -1,6 +1,7 @@
 #include "scratch.h"
 
 #include "base/error.h"
+#include "clear.h"
 
 enum { FIXED_BYTES = 128 << 10, ALIGNMENT = 256 };
 
@@ -84,7 +85,11 @@ static wf_status lease_for_graph(const struct wfi_scratch *scratch, const size_t
       .allocations = 1,
       .clears = plain_at > 0,
   };
-  return plain_at > 0 ? wfi_clear(scratch->stream, memory, plain_at) : WF_OK;
+  if (plain_at == 0)
+    return WF_OK;
+  return scratch->device->spoils_captured_memsets
+             ? wfi_clear_by_kernel(scratch->device, scratch->stream, memory, plain_at)
+             : wfi_clear(scratch->stream, memory, plain_at);
 }
 
 wf_status wfi_scratch_lease(struct wfi_scratch *scratch, const size_t bytes[WFI_ARENAS], bool prepare_only,

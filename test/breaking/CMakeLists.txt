@@ -35,30 +35,45 @@ if(WAVEFOLD_SANITIZE MATCHES thread OR NOT wavefold_platform STREQUAL "cpu")
                                                    ENVIRONMENT "WAVEFOLD_TABLES=;WAVEFOLD_CPU_THREADS=3")
 endif()
 
-if(NOT WAVEFOLD_SANITIZE MATCHES thread AND NOT wavefold_platform_name STREQUAL "hip-cpu")
-  add_library(wavefold_stand_ins OBJECT failures/system_calls.c)
-  target_link_libraries(wavefold_stand_ins PRIVATE wavefold_internal)
-  if(wavefold_platform STREQUAL "cpu")
-    target_sources(wavefold_stand_ins PRIVATE failures/cpu_platform.c)
-  else()
-    target_sources(wavefold_stand_ins PRIVATE failures/gpu_compiler.c failures/gpu_runtime.c)
-    list(GET wavefold_targets 0 first_target)
-    target_compile_definitions(wavefold_stand_ins PRIVATE "FIRST_TARGET=\"${first_target}\"")
-  endif()
-  set(wraps "${CMAKE_CURRENT_BINARY_DIR}/wraps.txt")
+# A program in which the library calls the functions of `stand_ins`, a list of sources, for the real ones.
+function(add_program_with_stand_ins name stand_ins)
+  set(objects ${name}_stand_ins)
+  add_library(${objects} OBJECT failures/system_calls.c ${stand_ins})
+  target_link_libraries(${objects} PRIVATE wavefold_internal)
+  list(GET wavefold_targets 0 first_target)
+  target_compile_definitions(${objects} PRIVATE "FIRST_TARGET=\"${first_target}\"")
+  set(wraps "${CMAKE_CURRENT_BINARY_DIR}/${name}_wraps.txt")
   add_custom_command(
     OUTPUT "${wraps}"
-    COMMAND "${CMAKE_COMMAND}" "-DNM=${CMAKE_NM}" "-DOBJECTS=$<TARGET_OBJECTS:wavefold_stand_ins>" "-DOUTPUT=${wraps}" -P
+    COMMAND "${CMAKE_COMMAND}" "-DNM=${CMAKE_NM}" "-DOBJECTS=$<TARGET_OBJECTS:${objects}>" "-DOUTPUT=${wraps}" -P
             "${CMAKE_CURRENT_SOURCE_DIR}/failures/wrap_options.cmake"
-    DEPENDS wavefold_stand_ins $<TARGET_OBJECTS:wavefold_stand_ins> failures/wrap_options.cmake
+    DEPENDS ${objects} $<TARGET_OBJECTS:${objects}> failures/wrap_options.cmake
     VERBATIM)
 
-  add_executable(wavefold_failures failures/injection.c failures/main.cpp failures/scenarios.cpp failures/trial.cpp
-                                   "${wraps}")
-  target_link_libraries(wavefold_failures PRIVATE wavefold_stand_ins wavefold_known_calls wavefold_internal)
-  target_compile_options(wavefold_failures PRIVATE -O0)
-  target_link_options(wavefold_failures PRIVATE "@${wraps}")
-  set_target_properties(wavefold_failures PROPERTIES LINK_DEPENDS "${wraps}")
+  add_executable(${name} failures/injection.c ${ARGN} "${wraps}")
+  target_link_libraries(${name} PRIVATE ${objects} wavefold_known_calls wavefold_internal)
+  target_compile_options(${name} PRIVATE -O0)
+  target_link_options(${name} PRIVATE "@${wraps}")
+  set_target_properties(${name} PROPERTIES LINK_DEPENDS "${wraps}")
+endfunction()
+
+set(cpu_stand_ins failures/cpu_platform.c)
+set(amd_stand_ins failures/gpu_compiler.c failures/gpu_runtime.c failures/hip_runtime.c)
+set(nvidia_stand_ins failures/gpu_compiler.c failures/gpu_runtime.c failures/cuda_runtime.c)
+
+if(wavefold_platform STREQUAL "amd")
+  # These two take the place of the library's own objects, which have no graphs if its ROCm has none.
+  set(with_graphs "${PROJECT_SOURCE_DIR}/src/platform/gpu.c" "${PROJECT_SOURCE_DIR}/src/platform/gpu_graph.c")
+  add_program_with_stand_ins(wavefold_rocm_releases "${amd_stand_ins};${with_graphs}" rocm_releases.cpp)
+  target_compile_options(wavefold_rocm_releases_stand_ins PRIVATE -include "${CMAKE_CURRENT_SOURCE_DIR}/failures/hip_graphs.h")
+  target_link_libraries(wavefold_rocm_releases PRIVATE GTest::gtest_main)
+  add_test(NAME breaking.rocm_releases COMMAND wavefold_rocm_releases)
+  set_tests_properties(breaking.rocm_releases PROPERTIES ENVIRONMENT "${environment}")
+endif()
+
+if(NOT WAVEFOLD_SANITIZE MATCHES thread AND NOT wavefold_platform_name STREQUAL "hip-cpu")
+  add_program_with_stand_ins(wavefold_failures "${${wavefold_platform}_stand_ins}" failures/main.cpp
+                             failures/scenarios.cpp failures/trial.cpp)
   # The sanitizer allocates before it is ready to check.
   set_source_files_properties(failures/injection.c PROPERTIES COMPILE_OPTIONS "-fno-sanitize=all;-fno-builtin")
   if(WAVEFOLD_SANITIZE MATCHES address)
