@@ -1,6 +1,7 @@
 // The distributions: their formulas, their statistics, their edges, and wf_generate beside the device
 // functions.
 #include "support/engines.hpp"
+#include <algorithm>
 #include <cmath>
 #include <functional>
 

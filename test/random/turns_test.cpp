@@ -1,5 +1,6 @@
 // One set of engines in several threads, each with a queue of its own.
 #include "support/engines.hpp"
+#include <algorithm>
 #include <future>
 
 namespace {

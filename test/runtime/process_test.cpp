@@ -1,5 +1,6 @@
 // Forks, and the process's limits.
 #include "support/user_code.hpp"
+#include <algorithm>
 #include <atomic>
 #include <fstream>
 #include <sys/stat.h>

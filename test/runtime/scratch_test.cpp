@@ -1,5 +1,6 @@
 // Scratch is the program's memory: it can come from the program, and it goes back.
 #include "support/call.hpp"
+#include <algorithm>
 #include <numeric>
 #include <set>
 

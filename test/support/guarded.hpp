@@ -1,6 +1,7 @@
 // An array on the device, between bytes that no call may write.
 #pragma once
 #include "device.hpp"
+#include <algorithm>
 
 class guarded_array {
 public:
