@@ -36,6 +36,16 @@ if(NOT WAVEFOLD_HIP_COMPILER MATCHES "hipcc[^/]*$") # which adds these itself
 endif()
 list(APPEND vendor_compiler -std=c++17 -fPIC ${WAVEFOLD_VENDOR_FLAGS} ${target_flags} ${rocm_includes})
 
+# hipRTC 7.2 misnames its own copy of a generic target's device libraries, so it gets the compiler's. Its cache would
+# not notice that.
+if(wavefold_targets MATCHES "-generic")
+  execute_process(COMMAND ${vendor_compiler} "-###" -x hip -c /dev/null OUTPUT_QUIET ERROR_VARIABLE commands)
+  if(NOT commands MATCHES "\"([^\"]*)/oclc_isa_version_[0-9-]*generic[.]bc\"")
+    message(FATAL_ERROR "A generic target needs ROCm 6.4 or later, and ${WAVEFOLD_HIP_COMPILER} says:\n${commands}")
+  endif()
+  set(embed_environment "HIP_DEVICE_LIB_PATH=${CMAKE_MATCH_1}" AMD_COMGR_CACHE=0)
+endif()
+
 set(platform_headers platform_gpu.hpp platform_amd.hpp hiprtc_defaults.hpp)
 set(platform_sources platform/gpu_compile.c platform/gpu.c platform/gpu_graph.c platform/gpu_memory.c platform/amd.c)
 set(platform_definitions __HIP_PLATFORM_AMD__)

@@ -27,11 +27,12 @@ static const struct wfi_architecture architectures[] = {
     {"gfx1201", NULL, {32, 1024, 64 * KIB, KIB, 0}},
     {"gfx120?", "gfx1201", {32, 1024, 64 * KIB, KIB, 0}},
     {"gfx125[01]", "gfx1201", {32, 1024, 320 * KIB, KIB, 0}},
-    {"gfx9-generic", "gfx906", {64, 1024, 64 * KIB, KIB, 0}},
-    {"gfx9-4-generic", "gfx942", {64, 1024, 64 * KIB, KIB, 0}},
-    {"gfx10-[13]-generic", "gfx1030", {32, 1024, 64 * KIB, KIB, 0}},
-    {"gfx11-generic", "gfx1100", {32, 1024, 64 * KIB, KIB, 0}},
-    {"gfx12-generic", "gfx1201", {32, 1024, 64 * KIB, KIB, 0}},
+    /* A table's name has underscores for these hyphens. */
+    {"gfx9?generic", "gfx906", {64, 1024, 64 * KIB, KIB, 0}},
+    {"gfx9?4?generic", "gfx942", {64, 1024, 64 * KIB, KIB, 0}},
+    {"gfx10?[13]?generic", "gfx1030", {32, 1024, 64 * KIB, KIB, 0}},
+    {"gfx11?generic", "gfx1100", {32, 1024, 64 * KIB, KIB, 0}},
+    {"gfx12?generic", "gfx1201", {32, 1024, 64 * KIB, KIB, 0}},
     {"generic", NULL, {32, 1024, 64 * KIB, KIB, 0}},
     {"*", NULL, {32, 1024, 64 * KIB, KIB, 0}},
 };
