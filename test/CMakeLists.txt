@@ -42,6 +42,11 @@ set_target_properties(static_c99 PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
 add_test(NAME static_c99 COMMAND static_c99)
 set_tests_properties(static_c99 PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT "WAVEFOLD_TABLES=;WAVEFOLD_CACHE=off")
 
+add_executable(clearing runtime/clearing.c)
+target_link_libraries(clearing PRIVATE wavefold::wavefold_static wavefold_internal)
+add_test(NAME clearing COMMAND clearing)
+set_tests_properties(clearing PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT "WAVEFOLD_TABLES=;WAVEFOLD_CACHE=off")
+
 # Other platforms' runtimes, and ThreadSanitizer, keep threads of their own after main's has ended.
 if(wavefold_platform_name STREQUAL "cpu" AND NOT WAVEFOLD_SANITIZE)
   add_library(plug_in MODULE runtime/plug_in.c)

@@ -119,7 +119,7 @@ TEST_F(Target, HasAsManyResidentBlocksAsItsLdsAndWavesAllow) {
     wfi_device device{};
     require_ok(wfi_device_open(QUEUES_DEVICE, &device));
     const wfi_function function{};
-    const struct wfi_launch launch{&function, 0, 256, row.shared_bytes, nullptr, 0, false};
+    const struct wfi_launch launch { &function, 0, 256, row.shared_bytes, nullptr, 0, false };
     uint32_t blocks = 0;
     require_ok(wfi_resident_blocks(&device, &launch, &blocks));
     EXPECT_EQ(blocks, row.blocks * MULTIPROCESSORS) << row.target << " with " << row.shared_bytes;
