@@ -19,14 +19,20 @@ template <class T> using sum = rocprim::plus<T>;
 template <class T> using minimum = rocprim::minimum<T>;
 template <class T> using maximum = rocprim::maximum<T>;
 #else
+#include <cub/thread/thread_operators.cuh>
 #include <cuda/functional>
 #include <thrust/iterator/counting_iterator.h>
 #include <thrust/iterator/transform_iterator.h>
 namespace iterators = thrust;
 using gpu_stream = cudaStream_t;
 template <class T> using sum = cuda::std::plus<>; // CUB's tuned shapes are for these three
+#if CUB_VERSION >= 200800
 template <class T> using minimum = cuda::minimum<>;
 template <class T> using maximum = cuda::maximum<>;
+#else
+template <class T> using minimum = cub::Min;
+template <class T> using maximum = cub::Max;
+#endif
 #endif
 
 twin *find_reduce(const twin_call &call);
