@@ -37,9 +37,10 @@ WF_DEVICE auto chunk_total(const Source &source, const segment_chunk &chunk, boo
   auto *totals = reinterpret_cast<in_pieces<T> *>(memory + Block::waves * buffer_bytes) +
                  (alone ? wave * Block::lanes : 0);
 
+  const u32 step = here(alone ? 1 : Block::waves);
   T total = Op::identity();
   WF_NO_UNROLL
-  for (u32 load = alone ? 0 : wave; load < loads; load += alone ? 1 : Block::waves) {
+  for (u32 load = alone ? 0 : wave; load < loads; load += step) {
     const u32 done = load * Wave::tile_items, left = chunk.items - done;
     const tile part{chunk.first_item + done, left < Wave::tile_items ? left : Wave::tile_items};
     total = io::with_values(source, part, Op::identity(), memory + wave * buffer_bytes,
@@ -48,9 +49,10 @@ WF_DEVICE auto chunk_total(const Source &source, const segment_chunk &chunk, boo
       totals[load].set(total);
     Wave::barrier();
   }
-  if (!alone)
+  const bool is_shared = here(step) > 1; // `alone` would hold scalar registers through the loop
+  if (is_shared)
     Block::barrier();
-  if (loads <= 1 || (!alone && wave > 0))
+  if (loads <= 1 || (is_shared && wave > 0))
     return total;
 
   T run[Block::waves];
