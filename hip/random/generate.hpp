@@ -127,6 +127,20 @@ WF_DEVICE void draw_run(const wfi_generate_arguments &arguments, run run, Engine
                       [&](T *row, u32 count) { fill_row<Block, Unrolled>(engine, draw, row, count); });
 }
 
+// By one work-item for all, so that the load has ended when this returns.
+template <class Block, class State> WF_DEVICE State read_once(const State *state) {
+  const auto read = [&] { return *state; };
+  if constexpr (Block::size > 512) { // its rows may take all of the shared memory, and are not yet in use
+    auto *rows = rows_of_wave<Block>() - Block::wave_index() * Block::lanes;
+    const State found = Block::once(*reinterpret_cast<State *>(rows), read);
+    Block::barrier();
+    return found;
+  } else {
+    WF_SHARED shared_array<State, 1> shared;
+    return Block::once(shared[0], read);
+  }
+}
+
 // `fill` is (run, Engine &), and takes `outputs` for each value.
 template <class Block, class Engine, class Fill>
 WF_DEVICE void with_own_run(const wfi_generate_arguments &arguments, u32 outputs, Fill fill) {
@@ -147,8 +161,7 @@ WF_DEVICE void with_own_run(const wfi_generate_arguments &arguments, u32 outputs
   State *end = nullptr;
   if (arguments.readers) {
     // The last of a lone engine's blocks to have read its state moves it on.
-    WF_SHARED shared_array<State, 1> shared;
-    start = Block::once(shared[0], [&] { return states[0]; }); // so its load has ended before it is counted
+    start = read_once<Block>(states);
     if (Block::thread() == 0 &&
         draw_ticket(arguments.readers, arguments.span.tiles) == arguments.span.tiles - 1)
       states[0] = facts::saved(jumped<Engine>(start, arguments.outputs));

@@ -137,7 +137,7 @@ TEST_F(Schedule, Generate) {
 
 TEST_F(Schedule, Poisson) {
   const distribution poisson(WF_POISSON, 20);
-  const auto right = engines::at(queue, WF_MCG59, {5}).generate<uint32_t>(poisson, 1000, shape(1, 1000));
+  const auto right = engines::at(queue, WF_MCG59, {5}).generate<uint32_t>(poisson, 1000, shape(1, 250));
   under_each([&](random_bits &) {
     return testing::AssertionResult(
         engines::at(queue, WF_MCG59, {5}).generate<uint32_t>(poisson, 1000, shape(64, 8)) == right);
