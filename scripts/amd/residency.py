@@ -7,7 +7,6 @@ from fnmatch import fnmatch
 KIB = 1024
 SIMDS = 4  # in a CDNA compute unit, and in an RDNA work-group processor, which is two of its own
 LEAST_TILE_BYTES = 32 * KIB
-LEAST_RESIDENT_BYTES = 128 * KIB
 
 
 @dataclass(frozen=True)
@@ -16,11 +15,12 @@ class Unit:
     register_step: int  # in which a wave takes them
     waves: int  # of a SIMD
     lds_bytes: int
+    least_resident_bytes: int = 128 * KIB
 
 
 # From LLVM's AMDGPUBaseInfo. The first match answers.
 UNITS = {
-    "gfx90[68]": Unit(256, 4, 10, 64 * KIB),
+    "gfx90[68]": Unit(256, 4, 10, 64 * KIB, 64 * KIB),  # which have half the registers
     "gfx950": Unit(512, 8, 8, 160 * KIB),
     "gfx9??": Unit(512, 8, 8, 64 * KIB),
     "gfx10??": Unit(1024, 16, 16, 128 * KIB),
@@ -33,6 +33,7 @@ class Residency:
     waves: int
     tile_bytes: int
     resident_bytes: int
+    least_bytes: int
 
     def __str__(self) -> str:
         return (
@@ -42,8 +43,8 @@ class Residency:
     def faults(self) -> Iterator[str]:
         if self.tile_bytes < LEAST_TILE_BYTES:
             yield f"its tiles are under {LEAST_TILE_BYTES // KIB} KiB"
-        if self.resident_bytes < LEAST_RESIDENT_BYTES:
-            yield f"it keeps under {LEAST_RESIDENT_BYTES // KIB} KiB resident"
+        if self.resident_bytes < self.least_bytes:
+            yield f"it keeps under {self.least_bytes // KIB} KiB resident"
 
 
 def residency(target: str, resources: dict[str, int], dynamic_lds_bytes: int, tile_bytes: int) -> Residency:
@@ -53,4 +54,4 @@ def residency(target: str, resources: dict[str, int], dynamic_lds_bytes: int, ti
     by_waves = SIMDS * min(unit.waves, unit.registers // registers) // waves_a_block
     by_lds = unit.lds_bytes // max(resources["group_segment_fixed_size"] + dynamic_lds_bytes, 1)
     blocks = min(by_waves, by_lds)
-    return Residency(blocks * waves_a_block, tile_bytes, blocks * tile_bytes)
+    return Residency(blocks * waves_a_block, tile_bytes, blocks * tile_bytes, unit.least_resident_bytes)

@@ -26,7 +26,7 @@ static const struct gpu gpus[] = {
 };
 
 enum { LEAST_BLOCK = 128, MOST_BLOCK = 512, PIPELINE_DEPTH = 3, PIPELINES_A_UNIT = 2, SMALL_TILE_SHARE = 4 };
-enum { BRIEF_THREAD_BYTES = 128, LONE_TILE_BYTES = 32 << 10 };
+enum { ACCESS_BYTES = 16, BRIEF_THREAD_BYTES = 128, LONE_TILE_BYTES = 32 << 10 };
 
 const struct gpu *known_gpu(const char *arch) {
   for (size_t i = 0; i < COUNT(gpus); ++i)
@@ -46,8 +46,8 @@ struct text model_basis(const struct gpu *gpu) {
 
 static uint32_t tile_bytes(const struct gpu *gpu, const struct pace *pace) {
   const double in_flight = (double)gpu->gb_per_s * gpu->latency_ns / gpu->units;
-  const double wanted =
-      fmax(exp2(round(log2(in_flight * pace->lives / pace->tiles))), pace->least_tile_bytes);
+  const double wanted = fmax(exp2(round(log2(in_flight * pace->lives / pace->tiles))),
+                             fmax(pace->least_tile_bytes, LEAST_BLOCK * ACCESS_BYTES));
   /* Indices and partial results take the other half of the registers, and the last quarter of shared memory.
    */
   const double room = fmin(gpu->register_kib / 2.0, pace->stages ? gpu->shared_kib * 0.75 : INFINITY) * KIB;
@@ -69,7 +69,7 @@ bool model_shapes(const struct gpu *gpu, const struct primitive *primitive, wf_t
   if (pace->lives == 0)
     return false;
   const uint32_t tile = tile_bytes(gpu, pace);
-  const uint32_t small = tile / SMALL_TILE_SHARE;
+  const uint32_t small = (uint32_t)fmax((double)tile / SMALL_TILE_SHARE, LEAST_BLOCK * ACCESS_BYTES);
   /* A small array takes as long as one work-item does, so there each has less. */
   struct pace brief = *pace;
   brief.thread_bytes = least(pace->thread_bytes, BRIEF_THREAD_BYTES);
