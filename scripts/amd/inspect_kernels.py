@@ -94,7 +94,7 @@ class Inspection:
 
 
 def quick_share(listing: list[BuiltIn]) -> list[BuiltIn]:
-    """The kernels for large arrays on one architecture, and its share of the rest. The others deal theirs out."""
+    """Each architecture's share of its kernels, and on one of them all those for large arrays."""
     targets = sorted({one.target for one in listing})
     share = []
     for turn, target in enumerate(targets):

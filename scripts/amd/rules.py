@@ -89,7 +89,7 @@ def built_in_faults(kernel: Kernel, wanted: BuiltIn) -> Iterator[str]:
         yield "it writes back or invalidates a cache"
     if kernel.has(".*cmpswap"):
         yield "it has a compare-and-swap"
-    # Whatever its primitive, a kernel that sleeps, or draws a ticket for a tile, passes values between blocks.
+    # Any kernel that sleeps, or draws a ticket for a tile, passes values between blocks.
     if wanted.combines or kernel.has("s_sleep") or (wanted.load_bytes and kernel.has("global_atomic_inc")):
         yield from look_back_faults(kernel, wanted.target)
     if wanted.combines and not kernel.has(r"\w+_dpp "):
