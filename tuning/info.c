@@ -100,8 +100,7 @@ static void print_device(const struct device *device) {
 }
 
 static void print_architecture(const char *given) {
-  struct text arch = plain_word("--arch", given);
-  arch.chars[strcspn(arch.chars, ":")] = '\0'; /* a target's features, as in gfx90a:xnack- */
+  const struct text arch = parse_architecture(given);
   wf_table *probe = NULL;
   if (wf_table_create(arch.chars, false, "", &probe) != WF_OK)
     die_of_usage("--arch is \"%.64s\"; it must be a name such as gfx942, sm_90 or cpu", given);

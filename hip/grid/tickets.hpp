@@ -16,6 +16,7 @@ WF_DEVICE u64 draw_tile(const wfi_launch_span &span, const wfi_tagged_slots &slo
 
 // With `prefetch`, a launch may start while the kernel before it ends. Until then, and until its ticket
 // comes, a block can only warm the cache: with the tiles of its id, since some block will draw those.
+// Tiles further ahead would cost more than they gain.
 template <class Block, class... Sources>
 WF_DEVICE void start_early(const wfi_launch_span &span, u32 tiles_a_block, const Sources &...sources) {
   if (!span.prefetch)

@@ -31,3 +31,9 @@ def test_it_names_a_bad_kernel_and_goes_on(wavefold, fault):
     }
     assert f"\n{fault} " in done.stdout
     assert checks[-1]["call"].startswith("parallel_for")
+
+
+def test_it_replaces_its_own_file(wavefold):
+    wavefold.run("check", "parallel_for")
+    wavefold.run("check", "random")
+    assert [row["primitive"] for row in saved(wavefold)["rows"]] == ["random"]

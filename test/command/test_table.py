@@ -33,6 +33,16 @@ def test_a_generated_table_is_whole_and_unmeasured(wavefold, arch):
     assert "not measured" in wavefold.run("table", "show", "made.json").stdout
 
 
+@pytest.mark.parametrize(
+    ("given", "arch", "is_modelled"),
+    [("GFX942:xnack-", "gfx942", True), ("sm-90", "sm_90", True), ("mi300x", "mi300x", False)],
+)
+def test_generate_says_where_the_model_has_no_figures(wavefold, given, arch, is_modelled):
+    done = wavefold.run("table", "generate", "--arch", given, "-o", "made.json")
+    assert json.loads((wavefold.home / "made.json").read_text())["arch"] == arch
+    assert ("has no figures" not in done.stdout) == is_modelled
+
+
 def test_check_goes_on_after_a_bad_table(wavefold):
     bad = write_table(wavefold.home / "bad.json", [entry("scan", "f32", 3)])
     good = write_table(wavefold.home / "good.json", [])

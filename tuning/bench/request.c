@@ -82,8 +82,8 @@ static void settle_primitives(struct request *request, bool named, bool has_type
     const wf_type only_type = only_type_of(primitive->id);
     const bool is_given_its_own = request->types.count == 1 && request->types.types[0] == only_type;
     if (named && only_type && (request->op || request->out_type || (has_types && !is_given_its_own)))
-      die_of_usage("%s is timed on %s alone, and takes no --op or --out-type",
-                   wf_primitive_name(primitive->id), wf_type_name(only_type));
+      die_of_usage("%s is timed on types of its own; leave out --type, --op and --out-type",
+                   wf_primitive_name(primitive->id));
     if (named || primitive->is_standard || request->draws > 0)
       list->primitives[kept++] = primitive;
   }
@@ -125,6 +125,12 @@ static void add_bench_type(struct type_list *list, const char *word) {
       add_type(list, record_at(i)->type);
   } else if (find_record(word)) {
     add_type(list, find_record(word));
+  } else if (strcmp(word, "all") != 0 && !find_type(word)) {
+    struct text known = {{0}};
+    for (size_t i = 0; record_at(i); ++i)
+      list_name(&known, wf_type_name(record_at(i)->type));
+    die_of_usage("--type is \"%.64s\"; it must be one of i8 to u64, f32, f64, f16, bf16, all, %s, or structs",
+                 word, known.chars);
   } else {
     add_built_in_types(list, word);
   }

@@ -17,7 +17,8 @@ static bool resembles_a_table(const char *path) {
     die("cannot read %s: %s", path, strerror(errno));
   start[fread(start, 1, sizeof start - 1, file)] = '\0';
   fclose(file);
-  return strstr(start, "\"measured\"") || strstr(start, "\"entries\"");
+  const bool is_results = strstr(start, "\"kind\": \"bench\""); /* which may speak of tables */
+  return !is_results && (strstr(start, "\"measured\"") || strstr(start, "\"entries\""));
 }
 
 void require_no_measured_table(const char *path, const char *remedy) {

@@ -27,6 +27,14 @@ struct text plain_word(const char *what, const char *given) {
   return word;
 }
 
+struct text parse_architecture(const char *given) {
+  struct text arch = plain_word("--arch", given);
+  arch.chars[strcspn(arch.chars, ":")] = '\0'; /* a target's features, as in gfx90a:xnack- */
+  for (char *at = arch.chars; strncmp(arch.chars, "gfx", 3) == 0 && (at = strchr(at, '_'));)
+    *at = '-'; /* as in gfx11-generic */
+  return arch;
+}
+
 bool spells(const char *given, const char *word) {
   return strcmp(plain_word("an argument", given).chars, word) == 0;
 }

@@ -8,6 +8,7 @@ enum { MAX_TYPES = 64, MAX_SIZES = 64 };
 
 /* In lower case, without spaces, and with '_' for '-'. `what` names the value in messages. */
 struct text plain_word(const char *what, const char *given);
+struct text parse_architecture(const char *given); /* without its features */
 bool spells(const char *given, const char *word);
 void list_name(struct text *list, const char *name); /* adds it, after a comma */
 

@@ -75,8 +75,8 @@ static struct {
 } given;
 
 static void parse(const struct problem *common) {
-  if (given.segment && !common)
-    die_of_usage("--segment applies to segmented_scan and segmented_reduce alone");
+  if ((given.segment || given.as_rows || given.is_ragged) && !common)
+    die_of_usage("--segment, with --rows or --ragged, applies to segmented_scan and segmented_reduce alone");
   if (given.as_rows && !given.segment)
     die_of_usage("--rows needs their length, from --segment");
   if (given.is_ragged && (!given.segment || given.as_rows))

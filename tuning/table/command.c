@@ -4,6 +4,7 @@
 #include "cli/values.h"
 #include "commands.h"
 #include "table/entries.h"
+#include "table/model.h"
 #include "table/rule.h"
 #include <stdio.h>
 #include <stdlib.h>
@@ -115,9 +116,12 @@ static int generate(const char *arch, const char *path, bool force) {
     die_of_usage("table generate needs --arch and --out; see `wavefold table --help`");
   if (!force)
     require_no_measured_table(path, "name another --out, or replace it with --force");
-  wf_table *table = table_by_rule(plain_word("--arch", arch).chars);
+  const struct text name = parse_architecture(arch);
+  wf_table *table = table_by_rule(name.chars);
   require(wf_table_write(table, path));
   printf("%s: %s\n", path, summary_of(table).chars);
+  if (!known_gpu(name.chars) && strcmp(name.chars, "cpu") != 0 && strcmp(name.chars, "generic") != 0)
+    printf("The model has no figures for %s, so these are the generic entries.\n", name.chars);
   wf_table_destroy(table);
   return EXIT_SUCCESS;
 }
