@@ -50,6 +50,9 @@ enum wfi_place wfi_gpu_locate(const void *memory);
  */
 bool wfi_gpu_is_graphs_memory(void *stream, const void *memory);
 
+/* Frees what wfi_stream_allocate gave on a device with memory pools. */
+GPU(Error_t) wfi_gpu_free_in_stream(void *stream, void *memory);
+
 /* Whether a graph's instances hold its user objects, so that those outlast the graph itself. */
 wf_status wfi_gpu_instances_hold_objects(bool *hold);
 

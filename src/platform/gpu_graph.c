@@ -152,7 +152,7 @@ static void release_pooled(void *memory) {
     (void)wfi_release(memory);
     return;
   }
-  (void)GPU_BESIDE_CAPTURES(GPU(FreeAsync)(memory, own));
+  (void)wfi_gpu_free_in_stream(own, memory);
   /* A pool hands its free memory back at a wait. */
   if (GPU_BESIDE_CAPTURES(GPU(StreamSynchronize)(own)) != GPU(Success))
     (void)GPU(GetLastError)();

@@ -21,15 +21,25 @@ wf_status wfi_release(void *memory) {
   return code == GPU(ErrorInvalidValue) ? WF_ERROR_ARGUMENT : status;
 }
 
+/* While any blocking stream captures, HIP refuses its pools to the other streams, in every capture mode. */
+static bool refuses_pools(GPU(Error_t) code) { return code == GPU(ErrorStreamCaptureUnsupported); }
+
 wf_status wfi_stream_allocate(const struct wfi_device *device, void *stream, size_t bytes, void **memory) {
   if (!device->has_memory_pools)
     return wfi_allocate(bytes, memory);
-  return allocated(GPU_BESIDE_CAPTURES(GPU(MallocAsync)(memory, bytes, stream)), bytes);
+  const GPU(Error_t) code = GPU_BESIDE_CAPTURES(GPU(MallocAsync)(memory, bytes, stream));
+  return refuses_pools(code) ? wfi_allocate(bytes, memory) : allocated(code, bytes);
+}
+
+GPU(Error_t) wfi_gpu_free_in_stream(void *stream, void *memory) {
+  const GPU(Error_t) code = GPU_BESIDE_CAPTURES(GPU(FreeAsync)(memory, stream));
+  return refuses_pools(code) ? GPU_BESIDE_CAPTURES(GPU(Free)(memory)) : code;
 }
 
 void wfi_stream_release(const struct wfi_device *device, void *stream, void *memory) {
-  if (GPU_BESIDE_CAPTURES(device->has_memory_pools ? GPU(FreeAsync)(memory, stream) : GPU(Free)(memory)) !=
-      GPU(Success))
+  const GPU(Error_t) code = device->has_memory_pools ? wfi_gpu_free_in_stream(stream, memory)
+                                                     : GPU_BESIDE_CAPTURES(GPU(Free)(memory));
+  if (code != GPU(Success))
     (void)GPU(GetLastError)();
 }
 

@@ -60,6 +60,19 @@ TEST_P(Release, KeepsScratchWhileAnInstanceMayRun) {
   EXPECT_EQ(owner_of(stand_in.cleared) < 0, GetParam() >= rocm(6, 2));
 }
 
+TEST_P(Release, TakesAndFreesMemoryBesideAnotherStreamsCapture) {
+  int capturing = 0, other = 0;
+  wfi_device device{};
+  device.has_memory_pools = true;
+  stand_in.current_device = QUEUES_DEVICE;
+  stand_in.capturing_stream = &capturing;
+  void *memory = nullptr;
+  ASSERT_EQ(wfi_stream_allocate(&device, &other, kib, &memory), WF_OK);
+  wfi_stream_release(&device, &other, memory);
+  EXPECT_EQ(owner_of(memory), -1);
+  stand_in.current_device = PROGRAMS_DEVICE;
+}
+
 TEST_P(Release, NeitherReportsNorSwallowsTheProgramsError) {
   const bench place({}, items * sizeof(uint32_t));
   stand_in.last_error = hipErrorInvalidSymbol;

@@ -145,11 +145,24 @@ RUNTIME(Free, (void *memory)) {
   DESTROYS(memory);
 }
 
+/* HIP refuses these two beside a blocking stream's capture, and does not make that the last error. */
+static bool pools_are_refused(void) {
+#ifdef __HIP_PLATFORM_AMD__
+  return stand_in.capturing_stream && stand_in.hip_version >= 60400000;
+#else
+  return false;
+#endif
+}
+
 RUNTIME(MallocAsync, (void **memory, size_t bytes, GPU(Stream_t) stream)) {
+  if (pools_are_refused())
+    return GPU(ErrorStreamCaptureUnsupported);
   return JOINED(__wrap_, GPU(Malloc))(memory, bytes);
 }
 
 RUNTIME(FreeAsync, (void *memory, GPU(Stream_t) stream)) {
+  if (pools_are_refused())
+    return GPU(ErrorStreamCaptureUnsupported);
   freed_too_soon |= busy_stream && stream != busy_stream;
   return JOINED(__wrap_, GPU(Free))(memory);
 }
