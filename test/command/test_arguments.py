@@ -60,7 +60,7 @@ def test_help_has_an_example(wavefold, command):
         ("bench --samples 256", "from 1 to 255"),
         ("tune --budget soon", "10s"),
         ("tune --budget 0", "above zero"),
-        ("bench parallel_for --type i8", "f32 alone"),
+        ("bench parallel_for --type i8", "leave out --type"),
         ("bench random --engine sobol", "philox4x32_10"),
         ("bench scan --engines 4", "random alone"),
         ("bench scan --keep 4", "select alone"),
