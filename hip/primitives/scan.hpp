@@ -108,6 +108,10 @@ WF_DEVICE void pipelined_scan(const Arguments &arguments) {
   WF_SHARED typename parts::totals::subtrees left;
   WF_SHARED wave_values<Block, T> fresh_totals, ripe_totals;
 
+  // AMD's waves of 64 keep one count of their loads, so a wait for a total or a ticket would wait for the
+  // next tile too. There it starts to load once those have come.
+  constexpr bool fetches_late = Block::lanes == 64;
+
   // Each round's ticket is drawn two rounds ahead. A block's first one past `count` is its last.
   constexpr u32 kept = 8;
   static_assert(kept >= WFI_MAX_PIPELINE_DEPTH + 2);
@@ -143,7 +147,7 @@ WF_DEVICE void pipelined_scan(const Arguments &arguments) {
     T fresh_total = Op::identity();
     if (fresh < count) {
       io::park(source, tile_of(fresh), loads, buffer(stage));
-      if (next < count)
+      if (!fetches_late && next < count)
         io::fetch(source, tile_of(next), loads);
     }
     const bool publishes = fresh < count && span.first_tile + fresh + 1 < span.tiles; // none reads the last
@@ -158,8 +162,14 @@ WF_DEVICE void pipelined_scan(const Arguments &arguments) {
       tickets[(round + 2) % kept] = drawn;
 
     stage = stage == lag ? 0 : stage + 1;
-    if (ripe < count) {
+    if (ripe < count)
       totals.finish_looking(span.first_tile + ripe, seen, left);
+    if constexpr (fetches_late) {
+      finish_loads();
+      if (next < count)
+        io::fetch(source, tile_of(next), loads);
+    }
+    if (ripe < count) {
       typename parts::prefixes scanned;
       io::unpark(buffer(stage), scanned.values);
       io::pad(tile_of(ripe), scanned.values, Op::identity());

@@ -11,11 +11,17 @@ from pathlib import Path
 
 from code_object import Kernel, read_kernels
 from compilers import CompileError, compiler_for
-from rules import BuiltIn, built_in_faults, common_faults, float_faults
+from rules import BuiltIn, built_in_faults, common_faults, float_faults, pipeline_faults
 
 HERE = Path(__file__).parent
 ALWAYS_WHOLE = "gfx942"
+LOADS_PASS_BARRIERS = ("gfx90a", "gfx942", "gfx950")  # on the others, a barrier waits for them all
 ENTRY = re.compile(r"^WF_ENTRY\((\w+),.*$", re.MULTILINE)
+PIPELINED_SCAN = """namespace wf::detail::entry {
+WF_ENTRY(pipelined, 256, wfi_scan_arguments,
+         detail::pipelined_scan<block<256, 16, 64, method::vectorize, method::vectorize>, array_source<float>,
+                                array_sink<float>, op_sum<float>>(arguments))
+}"""
 
 
 @dataclass(frozen=True)
@@ -49,6 +55,14 @@ class Inspection:
             for fault in (*common_faults(kernel), *float_faults(kernel))
         ]
 
+    def pipelined_scan_faults(self, target: str) -> list[str]:
+        """No table asks for this kernel, but the tuner tries it."""
+        if target not in LOADS_PASS_BARRIERS:
+            return []
+        source = ENTRY.sub("", (self.folder / f"{target}.kernels_.hip").read_text()) + PIPELINED_SCAN
+        kernel = self.build(target, source, f"{target}.pipelined")["pipelined"]
+        return [f"the pipelined scan: {fault}" for fault in pipeline_faults(kernel)]
+
     def blind_rules(self, target: str) -> list[str]:
         """A pattern that this architecture's spelling escapes would pass every kernel."""
         source = (HERE / "faulty.hip").read_text()
@@ -75,7 +89,7 @@ class Inspection:
     def passes(self, target: str) -> bool:
         try:
             kernels = self.built_ins(target)
-            faults = self.sample_faults(target) + self.blind_rules(target)
+            faults = self.sample_faults(target) + self.pipelined_scan_faults(target) + self.blind_rules(target)
         except CompileError as error:
             print(f"{target} does not compile:\n{error}", flush=True)
             return False

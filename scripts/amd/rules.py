@@ -75,6 +75,16 @@ def look_back_faults(kernel: Kernel, target: str) -> Iterator[str]:
         yield "its spin does not sleep"
 
 
+def pipeline_faults(kernel: Kernel) -> Iterator[str]:
+    """The last wide loads are those of the next tile, and the wide stores after them end the round."""
+    after_loads = "\n".join(kernel.instructions).rpartition("global_load_dwordx4")[2]
+    scan, stores, _ = after_loads.partition("global_store_dwordx4")
+    if not stores or "s_barrier" not in scan:
+        yield "it scans no tile while the next one loads"
+    elif "vmcnt" in scan:
+        yield "it waits for the next tile before it has stored this one"
+
+
 def built_in_faults(kernel: Kernel, wanted: BuiltIn) -> Iterator[str]:
     yield from common_faults(kernel)
     if kernel.resources["wavefront_size"] != wanted.wave_size:

@@ -11,6 +11,8 @@ namespace {
 
 class Schedule : public device_test {
 protected:
+  unsigned wave_size = 32;
+
   // `check` gets random bits, and runs twice on each queue, so that it also meets stale scratch.
   template <class Check> void under_each(Check check) {
     random_bits random{setting("WAVEFOLD_TEST_SEED", 1)};
@@ -18,7 +20,7 @@ protected:
       SCOPED_TRACE("WAVEFOLD_CPU_SCHEDULE=" + std::to_string(schedule));
       // The first starts blocks in reverse, and with one at a time nothing may wait for a lower one.
       const scoped_variable threads("WAVEFOLD_CPU_THREADS", schedule == 1 ? "1" : "4");
-      queue = test_queue(32, schedule);
+      queue = test_queue(wave_size, schedule);
       for (int i = 0; i < 2; ++i)
         ASSERT_TRUE(check(random));
     }
@@ -56,6 +58,12 @@ TEST_F(Schedule, Scan) { check_tiles({inclusive_scan, WF_F64, WF_SUM, 0, shape(6
 TEST_F(Schedule, PipelinedScan) {
   const std::string rest = "load_method=warp_transpose,store_method=striped,pipeline_depth=3";
   check_tiles({inclusive_scan, WF_F32, WF_SUM, 0, shape(64, 8, rest)}, 36);
+}
+
+// These start the next tile's loads at another point of the round.
+TEST_F(Schedule, PipelinedScanInWavesOf64) {
+  wave_size = 64;
+  check_tiles({inclusive_scan, WF_F32, WF_SUM, 0, shape(128, 2, "pipeline_depth=2")}, 24);
 }
 
 TEST_F(Schedule, Reduce) { check_tiles({reduce, WF_F64, WF_SUM, 0, shape(64, 2)}, 12); }

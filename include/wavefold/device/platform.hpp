@@ -11,6 +11,7 @@
 // - warm_line, a prefetch of 64 bytes, and with_wide_vectors, which calls its argument; both for the CPU;
 // - afresh, which returns its word, and may stop the compiler from reusing what it derived from it;
 // - here, which returns its word, and may stop the compiler from putting off its computation;
+// - finish_loads, which may wait for every load now, so that the compiler adds no wait for them later;
 // - is_bad_group_size, which fails to compile if it is constantly true;
 // - platform_name and native_entry<Kernel>, for kernels compiled into a user's program;
 // - standard_i64, standard_u64, copy_bytes, count_bits, leading_zeros and multiply_high;

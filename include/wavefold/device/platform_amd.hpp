@@ -128,6 +128,12 @@ WF_DEVICE void warm_line(const void * /*memory*/) {}
 template <class Work> WF_DEVICE void with_wide_vectors(Work work) { work(); }
 WF_DEVICE void prefetch(const void * /*memory*/, u32 /*bytes*/) {}
 WF_DEVICE void wait_for_earlier_kernels() {}
+WF_DEVICE void finish_loads() {
+#ifdef __GFX9__
+  constexpr int vmcnt_0 = 0x0f70; // each family has its own encoding
+  __builtin_amdgcn_s_waitcnt(vmcnt_0);
+#endif
+}
 
 WF_DEVICE float half_to_float(u16 bits) { return __builtin_bit_cast(_Float16, bits); }
 WF_DEVICE u16 float_to_half(float x) { return __builtin_bit_cast(u16, static_cast<_Float16>(x)); }

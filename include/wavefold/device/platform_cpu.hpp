@@ -96,6 +96,7 @@ template <class Word> Word load_once(const Word *from) {
 template <class Word> void store_once(Word *to, Word word) { copy_bytes(to, &word, sizeof word); }
 inline void prefetch(const void * /*memory*/, u32 /*bytes*/) {}
 inline void wait_for_earlier_kernels() {}
+inline void finish_loads() {}
 [[gnu::always_inline]] inline void warm_line(const void *memory) { __builtin_prefetch(memory, 0, 2); }
 
 // Chosen as the kernel runs, so that one build and one cache serve every x86 processor.

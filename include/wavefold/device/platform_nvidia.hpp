@@ -72,6 +72,7 @@ WF_DEVICE u32 afresh(u32 word) {
 }
 
 WF_DEVICE u32 here(u32 word) { return word; }
+WF_DEVICE void finish_loads() {}
 
 WF_DEVICE void wait_for_earlier_kernels() {
 #if __CUDA_ARCH__ >= 900
