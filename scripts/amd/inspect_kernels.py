@@ -89,7 +89,9 @@ class Inspection:
     def passes(self, target: str) -> bool:
         try:
             kernels = self.built_ins(target)
-            faults = self.sample_faults(target) + self.pipelined_scan_faults(target) + self.blind_rules(target)
+            faults = (
+                self.sample_faults(target) + self.pipelined_scan_faults(target) + self.blind_rules(target)
+            )
         except CompileError as error:
             print(f"{target} does not compile:\n{error}", flush=True)
             return False
