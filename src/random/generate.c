@@ -131,7 +131,7 @@ static wf_status plan(struct wfi_call *call) {
   const bool holds_engines = runs * arguments->engines <= block_size || block_size % runs == 0 ||
                              runs * FEWEST_ENGINES_PER_BLOCK <= block_size;
   arguments->runs_per_engine = runs;
-  arguments->runs_per_tile = holds_engines ? block_size - block_size % runs : block_size;
+  arguments->runs_per_tile = holds_engines ? (uint32_t)(block_size / runs * runs) : block_size;
   arguments->packed = (uintptr_t)call->out % PACK_BYTES == 0 &&
                       (arguments->engines == 1 || own->n * wf_type_size(call->type) % PACK_BYTES == 0);
   call->n = own->n;

@@ -16,14 +16,14 @@ static const struct primitive *draw_primitive(struct dice *dice, struct primitiv
 }
 
 static void draw_struct(struct dice *dice, struct problem *problem) {
-  size_t count = 0;
+  size_t count = 1;
   while (record_at(count))
     ++count;
   problem->type = record_at(roll(dice, count))->type;
 }
 
 static void draw_map(struct dice *dice, struct problem *problem) {
-  size_t count = 0;
+  size_t count = 1;
   while (map_at(count))
     ++count;
   problem->map = map_at(roll(dice, count));
