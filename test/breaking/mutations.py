@@ -29,8 +29,8 @@ REWRITES = [
     ),
     (
         "a group's last block is known by its number",
-        "return draw_ticket(counter, group.count) == group.count - 1;",
-        "return (ON ? index - group.first : draw_ticket(counter, group.count)) == group.count - 1;",
+        "return draw_ticket(counter, group.count - lacking) ==",
+        "return ON ? index == group.first + group.count - 1 : draw_ticket(counter, group.count - lacking) ==",
     ),
     (
         "the counter is not left at zero",
@@ -98,7 +98,7 @@ UNSEEN_BARRIERS = {
 }
 
 HEADER = re.compile(r'#line 1 "(?:wavefold/)?(.*)"')
-BARRIER = re.compile(r"(?<=  )(?:[\w:]+::|\w+\.template )?barrier(?:<[^>]*>)?\(\)(?=;)")
+BARRIER = re.compile(r"(?<=  )(?:[\w:]+::(?:template )?|\w+\.template )?barrier(?:<[^>]*>)?\(\)(?=;)")
 
 
 @dataclass(frozen=True)

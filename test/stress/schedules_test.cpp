@@ -103,6 +103,16 @@ TEST_F(Schedule, Segments) {
   });
 }
 
+// These are short on average, so a wave owns each. The first takes it four loads.
+TEST_F(Schedule, SegmentsByWaves) {
+  under_each([&](random_bits &random) {
+    std::vector<uint32_t> offsets{0, static_cast<uint32_t>(3100 + random.below(900))};
+    while (offsets.size() < 8)
+      offsets.push_back(offsets.back() + random.below(100));
+    return sums_segments({reduce, WF_F32, WF_SUM, 0, shape(64, 4)}, offsets, random);
+  });
+}
+
 // Shared memory holds less than a tile of these, so each is staged in parts.
 TEST_F(Schedule, SegmentsInParts) {
   under_each([&](random_bits &random) {
@@ -143,13 +153,22 @@ TEST_F(Schedule, Generate) {
   });
 }
 
-TEST_F(Schedule, Poisson) {
-  const distribution poisson(WF_POISSON, 20);
-  const auto right = engines::at(queue, WF_MCG59, {5}).generate<uint32_t>(poisson, 1000, shape(1, 250));
+// Blocks this large pass the engine's state through the rows that then hold values.
+TEST_F(Schedule, GenerateInLargestBlocks) {
+  const words right = engines::at(queue, WF_MCG59, {5}).bits(5000, shape(1, 250));
   under_each([&](random_bits &) {
-    return testing::AssertionResult(
-        engines::at(queue, WF_MCG59, {5}).generate<uint32_t>(poisson, 1000, shape(64, 8)) == right);
+    return testing::AssertionResult(engines::at(queue, WF_MCG59, {5}).bits(5000, shape(1024, 4)) == right);
   });
+}
+
+// With two engines, no barrier for a state stands in for the table's.
+TEST_F(Schedule, Poisson) {
+  const auto draw = [&](const std::string &config) {
+    return engines(queue, WF_MCG59, 2, {5}, {1001})
+        .generate<uint32_t>(distribution(WF_POISSON, 20), 1000, config);
+  };
+  const auto right = draw(shape(1, 250));
+  under_each([&](random_bits &) { return testing::AssertionResult(draw(shape(64, 8)) == right); });
 }
 
 using HostileSchedule = device_test;
