@@ -23,13 +23,15 @@ def test_it_checks_and_times_every_primitive(wavefold):
 @pytest.mark.parametrize("fault", ["wrong", "hangs"])
 def test_it_names_a_bad_kernel_and_goes_on(wavefold, fault):
     wavefold.spoil({2: fault})
-    done = wavefold.run("check", "scan", "parallel_for", "--timeout=2s", "--out=bad.json", status=1)
+    # Long, since a sanitized build on a busy machine can take seconds over a sound call.
+    done = wavefold.run("check", "scan", "parallel_for", "--timeout=15s", "--out=bad.json", status=1)
     checks = saved(wavefold, "bad.json")["checks"]
     failed = [check for check in checks if check["outcome"] != "ok"]
     assert {(check["outcome"], check["call"].split()[0], check["config"][:4]) for check in failed} == {
         (fault, "scan", "64x2")
     }
     assert f"\n{fault} " in done.stdout
+    assert ("no answer in 15 s" in done.stdout) == (fault == "hangs")
     assert checks[-1]["call"].startswith("parallel_for")
 
 
