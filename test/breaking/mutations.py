@@ -98,7 +98,7 @@ UNSEEN_BARRIERS = {
 }
 
 HEADER = re.compile(r'#line 1 "(?:wavefold/)?(.*)"')
-BARRIER = re.compile(r"(?<=  )(?:[\w:]+::(?:template )?|\w+\.template )?barrier(?:<[^>]*>)?\(\)(?=;)")
+BARRIER = re.compile(r"(?<=  )(?:[\w:]+::(?:template )?)?barrier(?:<[^>]*>)?\(\)(?=;)")
 
 
 @dataclass(frozen=True)

@@ -161,14 +161,16 @@ TEST_F(Schedule, GenerateInLargestBlocks) {
   });
 }
 
-// With two engines, no barrier for a state stands in for the table's.
+// A lone engine has a barrier for its state, which would hide the loss of the table's.
 TEST_F(Schedule, Poisson) {
-  const auto draw = [&](const std::string &config) {
-    return engines(queue, WF_MCG59, 2, {5}, {1001})
-        .generate<uint32_t>(distribution(WF_POISSON, 20), 1000, config);
-  };
-  const auto right = draw(shape(1, 250));
-  under_each([&](random_bits &) { return testing::AssertionResult(draw(shape(64, 8)) == right); });
+  for (const size_t count : {1, 2}) {
+    const auto draw = [&](const std::string &config) {
+      return engines(queue, WF_MCG59, count, {5}, {1001})
+          .generate<uint32_t>(distribution(WF_POISSON, 20), 1000, config);
+    };
+    const auto right = draw(shape(1, 250));
+    under_each([&](random_bits &) { return testing::AssertionResult(draw(shape(64, 8)) == right); });
+  }
 }
 
 using HostileSchedule = device_test;
