@@ -18,6 +18,7 @@ enum {
 struct wfi_launch_span {
   const void *in;
   void *out;
+  const unsigned long long *device_n; /* or NULL */
   unsigned long long n, tiles, first_tile;
   unsigned launch_tiles, blocks, prefetch;
 };

@@ -27,4 +27,15 @@ WF_DEVICE void start_early(const wfi_launch_span &span, u32 tiles_a_block, const
   wait_for_earlier_kernels();
 }
 
+// The span as options.device_n leaves it, once earlier kernels have ended. A block whose id is past its
+// `launch_tiles` has nothing to do, and draws no ticket. The tiles cover `beyond` places after the last item.
+template <u32 TileItems> WF_DEVICE wfi_launch_span span_now(wfi_launch_span span, u32 beyond = 0) {
+  if (span.device_n) {
+    span.n = up_to(span.n, span.device_n);
+    span.tiles = (span.n + beyond + TileItems - 1) / TileItems + (span.n + beyond == 0);
+    span.launch_tiles = least(span.launch_tiles, span.tiles - least(span.tiles, span.first_tile));
+  }
+  return span;
+}
+
 } // namespace wf::detail

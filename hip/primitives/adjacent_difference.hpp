@@ -19,7 +19,7 @@ template <class Block, bool Right> WF_DEVICE u64 edge_position(u64 index) {
 
 template <class Block, class Source, bool Right>
 WF_DEVICE void save_edges(const wfi_adjacent_difference_arguments &arguments, const Source &source) {
-  const wfi_launch_span &span = arguments.span;
+  const wfi_launch_span span = span_now<Block::tile_items>(arguments.span);
   const u64 index = (span.first_tile + block_index()) * Block::size + Block::thread();
   if (index < span.tiles && has_edge<Right>(index, span.tiles))
     static_cast<typename Source::item *>(arguments.edges)[index] =
@@ -37,21 +37,21 @@ WF_DEVICE void bridge_shares(const wfi_adjacent_difference_arguments &arguments,
     *first = convert<Out>(Op{}(convert<T>(*first), convert<T>(*last)));
 }
 
-template <class Block, class Source, class Sink, class Op, bool Right>
-WF_DEVICE void difference_serial_tile(const wfi_adjacent_difference_arguments &arguments,
+template <class Block, class Source, class Sink, class Op, bool Right, class Arguments>
+WF_DEVICE void difference_serial_tile(const Arguments &arguments, const wfi_launch_span &span,
                                       const Source source) {
   using Out = typename Sink::item;
   using T = accumulator<Out>;
-  const u64 index = arguments.span.first_tile + block_index();
-  const tile tile = tile_at<Block>(index, arguments.span.n);
-  const Sink out = Sink(arguments.span.out).from(tile.first);
+  const u64 index = span.first_tile + block_index();
+  const tile tile = tile_at<Block>(index, span.n);
+  const Sink out = Sink::of(arguments).from(tile.first);
   Out items[Block::items + 1];
   Out *own = items + !Right, *neighbours = items + Right;
   for (u64 i = 0; i < tile.count; ++i)
     own[i] = convert<Out>(item_at(source, tile.first + i));
 
   const u64 outermost = Right ? tile.count - 1 : 0;
-  const bool at_end = !has_edge<Right>(index, arguments.span.tiles);
+  const bool at_end = !has_edge<Right>(index, span.tiles);
   if (at_end) {
     out.put(outermost, convert<Out>(item_at(source, tile.first + outermost)));
   } else {
@@ -63,8 +63,8 @@ WF_DEVICE void difference_serial_tile(const wfi_adjacent_difference_arguments &a
     out.put(i, convert<Out>(Op{}(convert<T>(own[i]), convert<T>(neighbours[i]))));
 }
 
-template <class Block, class Source, class Sink, class Op, bool Right>
-WF_DEVICE void difference_shared_tile(const wfi_adjacent_difference_arguments &arguments,
+template <class Block, class Source, class Sink, class Op, bool Right, class Arguments>
+WF_DEVICE void difference_shared_tile(const Arguments &arguments, const wfi_launch_span &span,
                                       const Source &source) {
   using In = typename Source::item;
   using Out = typename Sink::item;
@@ -78,7 +78,6 @@ WF_DEVICE void difference_shared_tile(const wfi_adjacent_difference_arguments &a
   const u32 lane = away(wave::lane(), Block::lanes);
   const u32 wave_index = away(Block::wave_index(), Block::waves);
 
-  const wfi_launch_span &span = arguments.span;
   const u64 index = span.first_tile + block_index();
   const tile tile = tile_at<Block>(index, span.n);
   In edge{};
@@ -120,15 +119,18 @@ WF_DEVICE void difference_shared_tile(const wfi_adjacent_difference_arguments &a
       return position < tile.count && !(at_end && position == (Right ? tile.count - 1 : 0));
     });
   }
-  io::store(Sink(span.out), tile, values, dynamic_shared_memory());
+  io::store(Sink::of(arguments), tile, values, dynamic_shared_memory());
 }
 
-template <class Block, class Source, class Sink, class Op, bool Right>
-WF_DEVICE void difference_tile(const wfi_adjacent_difference_arguments &arguments, const Source &source) {
+template <class Block, class Source, class Sink, class Op, bool Right, class Arguments>
+WF_DEVICE void difference_tile(const Arguments &arguments, const Source &source) {
+  const wfi_launch_span span = span_now<Block::tile_items>(arguments.span);
+  if (block_index() >= span.launch_tiles || span.n == 0)
+    return;
   if constexpr (is_serial<Block>)
-    difference_serial_tile<Block, Source, Sink, Op, Right>(arguments, source);
+    difference_serial_tile<Block, Source, Sink, Op, Right>(arguments, span, source);
   else
-    difference_shared_tile<Block, Source, Sink, Op, Right>(arguments, source);
+    difference_shared_tile<Block, Source, Sink, Op, Right>(arguments, span, source);
 }
 
 template <class Block, class Source, class Sink, class Op, class Arguments>

@@ -26,9 +26,9 @@ template <class Block, class Source, class Sink, class Op> struct scan_parts {
     Block::barrier();
   }
 
-  static WF_DEVICE void report_total(const wfi_scan_arguments &arguments, u64 index, T total,
+  static WF_DEVICE void report_total(const wfi_scan_arguments &arguments, bool is_last, T total,
                                      typename totals::subtrees &left, int subtrees, T init) {
-    if (arguments.total && index == arguments.span.tiles - 1 && Block::thread() == 0) {
+    if (arguments.total && is_last && Block::thread() == 0) {
       for (int i = 0; i < subtrees; ++i)
         total = Op{}(left[i], total);
       *static_cast<Out *>(arguments.total) = convert<Out>(Op{}(init, total));
@@ -36,17 +36,17 @@ template <class Block, class Source, class Sink, class Op> struct scan_parts {
   }
 
   // Takes a tile that is scanned within itself to its outputs.
-  static WF_DEVICE void complete(const wfi_scan_arguments &arguments, u64 index, prefixes &scanned, T total,
-                                 typename totals::subtrees &left, void *buffer) {
-    const wfi_launch_span &span = arguments.span;
+  template <class Arguments>
+  static WF_DEVICE void complete(const Arguments &arguments, const wfi_launch_span &span, u64 index,
+                                 prefixes &scanned, T total, typename totals::subtrees &left, void *buffer) {
     const int subtrees = count_bits(index);
     const T init = initial_value<Out, Op>(arguments.init);
     for (int i = 0; i < subtrees; ++i)
       scanned.prepend(left[i]);
     scanned.prepend(init);
     scanned.finish(arguments.exclusive);
-    io::store(Sink(span.out), tile_at<Block>(index, span.n), scanned.values, buffer);
-    report_total(arguments, index, total, left, subtrees, init);
+    io::store(Sink::of(arguments), tile_at<Block>(index, span.n), scanned.values, buffer);
+    report_total(arguments, index == span.tiles - 1, total, left, subtrees, init);
   }
 };
 
@@ -56,19 +56,22 @@ WF_INLINE_CALLS WF_DEVICE void scan(const Arguments &arguments) {
   using parts = scan_parts<Block, Source, Sink, Op>;
   using io = typename parts::io;
   using Out = typename parts::Out;
-  const wfi_launch_span &span = arguments.span;
   const Source source(arguments);
-  const typename parts::totals totals(arguments.slots, span.tiles);
   WF_SHARED typename parts::totals::subtrees left;
   WF_SHARED wave_values<Block, typename parts::T> wave_totals;
   WF_SHARED u32 ticket;
 
-  start_early<Block>(span, 1, source);
+  start_early<Block>(arguments.span, 1, source);
+  const wfi_launch_span span = span_now<Block::tile_items>(arguments.span);
+  if (block_index() >= span.launch_tiles)
+    return;
+  const typename parts::totals totals(arguments.slots, arguments.span.tiles);
   const u64 index = draw_tile<Block>(span, arguments.slots, ticket);
   const tile tile = tile_at<Block>(index, span.n);
   if constexpr (is_serial<Block>) {
     with_serial_vectors<Out>([&] {
-      serial_scan<Block::items, Out, Op> scanned(Sink(span.out).from(tile.first).out, tile.count);
+      serial_outputs<Block, Sink> outputs(Sink::of(arguments).from(tile.first));
+      serial_scan<Block::items, Out, Op> scanned(outputs.array(), tile.count);
       const auto total = with_items<Block, Out, Op>(source, tile, [&](auto item) {
         return arguments.exclusive ? scanned.template take<true>(item) : scanned.template take<false>(item);
       });
@@ -78,7 +81,8 @@ WF_INLINE_CALLS WF_DEVICE void scan(const Arguments &arguments) {
       left[subtrees] = initial_value<Out, Op>(arguments.init);
       scanned.prepend(&left[0], subtrees + 1);
       store_serial_tile<Block, Source>(scanned, span, index);
-      parts::report_total(arguments, index, total, left, subtrees, left[subtrees]);
+      outputs.hand_over(tile.count);
+      parts::report_total(arguments, index == span.tiles - 1, total, left, subtrees, left[subtrees]);
     });
   } else {
     typename parts::prefixes scanned;
@@ -87,7 +91,7 @@ WF_INLINE_CALLS WF_DEVICE void scan(const Arguments &arguments) {
     const auto total = scanned.scan_tile(arguments.exclusive, &wave_totals);
     if (span.tiles > 1)
       parts::trade_totals(totals, index, total, left);
-    parts::complete(arguments, index, scanned, total, left, dynamic_shared_memory());
+    parts::complete(arguments, span, index, scanned, total, left, dynamic_shared_memory());
   }
 }
 
@@ -100,9 +104,10 @@ WF_DEVICE void pipelined_scan(const Arguments &arguments) {
   using parts = scan_parts<Block, Source, Sink, Op>;
   using io = typename parts::io;
   using T = typename parts::T;
-  const wfi_launch_span &span = arguments.span;
   const Source source(arguments);
-  const typename parts::totals totals(arguments.slots, span.tiles);
+  start_early<Block>(arguments.span, 2, source);
+  const wfi_launch_span span = span_now<Block::tile_items>(arguments.span);
+  const typename parts::totals totals(arguments.slots, arguments.span.tiles);
   const u32 count = span.launch_tiles;
   const u32 lag = arguments.pipeline_depth - 1;
   WF_SHARED typename parts::totals::subtrees left;
@@ -125,7 +130,6 @@ WF_DEVICE void pipelined_scan(const Arguments &arguments) {
     return static_cast<u8 *>(dynamic_shared_memory()) + stage * io::buffer_bytes;
   };
 
-  start_early<Block>(span, 2, source);
   typename io::arriving loads;
   if (draws)
     tickets[0] = draw_after(0);
@@ -176,7 +180,7 @@ WF_DEVICE void pipelined_scan(const Arguments &arguments) {
       const T total = scanned.scan_tile(arguments.exclusive, &ripe_totals);
       if (draws && span.prefetch && drawn < count) // any sooner costs an H100 3%; any later, an H200 1%
         source.prefetch(tile_of(drawn));
-      parts::complete(arguments, span.first_tile + ripe, scanned, total, left, buffer(stage));
+      parts::complete(arguments, span, span.first_tile + ripe, scanned, total, left, buffer(stage));
     }
     Block::barrier();
     if (publishes)

@@ -14,7 +14,7 @@ public:
       : offsets(static_cast<const Offset *>(arguments.segments.offsets)), least(arguments.segments.base) {
     // A negative offset is among the large ones, which a signed type must not reach.
     const u64 largest = static_cast<Offset>(~Offset{0}) >> arguments.segments.is_signed,
-              end = arguments.span.n + least;
+              end = up_to(arguments.span.n, arguments.span.device_n) + least;
     most = static_cast<i64>(end - largest) < 0 || sizeof(Offset) == 8 ? end : largest;
   }
 
@@ -85,11 +85,11 @@ WF_DEVICE bool check_segments(const wfi_segmented_arguments &arguments, u64 from
 }
 
 // No tile has an empty segment, so it gets its reduction as it is checked.
-template <class Sink, class Op>
-WF_DEVICE void fill_if_empty(const wfi_segmented_arguments &arguments, u64 segment, u64 items) {
+template <class Sink, class Op, class Arguments>
+WF_DEVICE void fill_if_empty(const Arguments &arguments, u64 segment, u64 items) {
   using Out = typename Sink::item;
   if (items == 0)
-    Sink(arguments.span.out).put(segment, convert<Out>(initial_value<Out, Op>(arguments.init)));
+    Sink::of(arguments).put(segment, convert<Out>(initial_value<Out, Op>(arguments.init)));
 }
 
 // How many segments lie before the first bad one, which is at `from` or later.

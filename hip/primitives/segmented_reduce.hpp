@@ -9,8 +9,8 @@
 
 namespace wf::detail {
 
-template <class Block, class Source, class Sink, class Op>
-WF_DEVICE void reduce_segments(const wfi_segmented_arguments &arguments, const Source &source) {
+template <class Block, class Source, class Sink, class Op, class Arguments>
+WF_DEVICE void reduce_segments(const Arguments &arguments, const Source &source) {
   using Out = typename Sink::item;
   using T = accumulator<Out>;
   using runs = short_segments<Block, Out, Op>;
@@ -24,7 +24,7 @@ WF_DEVICE void reduce_segments(const wfi_segmented_arguments &arguments, const S
     if (arguments.exports)
       static_cast<T *>(span.out)[segment] = total;
     else
-      Sink(span.out).put(segment, convert<Out>(Op{}(initial_value<Out, Op>(arguments.init), total)));
+      Sink::of(arguments).put(segment, convert<Out>(Op{}(initial_value<Out, Op>(arguments.init), total)));
   };
   // The first work-item has the total of the part's first chunk.
   const auto gather = [&](const tile_part &part, T total) {

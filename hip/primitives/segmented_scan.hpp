@@ -17,6 +17,7 @@ template <class Block, class Source, class Sink, class Op> struct part_scan {
 
   const wfi_segmented_arguments &arguments;
   const Source &source;
+  const Sink sink;
   const tile_part &part;
   const totals tree; // of the part's first segment
   typename totals::subtrees &earlier;
@@ -34,7 +35,7 @@ template <class Block, class Source, class Sink, class Op> struct part_scan {
     }
     look_back();
     complete(scanned, true, part.chunks.first_segment);
-    io::store(Sink(arguments.span.out), chunk, scanned.values, dynamic_shared_memory());
+    io::store(sink, chunk, scanned.values, dynamic_shared_memory());
   }
 
   WF_DEVICE void together() const {
@@ -66,7 +67,7 @@ template <class Block, class Source, class Sink, class Op> struct part_scan {
       staged.subtrees_left_of(tail, [&](const T &left) { scanned.prepend(left); });
       finish(tail, afresh(tail.count), segment, scanned);
     });
-    staged.store(Sink(arguments.span.out));
+    staged.store(sink);
   }
 
   WF_DEVICE void look_back() const {
@@ -114,8 +115,12 @@ WF_DEVICE void segmented_scan(const Arguments &arguments) {
   check_every_offset<Block>(arguments, cuts, [](u64 /*segment*/, u64 /*items*/) {});
   find_cuts<Block>(arguments, index, log2_of<Block::tile_items>, cuts);
   for_each_part<Block, parts::runs::capacity>(arguments, cuts, [&](const tile_part &part, bool is_alone) {
-    const parts scan{
-        arguments, source, part, {arguments.slots, span.tiles, index - part.earlier_chunks}, earlier};
+    const parts scan{arguments,
+                     source,
+                     Sink::of(arguments),
+                     part,
+                     {arguments.slots, span.tiles, index - part.earlier_chunks},
+                     earlier};
     is_alone ? scan.alone(wave_totals) : scan.together();
   });
 }

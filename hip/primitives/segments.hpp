@@ -8,8 +8,8 @@ namespace wf::detail {
 
 // A first launch, where there are too many offsets for every tile to read. A block checks some of them, and
 // a work-item finds a cut.
-template <class Block, class Sink, class Op, bool Reduces>
-WF_DEVICE void plan_segments(const wfi_segmented_arguments &arguments) {
+template <class Block, class Sink, class Op, bool Reduces, class Arguments>
+WF_DEVICE void plan_segments(const Arguments &arguments) {
   constexpr u32 checked = wfi_checked_by_a_block(Block::size);
   const wfi_segment_list &list = arguments.segments;
   const u64 block = arguments.span.first_tile + block_index(), i = block * Block::size + Block::thread();

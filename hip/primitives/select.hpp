@@ -48,13 +48,13 @@ WF_DEVICE u32 rank_runs(const marks<Block::items> &kept, u32 *ranks, wave_values
 template <class Block, class Sink, class Item>
 WF_DEVICE void store_packed(const Sink &sink, u64 first, u64 capacity, const in_pieces<Item> *packed,
                             int count) {
-  using Unit = unit_of<Item>;
+  using Unit = typename Sink::unit;
   const i64 left_out = static_cast<i64>(first + count - capacity);
   if (left_out > 0)
     count = left_out >> 31 ? 0 : count - static_cast<int>(left_out);
   const auto to = sink.from(first).template as<Unit>();
   const int units = count * static_cast<int>(sizeof(Item) / sizeof(Unit));
-  const int skew = Block::size > 1 ? to.template skew<128 / sizeof(Unit)>() : 0;
+  const int skew = Block::size > 1 ? to.template skew<128 / alignof(Unit)>() : 0;
   for (int i = static_cast<int>(Block::thread()) - skew; i < units; i += Block::size)
     if (i >= 0)
       to.template store<1>(i, reinterpret_cast<const Unit *>(packed) + i);
@@ -65,15 +65,18 @@ WF_DEVICE void select(const Arguments &arguments) {
   using Item = typename Source::item;
   using io = tile_io<Block, Source, Sink, no_op>;
   using held = typename io::held;
-  const wfi_launch_span &span = arguments.span;
-  const tile_totals<Block, u64, op_sum<u64>> totals(arguments.slots, span.tiles);
+  const tile_totals<Block, u64, op_sum<u64>> totals(arguments.slots, arguments.span.tiles);
   WF_SHARED typename decltype(totals)::subtrees left;
   WF_SHARED wave_values<Block, u32> wave_counts;
   WF_SHARED u32 ticket;
   const Source source(arguments);
   const Rule rule(arguments);
 
-  source.in ? start_early<Block>(span, 1, source, rule) : start_early<Block>(span, 1, rule);
+  source.in ? start_early<Block>(arguments.span, 1, source, rule)
+            : start_early<Block>(arguments.span, 1, rule);
+  const wfi_launch_span span = span_now<Block::tile_items>(arguments.span);
+  if (block_index() >= span.launch_tiles)
+    return;
   const u64 index = draw_tile<Block>(span, arguments.slots, ticket);
   const tile tile = tile_at<Block>(index, span.n);
   accumulator<Item> values[Block::items];
@@ -92,7 +95,8 @@ WF_DEVICE void select(const Arguments &arguments) {
   const u32 kept_here = rank_runs<Block, held>(kept, ranks, wave_counts);
 
   // In place, the count lets later tiles overwrite this one, so first its items must have arrived.
-  const bool in_place = span.in == span.out;
+  const bool in_place = span.out && span.in == span.out;
+  const bool only_counts = Sink::is_array && !span.out;
   const bool has_successor = index + 1 < span.tiles;
   if (has_successor && !in_place)
     totals.publish_tile(index, kept_here);
@@ -113,6 +117,8 @@ WF_DEVICE void select(const Arguments &arguments) {
   }
   if (has_successor)
     totals.close_groups(index, kept_here);
+  if (has_successor && only_counts)
+    return;
   totals.finish_looking(index, totals.start_looking(index), left);
   Block::barrier();
 
@@ -120,10 +126,10 @@ WF_DEVICE void select(const Arguments &arguments) {
   for (int i = 0; i < count_bits(index); ++i)
     kept_before += left[i];
   const bool stays = in_place && kept_before + kept_here == tile.first + tile.count;
-  if (!stays)
-    store_packed<Block>(Sink(span.out), kept_before, arguments.capacity, packed, kept_here);
+  if (!stays && !only_counts)
+    store_packed<Block>(Sink::of(arguments), kept_before, arguments.capacity, packed, kept_here);
   if (arguments.rest)
-    store_packed<Block>(Sink(arguments.rest), tile.first - kept_before, arguments.capacity,
+    store_packed<Block>(array_sink<Item>(arguments.rest), tile.first - kept_before, arguments.capacity,
                         packed + kept_here, tile.count - kept_here);
   if (!has_successor && Block::thread() == 0)
     *arguments.count = kept_before + kept_here;

@@ -48,14 +48,15 @@ public:
 
   template <class Sink> WF_DEVICE void store(const Sink &sink) const {
     Block::barrier();
-    constexpr u32 batch = batch_of<Unit, Unit>;
-    in_batches<Unit, batch>([&](u32 first, int left) {
+    using Part = typename Sink::unit;
+    constexpr u32 batch = batch_of<Part, Part>;
+    in_batches<Part, batch>([&](u32 first, int left) {
       left = static_cast<int>(afresh(left)); // keeping the loads' comparisons would spill
-      const auto to = sink.from(chunks.first_item).template as<Unit>().from(first);
+      const auto to = sink.from(chunks.first_item).template as<Part>().from(first);
       WF_UNROLL
       for (u32 i = 0; i < batch; ++i)
         if (static_cast<int>(i * Block::size) < left)
-          to.template store<1>(i * Block::size, striped<Unit>(first, i));
+          to.template store<1>(i * Block::size, striped<Part>(first, i));
     });
   }
 

@@ -112,8 +112,8 @@ WF_DEVICE segment_chunk chunk_at(const wfi_segmented_arguments &arguments, const
   return {cut.segment, cut.item - before, cut.chunk, cut.chunks, before + own};
 }
 
-template <class Block, class Source, class Sink, class Op>
-WF_DEVICE void reduce_whole_segments(const wfi_segmented_arguments &arguments, const Source &source) {
+template <class Block, class Source, class Sink, class Op, class Arguments>
+WF_DEVICE void reduce_whole_segments(const Arguments &arguments, const Source &source) {
   using Out = typename Sink::item;
   using T = accumulator<Out>;
   WF_SHARED tile_cuts cuts;
@@ -140,7 +140,7 @@ WF_DEVICE void reduce_whole_segments(const wfi_segmented_arguments &arguments, c
   if (gather_totals<Block, Op>(arguments.slots, tree, chunk.index, chunk.chunks, total, gathered, true) &&
       afresh(rank) == 0) {
     const T init = initial_value<Out, Op>(arguments.init);
-    Sink(span.out).put(chunk.segment, convert<Out>(pick(chunk.items == 0, init, Op{}(init, total))));
+    Sink::of(arguments).put(chunk.segment, convert<Out>(pick(chunk.items == 0, init, Op{}(init, total))));
   }
 }
 

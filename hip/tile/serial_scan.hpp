@@ -152,6 +152,27 @@ public:
 template <int N, class Out, class Op>
 using serial_scan = choose<scans_in_a_row<Out, Op>, running_scan<Out, Op>, pairwise_scan<N, Out, Op>>;
 
+// The array in which those work: the sink's own, if it has one.
+template <class Block, class Sink> class serial_outputs {
+  Sink sink;
+  typename Sink::item kept[Sink::is_array ? 1 : Block::items];
+
+public:
+  WF_DEVICE explicit serial_outputs(const Sink &sink) : sink(sink) {}
+
+  WF_DEVICE auto *array() {
+    if constexpr (Sink::is_array)
+      return sink.out;
+    else
+      return &kept[0];
+  }
+
+  WF_DEVICE void hand_over(u64 count) const {
+    for (u64 i = 0; !Sink::is_array && i < count; ++i)
+      sink.put(i, kept[i]);
+  }
+};
+
 template <class Block, class Source, class Scan>
 WF_DEVICE void store_serial_tile(Scan &scanned, const wfi_launch_span &span, u64 index) {
   const u64 count = tile_at<Block>(index, span.n).count, next = likely_next_tile(index);

@@ -1,4 +1,5 @@
 // Where a kernel's items go. A sink takes `item`s, N at a time, by their offset from where it stands.
+// The other kind, through options.store, is in user/user_code.hpp.
 #pragma once
 #include "core/pack.hpp"
 
@@ -6,9 +7,14 @@ namespace wf::detail {
 
 template <class Out> struct array_sink {
   using item = Out;
+  using unit = unit_of<Out>; // the smallest piece that it takes
+  static constexpr bool is_array = true;
   Out *out;
 
   WF_DEVICE explicit array_sink(void *array) : out(static_cast<Out *>(array)) {}
+  template <class Arguments> static WF_DEVICE array_sink of(const Arguments &arguments) {
+    return array_sink(arguments.span.out);
+  }
 
   WF_DEVICE array_sink from(u64 index) const { return array_sink(out + index); }
   template <class Unit> WF_DEVICE array_sink<Unit> as() const { return array_sink<Unit>(out); }

@@ -43,7 +43,7 @@ template <class Block, class Source, class Sink, class Op> class tile_io {
   // A compound item spans or straddles accesses, and comes together in shared memory.
   static constexpr bool loads_units = is_compound<In> && !Source::maps && transposes_loads;
   using loads = accesses<Block, Block::load, Stored, loads_units, keeps_runs ? widest : sizeof(Stored)>;
-  using stores = accesses<Block, Block::store, Out, is_compound<Out> && transposes_stores,
+  using stores = accesses<Block, Block::store, Out, is_compound<Out> && transposes_stores && Sink::is_array,
                           keeps_runs ? widest : sizeof(Out)>;
   using loaded = typename loads::template order<loads::at_once>;
   using parked = shared_tile<Block, items * sizeof(In)>;
@@ -157,25 +157,27 @@ public:
     WF_UNROLL
     for (int slot = 0; slot < items; ++slot)
       raw[slot] = convert<Out>(values[slot]);
-    if (to.template fits<at_once>()) {
-      constexpr bool as_held = Block::store == method::vectorize && held::run % at_once == 0;
-      using target = choose<as_held, held, typename stores::template order<at_once>>;
-      static_assert(has_buffer<true> || same<held, target>);
-      shared.template rearrange<held, target>(raw, units);
-      if (tile.count == Block::tile_items) {
-        WF_UNROLL
-        for (int slot = 0; slot < stores::units; slot += at_once)
-          to.from(target::start()).template store<at_once>(target::offset(slot), units + slot);
-      } else {
-        store_short<target>(to, tile.count * stores::per_item, units);
+    if constexpr (Sink::is_array) {
+      if (to.template fits<at_once>()) {
+        constexpr bool as_held = Block::store == method::vectorize && held::run % at_once == 0;
+        using target = choose<as_held, held, typename stores::template order<at_once>>;
+        static_assert(has_buffer<true> || same<held, target>);
+        shared.template rearrange<held, target>(raw, units);
+        if (tile.count == Block::tile_items) {
+          WF_UNROLL
+          for (int slot = 0; slot < stores::units; slot += at_once)
+            to.from(target::start()).template store<at_once>(target::offset(slot), units + slot);
+        } else {
+          store_short<target>(to, tile.count * stores::per_item, units);
+        }
+        return;
       }
-    } else {
-      using target = typename stores::template order<1>;
-      static_assert(has_buffer<false> || same<held, target>);
-      shared.template rearrange<held, target>(raw, units);
-      store_singly<target::width>(to.from(target::start()),
-                                  static_cast<int>(tile.count * stores::per_item - target::start()), units);
     }
+    using target = typename stores::template order<1>;
+    static_assert(has_buffer<false> || same<held, target>);
+    shared.template rearrange<held, target>(raw, units);
+    store_singly<target::width>(to.from(target::start()),
+                                static_cast<int>(tile.count * stores::per_item - target::start()), units);
   }
 
 private:
@@ -232,8 +234,8 @@ private:
   template <int Stride, class To, class Unit>
   static WF_DEVICE void store_singly(const To to, int left, const Unit *units) {
     constexpr int count = stores::units;
-    const bool behind =
-        Stride == Block::lanes && pack<Unit, 1>::is_word && to.template skew<Stride>() < Block::wave::lane();
+    const bool behind = Stride == Block::lanes && To::is_array && pack<Unit, 1>::is_word &&
+                        to.template skew<Stride>() < Block::wave::lane();
     const int lag = behind ? Stride : 0;
     if (!behind && 0 < left)
       to.template store<1>(0, units);

@@ -8,17 +8,20 @@ namespace wf::detail {
 constexpr WF_DEVICE void note_types(wfi_parameter_types & /*types*/, const void * /*part*/) {}
 
 template <class Part> WF_DEVICE typename Part::parameters parameters_in(int);
-template <class Part> WF_DEVICE void parameters_in(long);
+template <class Part> WF_DEVICE value_list<> parameters_in(long);
+template <class Part> WF_DEVICE typename Part::stored_parameters stored_parameters_in(int);
+template <class Part> WF_DEVICE value_list<> stored_parameters_in(long);
 
-// The `parameters` of the first part that has any.
-template <class... Parts> struct first_parameters { using type = value_list<>; };
-template <class Part, class... Rest> struct first_parameters<Part, Rest...> {
-  using own = decltype(parameters_in<Part>(0));
-  using type = choose<same<own, void>, typename first_parameters<Rest...>::type, own>;
-};
+template <class... Lists> struct joined { using type = value_list<>; };
+template <class... Values> struct joined<value_list<Values...>> { using type = value_list<Values...>; };
+template <class... First, class... Second, class... Rest>
+struct joined<value_list<First...>, value_list<Second...>, Rest...>
+    : joined<value_list<First..., Second...>, Rest...> {};
 
+// One part at most has `parameters`, and one `stored_parameters`.
 template <class... Parts> struct user_parts {
-  using parameters = typename first_parameters<Parts...>::type;
+  using parameters = typename joined<decltype(parameters_in<Parts>(0))...,
+                                     decltype(stored_parameters_in<Parts>(0))...>::type;
 
   template <class... Created> static constexpr WF_DEVICE wfi_parameters describe() {
     wfi_parameters described = parameters::describe();

@@ -23,7 +23,7 @@ template <class Shown, class Code> struct keep_chosen {
 
 template <class Shown, class Code>
 constexpr WF_DEVICE void note_types(wfi_parameter_types &types, keep_chosen<Shown, Code> * /*part*/) {
-  note_item_and_index<Shown, Code>(types);
+  note_item_and_index<Shown, Code>(types.item, types.index);
 }
 
 template <class User> struct equality<opaque<User>> {

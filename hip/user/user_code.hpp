@@ -1,4 +1,4 @@
-// Users' types, operators and maps, fitted to the kernels.
+// Users' types, operators, maps and stores, fitted to the kernels.
 #pragma once
 #include "core/operators.hpp"
 #include "parts.hpp"
@@ -82,6 +82,29 @@ private:
   }
 };
 
+// The kernel holds outputs as `Out`, and the lambda sees their bits as `Shown`. Its values come last.
+template <class Out, class Shown, class Code> struct lambda_sink {
+  using item = Out;
+  using unit = Out;
+  using stored_parameters = map_parameters<Shown, Code>;
+  static constexpr bool is_array = false;
+  const u64 *values;
+  u64 first;
+
+  template <class Arguments> static WF_DEVICE lambda_sink of(const Arguments &arguments) {
+    return {arguments.values + (sizeof arguments.values / sizeof(u64) - stored_parameters::words), 0};
+  }
+
+  WF_DEVICE lambda_sink from(u64 index) const { return {values, first + index}; }
+  template <class Unit> WF_DEVICE lambda_sink as() const { return *this; }
+  template <int Items> WF_DEVICE u64 skew() const { return first % Items; }
+
+  template <int N> WF_DEVICE void store(int offset, const Out *items) const { put(offset, *items); }
+  WF_DEVICE void put(u64 index, const Out &item) const {
+    stored_parameters::call(Code::function(), values, shown(bit_cast<Shown>(item)), first + index);
+  }
+};
+
 // Braces fit no `auto`. So they tell an index that has the items' type from one that only seemed to have it,
 // as the one template parameter of `(int x, auto i)`.
 template <class Lambda, class Item, class... Values>
@@ -90,18 +113,23 @@ WF_DEVICE auto has_typed_index(Lambda &lambda, Item &x, value_list<Values...> /*
 template <class Lambda, class Item, class List>
 WF_DEVICE void has_typed_index(Lambda &lambda, Item &x, List values);
 
-template <class In, class Code> constexpr WF_DEVICE void note_item_and_index(wfi_parameter_types &types) {
+template <class In, class Code> constexpr WF_DEVICE void note_item_and_index(u16 &item, u16 &index) {
   using Lambda = decltype(Code::function());
   using Item = decltype(shown(In{}));
   using typed = decltype(detail::has_typed_index(*static_cast<Lambda *>(nullptr),
                                                  *static_cast<Item *>(nullptr), map_parameters<In, Code>{}));
-  types.item = all_parameters<Lambda, Item>::code(0);
-  types.index = same<typed, bool> ? all_parameters<Lambda, Item>::code(1) : 0;
+  item = all_parameters<Lambda, Item>::code(0);
+  index = same<typed, bool> ? all_parameters<Lambda, Item>::code(1) : 0;
 }
 
 template <class In, class Out, class Code>
 constexpr WF_DEVICE void note_types(wfi_parameter_types &types, mapped_source<In, Out, Code> * /*part*/) {
-  note_item_and_index<In, Code>(types);
+  note_item_and_index<In, Code>(types.item, types.index);
+}
+template <class Out, class Shown, class Code>
+constexpr WF_DEVICE void note_types(wfi_parameter_types &types, lambda_sink<Out, Shown, Code> * /*part*/) {
+  note_item_and_index<Shown, Code>(types.stored_item, types.stored_index);
+  types.stored_values = map_parameters<Shown, Code>::describe().count;
 }
 template <class Out, class Code>
 constexpr WF_DEVICE void note_types(wfi_parameter_types &types, user_op<Out, Code> * /*part*/) {

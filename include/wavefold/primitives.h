@@ -13,6 +13,8 @@
 extern "C" {
 #endif
 
+#define WF_NO_INDEX UINT64_MAX /* the place of an item that is not there */
+
 typedef struct wf_options {
   size_t struct_size;
   const wf_config *config; /* NULL: the table's */
@@ -25,6 +27,12 @@ typedef struct wf_options {
   wf_type init_type;       /* of *init, which converts to the output type; a float type rounds it, and an
                               integer type must hold it exactly; 0: it has the output type */
   uint32_t reserved;       /* 0 */
+  const wf_function
+      *store; /* (T y, uint64_t i, ...) takes output i, once, in place of `out`, which is NULL */
+  const uint64_t *device_n; /* device memory: the call takes the first min(*device_n, n) items, as read when
+                               it runs; it may be the call's own `count` */
+  size_t width; /* `in` is n rows of this many items, and each column is an array of its own; a reduction or
+                   `total` is one row. `map` and `store` see row * width + column. 0: 1 */
 } wf_options;
 
 /* Options in place, as a call's argument: wf_reduce(..., WF_OPTIONS(.out_type = WF_I64, WF_INIT(1))).

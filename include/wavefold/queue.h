@@ -29,6 +29,8 @@ wf_status wf_queue_create(int device, wf_queue **queue);
 wf_status wf_queue_wrap(int device, void *stream, wf_queue **queue); /* borrows a hipStream_t, NULL too */
 void *wf_queue_stream(const wf_queue *queue);
 wf_status wf_queue_wait(wf_queue *queue);
+/* Later work on `queue` waits for the work that `other` has so far. The host does not wait. */
+wf_status wf_queue_after(wf_queue *queue, wf_queue *other);
 void wf_queue_destroy(wf_queue *queue); /* waits first; destroying or freeing NULL does nothing */
 
 /* The program's own source of scratch memory. Both functions are called by the thread that uses the queue,
@@ -45,10 +47,14 @@ typedef struct wf_allocator {
 wf_status wf_queue_set_allocator(wf_queue *queue, const wf_allocator *allocator);
 wf_status wf_queue_trim(wf_queue *queue); /* waits, and gives back all scratch but the fixed part */
 
-wf_status wf_malloc(wf_queue *queue, size_t bytes, void **memory); /* 0 bytes give NULL */
-wf_status wf_free(wf_queue *queue, void *memory);                  /* waits first */
+wf_status wf_malloc(wf_queue *queue, size_t bytes, void **memory);      /* 0 bytes give NULL */
+wf_status wf_malloc_host(wf_queue *queue, size_t bytes, void **memory); /* pinned; kernels can use it too */
+wf_status wf_free(wf_queue *queue, void *memory);                       /* of either kind; waits first */
 /* Any direction. Host memory, pinned or not, is ready to read or to reuse on return. */
 wf_status wf_copy(wf_queue *queue, void *to, const void *from, size_t bytes);
+/* In the queue's order, with no wait if any host memory is pinned. Leave that memory alone until the queue
+ * has been waited for. */
+wf_status wf_copy_async(wf_queue *queue, void *to, const void *from, size_t bytes);
 
 #ifdef __cplusplus
 }

@@ -12,14 +12,15 @@ module wavefold
       wf_kernel_compile, wf_kernel_load, wf_kernel_destroy, wf_parallel_for_kernel, wf_image_compile, &
       wf_image_free, wf_inclusive_scan, wf_exclusive_scan, wf_reduce, wf_adjacent_difference, &
       wf_adjacent_difference_right, wf_device_count, wf_device_describe, wf_queue_create, wf_queue_wrap, &
-      wf_queue_stream, wf_queue_wait, wf_queue_destroy, wf_queue_set_allocator, wf_queue_trim, wf_malloc, &
-      wf_free, wf_copy, wf_engine_name, wf_engines_create, wf_engines_create_wide, wf_engines_create_with, &
-      wf_engines_skip, wf_engines_destroy, wf_engines_access, wf_distribution_name, wf_generate, &
-      wf_engines_export_size, wf_engines_export, wf_engines_import, wf_segmented_inclusive_scan, &
-      wf_segmented_exclusive_scan, wf_segmented_reduce, wf_reduce_by_key, wf_select, wf_select_if, &
-      wf_partition, wf_unique, wf_sort, wf_sort_pairs, wf_timer_create, wf_timer_start, wf_timer_stop, &
-      wf_timer_destroy, wf_primitive_describe, wf_primitive_config, wf_table_create, wf_table_read, &
-      wf_table_add, wf_table_write, wf_table_describe, wf_table_entry, wf_table_destroy, wf_table_folder, &
+      wf_queue_stream, wf_queue_wait, wf_queue_after, wf_queue_destroy, wf_queue_set_allocator, &
+      wf_queue_trim, wf_malloc, wf_malloc_host, wf_free, wf_copy, wf_copy_async, wf_engine_name, &
+      wf_engines_create, wf_engines_create_wide, wf_engines_create_with, wf_engines_skip, &
+      wf_engines_destroy, wf_engines_access, wf_distribution_name, wf_generate, wf_engines_export_size, &
+      wf_engines_export, wf_engines_import, wf_segmented_inclusive_scan, wf_segmented_exclusive_scan, &
+      wf_segmented_reduce, wf_reduce_by_key, wf_select, wf_select_if, wf_partition, wf_unique, wf_sort, &
+      wf_sort_pairs, wf_timer_create, wf_timer_start, wf_timer_stop, wf_timer_destroy, &
+      wf_primitive_describe, wf_primitive_config, wf_table_create, wf_table_read, wf_table_add, &
+      wf_table_write, wf_table_describe, wf_table_entry, wf_table_destroy, wf_table_folder, &
       wf_built_in_table, wf_queue_table, wf_queue_table_problem, wf_config_origin, wf_queue_last_call, &
       wf_build_describe, wf_cache_describe, wf_type_name, wf_type_size, wf_op_name, wf_exclusive_sum, &
       wf_exclusive_min, wf_exclusive_max, wf_inclusive_sum, wf_inclusive_min, wf_inclusive_max
@@ -81,7 +82,7 @@ module wavefold
   end type
 
   type, bind(c), public :: wf_options
-    integer(c_size_t) :: struct_size = 64
+    integer(c_size_t) :: struct_size = 88
     type(c_ptr) :: config = c_null_ptr
     type(c_ptr) :: init = c_null_ptr
     type(c_ptr) :: total = c_null_ptr
@@ -91,6 +92,9 @@ module wavefold
     integer(c_size_t) :: capacity = 0
     integer(c_int32_t) :: init_type = 0
     integer(c_int32_t) :: reserved = 0
+    type(c_ptr) :: store = c_null_ptr
+    type(c_ptr) :: device_n = c_null_ptr
+    integer(c_size_t) :: width = 0
   end type
 
   type, bind(c), public :: wf_device_info
@@ -402,6 +406,12 @@ module wavefold
       type(c_ptr), value :: queue
       integer(c_int) :: returned
     end function
+    function wf_queue_after(queue, other) result(returned) bind(c)
+      import
+      type(c_ptr), value :: queue
+      type(c_ptr), value :: other
+      integer(c_int) :: returned
+    end function
     subroutine wf_queue_destroy(queue) bind(c)
       import
       type(c_ptr), value :: queue
@@ -424,6 +434,13 @@ module wavefold
       type(c_ptr), intent(inout) :: memory
       integer(c_int) :: returned
     end function
+    function wf_malloc_host(queue, bytes, memory) result(returned) bind(c)
+      import
+      type(c_ptr), value :: queue
+      integer(c_size_t), value :: bytes
+      type(c_ptr), intent(inout) :: memory
+      integer(c_int) :: returned
+    end function
     function wf_free(queue, memory) result(returned) bind(c)
       import
       type(c_ptr), value :: queue
@@ -431,6 +448,14 @@ module wavefold
       integer(c_int) :: returned
     end function
     function wf_copy(queue, to, from, bytes) result(returned) bind(c)
+      import
+      type(c_ptr), value :: queue
+      type(c_ptr), value :: to
+      type(c_ptr), value :: from
+      integer(c_size_t), value :: bytes
+      integer(c_int) :: returned
+    end function
+    function wf_copy_async(queue, to, from, bytes) result(returned) bind(c)
       import
       type(c_ptr), value :: queue
       type(c_ptr), value :: to

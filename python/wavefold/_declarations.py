@@ -255,6 +255,9 @@ class Options(Sized):
         ("capacity", c.c_size_t),
         ("init_type", c.c_int32),
         ("reserved", c.c_uint32),
+        ("store", c.POINTER(Function)),
+        ("device_n", c.c_void_p),
+        ("width", c.c_size_t),
     )
 
 
@@ -287,11 +290,14 @@ CHECKED: dict[str, tuple[Any, ...]] = {
     "wf_queue_create": (c.c_int, c.POINTER(c.c_void_p)),
     "wf_queue_wrap": (c.c_int, c.c_void_p, c.POINTER(c.c_void_p)),
     "wf_queue_wait": (c.c_void_p,),
+    "wf_queue_after": (c.c_void_p, c.c_void_p),
     "wf_queue_set_allocator": (c.c_void_p, c.POINTER(Allocator)),
     "wf_queue_trim": (c.c_void_p,),
     "wf_malloc": (c.c_void_p, c.c_size_t, c.POINTER(c.c_void_p)),
+    "wf_malloc_host": (c.c_void_p, c.c_size_t, c.POINTER(c.c_void_p)),
     "wf_free": (c.c_void_p, c.c_void_p),
     "wf_copy": (c.c_void_p, c.c_void_p, c.c_void_p, c.c_size_t),
+    "wf_copy_async": (c.c_void_p, c.c_void_p, c.c_void_p, c.c_size_t),
     "wf_engines_create": (c.c_void_p, c.c_int, c.c_size_t, c.c_uint64, c.c_uint64, c.POINTER(c.c_void_p)),
     "wf_engines_create_wide": (c.c_void_p, c.c_int, c.c_uint64, c.c_size_t, c.POINTER(c.c_uint64), c.c_size_t,
         c.POINTER(c.c_uint64), c.c_size_t, c.POINTER(c.c_void_p)),

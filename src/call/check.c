@@ -6,19 +6,34 @@
 #include "user/parameters.h"
 #include "user/types.h"
 
+/* The first that is set, and that the primitive does not take; or NULL. */
+static const char *stray_option(const struct wfi_call *call) {
+  const wf_options *options = &call->options;
+  const struct {
+    const char *name;
+    bool is_set;
+    unsigned flag;
+  } all[] = {
+      {"init", options->init, WFI_TAKES_INIT},
+      {"total", options->total, WFI_TAKES_TOTAL},
+      {"map", options->map, WFI_TAKES_MAP},
+      {"capacity", options->capacity, WFI_TAKES_CAPACITY},
+      {"out_type", options->out_type && options->out_type != call->type, WFI_TAKES_OUT_TYPE},
+      {"store", options->store, WFI_TAKES_STORE},
+      {"device_n", options->device_n, WFI_TAKES_DEVICE_N},
+      {"width", options->width > 1, WFI_TAKES_WIDTH},
+      {"reserved", options->reserved, 0},
+  };
+  for (size_t i = 0; i < sizeof all / sizeof *all; ++i)
+    if (all[i].is_set && !(call->primitive->options & all[i].flag))
+      return all[i].name;
+  return options->config && !call->primitive->tunable ? "config" : NULL;
+}
+
 static wf_status check_options(struct wfi_call *call, const wf_options *given) {
   wf_options *options = &call->options;
   WFI_TRY(wfi_struct_in("wf_options", options, sizeof *options, given));
-  const unsigned takes = call->primitive->options;
-  const char *stray = options->config && !call->primitive->tunable         ? "config"
-                      : options->init && !(takes & WFI_TAKES_INIT)         ? "init"
-                      : options->total && !(takes & WFI_TAKES_TOTAL)       ? "total"
-                      : options->map && !(takes & WFI_TAKES_MAP)           ? "map"
-                      : options->capacity && !(takes & WFI_TAKES_CAPACITY) ? "capacity"
-                      : options->out_type && options->out_type != call->type && !(takes & WFI_TAKES_OUT_TYPE)
-                          ? "out_type"
-                      : options->reserved ? "reserved"
-                                          : NULL;
+  const char *stray = stray_option(call);
   if (stray)
     return wfi_fail(WF_ERROR_ARGUMENT, "options.%s does not apply to this call; leave it zero", stray);
   if (options->prepare_only > 1)
@@ -75,36 +90,76 @@ static wf_status check_op(const struct wfi_call *call) {
 
 static struct wfi_operand total_of(const struct wfi_call *call) {
   return (struct wfi_operand){"total",        call->options.total,
-                              call->out_type, call->options.total != NULL,
+                              call->out_type, call->options.total ? wfi_width(call) : 0,
                               WFI_WRITE,      .advice = "and may be out + n"};
 }
 
+static wf_status count_rows(const struct wfi_call *call, struct wfi_operand *operand) {
+  const size_t rows = operand->count;
+  if (__builtin_mul_overflow(rows, wfi_width(call), &operand->count) ||
+      operand->count >> WFI_MAX_TILE_INDEX_BITS)
+    return wfi_fail(
+        WF_ERROR_ARGUMENT,
+        "`%s` has %zu rows of options.width %zu, a size that overflows; the limit is 2^%d - 1 items",
+        operand->name, rows, call->options.width, WFI_MAX_TILE_INDEX_BITS);
+  return WF_OK;
+}
+
 /* Settles what the table left to the options. */
-static void complete(struct wfi_call *call, struct wfi_operand *operand) {
+static wf_status complete(struct wfi_call *call, struct wfi_operand *operand) {
+  const bool is_sink = (operand->use & WFI_SINK) == WFI_SINK;
   if (operand->type == WFI_OUT_TYPE)
     operand->type = call->out_type;
   if (operand->use & WFI_UP_TO_CAPACITY && operand->count > call->capacity)
     operand->count = call->capacity;
-  if (!operand->start && (operand->use & WFI_OPTIONAL || (operand->use & WFI_SOURCE && call->options.map)))
-    operand->count = 0;
+  if (call->options.width > 1 && (is_sink || operand->use & (WFI_SOURCE | WFI_ROWS)))
+    WFI_TRY(count_rows(call, operand));
   if (operand->use & WFI_SOURCE)
     call->in = operand->start;
-  if ((operand->use & WFI_SINK) == WFI_SINK)
+  if (is_sink) {
     call->out = (void *)operand->start;
-  call->has_work |= operand->use & WFI_WRITE && operand->count > 0;
+    call->outputs = operand->count;
+  }
+  const bool is_replaced = is_sink ? call->store : operand->use & WFI_SOURCE && call->options.map;
+  if (is_sink && is_replaced && operand->start)
+    return wfi_fail(WF_ERROR_ARGUMENT, "options.store takes the outputs, so `%s` must be NULL",
+                    operand->name);
+  if (!operand->start && (operand->use & WFI_OPTIONAL || is_replaced))
+    operand->count = 0;
+  call->has_work |=
+      is_sink && is_replaced ? call->outputs > 0 : operand->use & WFI_WRITE && operand->count > 0;
+  return WF_OK;
 }
 
 static wf_status check_operands(struct wfi_call *call) {
   WFI_TRY(wfi_check_count("n", call->n));
+  WFI_TRY(wfi_check_count("options.width", call->options.width));
   call->capacity =
       call->options.capacity > 0 && call->options.capacity < call->n ? call->options.capacity : call->n;
   for (size_t i = 0; i < call->operand_count; ++i) {
-    complete(call, &call->operands[i]);
+    WFI_TRY(complete(call, &call->operands[i]));
     WFI_TRY(wfi_check_operand(call->queue, call->operands, i, &call->operands[i]));
   }
   const struct wfi_operand total = total_of(call);
   call->has_work |= total.count > 0;
   return wfi_check_operand(call->queue, call->operands, call->operand_count, &total);
+}
+
+/* Blocks read it for as long as any is to start. Only a count is written late enough, and is never larger. */
+static wf_status check_device_n(const struct wfi_call *call) {
+  const struct wfi_operand device_n = {"options.device_n", call->options.device_n, WF_U64, 1,
+                                       .same_as = "count"};
+  const struct wfi_operand total = total_of(call);
+  WFI_TRY(wfi_check_operand(call->queue, call->operands, call->operand_count, &device_n));
+  return total.count > 0 ? wfi_check_operand(call->queue, &total, 1, &device_n) : WF_OK;
+}
+
+static wf_status check_arrays(struct wfi_call *call) {
+  WFI_TRY(check_types(call));
+  if (call->primitive->op != WFI_NO_OP)
+    WFI_TRY(check_op(call));
+  WFI_TRY(wfi_read_init(&call->options, call->out_type, call->op, &call->init));
+  return check_operands(call);
 }
 
 wf_status wfi_check_call(struct wfi_call *call, const wf_options *options) {
@@ -115,14 +170,32 @@ wf_status wfi_check_call(struct wfi_call *call, const wf_options *options) {
   if (primitive->check)
     WFI_TRY(primitive->check(call));
   if (call->function && !call->kernel)
-    WFI_TRY(wfi_define_lambda(call->function_name, call->function, &call->lambda));
-  if (call->operand_count == 0)
+    WFI_TRY(wfi_define_lambda(WFI_LAMBDA, call->function_name, call->function, &call->lambda));
+  if (call->options.store)
+    WFI_TRY(wfi_define_lambda(WFI_STORE, "store", call->options.store, &call->store));
+  if (call->operand_count > 0)
+    WFI_TRY(check_arrays(call));
+  if (call->options.width > 1 && primitive->by_columns)
+    call->primitive = primitive->by_columns;
+  return call->options.device_n ? check_device_n(call) : WF_OK;
+}
+
+static wf_status check_lambdas(const struct wfi_call *call) {
+  const struct wfi_parameters *parameters = &call->kernel->parameters;
+  const struct wfi_parameter_types *types = &parameters->types;
+  const size_t before_store = parameters->count - types->stored_values;
+  if (call->function) {
+    const char *name = call->options.map ? "options.map" : call->function_name;
+    WFI_TRY(wfi_blame(
+        name, wfi_check_item_and_index(types->item, types->index, call->type, call->n * wfi_width(call))));
+    WFI_TRY(wfi_blame(name, wfi_check_values(parameters, 0, before_store, call->function)));
+  }
+  if (!call->store)
     return WF_OK;
-  WFI_TRY(check_types(call));
-  if (primitive->op != WFI_NO_OP)
-    WFI_TRY(check_op(call));
-  WFI_TRY(wfi_read_init(&call->options, call->out_type, call->op, &call->init));
-  return check_operands(call);
+  WFI_TRY(wfi_blame("options.store", wfi_check_item_and_index(types->stored_item, types->stored_index,
+                                                              call->out_type, call->outputs)));
+  return wfi_blame("options.store",
+                   wfi_check_values(parameters, before_store, types->stored_values, call->options.store));
 }
 
 wf_status wfi_check_against_kernel(const struct wfi_call *call, const struct wfi_user_code *code) {
@@ -138,11 +211,7 @@ wf_status wfi_check_against_kernel(const struct wfi_call *call, const struct wfi
   WFI_TRY(wfi_check_operands(&parameters->types, call->out_type));
   if (call->primitive->op == WFI_ASSOCIATIVE_OP)
     WFI_TRY(wfi_check_result(&parameters->types, call->out_type));
-  if (!call->function)
-    return WF_OK;
-  const char *name = call->options.map ? "options.map" : call->function_name;
-  WFI_TRY(wfi_blame(name, wfi_check_item_and_index(&parameters->types, call->type, call->n)));
-  return wfi_blame(name, wfi_check_values(parameters, call->function->args, call->function->arg_count));
+  return check_lambdas(call);
 }
 
 wf_status wfi_watch_for(struct wfi_call *call, const char *rule) {

@@ -17,11 +17,14 @@ struct wfi_entry wfi_entry_for(const struct wfi_call *call, const struct wfi_tab
                                bool built_in_only, const wf_table **table) {
   const struct wfi_tunable *tunable = call->primitive->tunable;
   const wf_type pacing = pacing_type(call);
-  struct wfi_entry entry = wfi_stack_find(tables, built_in_only, tunable, pacing, call->n, table);
+  struct wfi_entry entry =
+      wfi_stack_find(tables, built_in_only, tunable, pacing, call->n * wfi_width(call), table);
   if ((call->options.map || call->op >= WFI_FIRST_DEFINITION) && wf_type_size(pacing) == 8)
     wfi_config_spare_registers(&entry.config);
   if (wf_type_size(pacing) < wf_type_size(wfi_tuning_type(call)))
     wfi_config_shrink(&entry.config, tunable, wfi_tuning_type(call), tables->limits);
+  if (call->primitive->adapt_entry)
+    call->primitive->adapt_entry(call, &entry.config);
   return entry;
 }
 
@@ -59,6 +62,11 @@ wf_status wfi_pick_config(struct wfi_call *call) {
   return WF_OK;
 }
 
+struct wfi_term wfi_sink_term(const struct wfi_call *call, wf_type moved) {
+  return call->store ? (struct wfi_term){"lambda_sink", {moved, call->out_type}, call->store}
+                     : (struct wfi_term){"array_sink", .types = {moved}};
+}
+
 static void set_usual_terms(const struct wfi_call *call, struct wfi_term *terms) {
   static const char *const ops[] = {"op_sum", "op_min", "op_max", "op_product",
                                     "op_and", "op_or",  "op_xor", "op_subtract"};
@@ -66,13 +74,13 @@ static void set_usual_terms(const struct wfi_call *call, struct wfi_term *terms)
   wf_type in = call->type;
   wf_type out = call->out_type;
   /* Wrapping arithmetic has no sign, and only widening reads the input's. */
-  if (!has_user_op && !call->lambda && wfi_is_integer(out)) {
+  if (!has_user_op && !call->lambda && !call->store && wfi_is_integer(out)) {
     out = call->op == WF_MIN || call->op == WF_MAX ? out : wfi_unsigned(out);
     in = wf_type_size(in) == wf_type_size(out) ? out : in;
   }
   terms[0] = call->options.map ? (struct wfi_term){"mapped_source", {in, out}, call->lambda}
                                : (struct wfi_term){"array_source", .types = {in}};
-  terms[1] = (struct wfi_term){"array_sink", .types = {out}};
+  terms[1] = wfi_sink_term(call, out);
   if (call->primitive->op != WFI_NO_OP)
     terms[2] = has_user_op ? (struct wfi_term){"user_op", {out}, call->op}
                            : (struct wfi_term){ops[call->op - WF_SUM], .types = {out}};
@@ -103,6 +111,7 @@ wf_status wfi_pick_kernel(struct wfi_call *call, struct wfi_user_code *code) {
   struct wfi_key key = wfi_key_of(call, device->limits.wave_size);
   WFI_TRY(wfi_types_named_in(wfi_definition(WFI_OP, call->op), &key.named[0]));
   WFI_TRY(wfi_types_named_in(wfi_definition(WFI_LAMBDA, call->lambda), &key.named[1]));
+  WFI_TRY(wfi_types_named_in(wfi_definition(WFI_STORE, call->store), &key.named[2]));
   const bool can_fall_back =
       !wfi_user_code_of(&key, code) && call->report.table && !call->report.table->built_in;
   const wf_status status = wfi_find_kernel(device, &key, !can_fall_back, &call->kernel);

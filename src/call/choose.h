@@ -7,6 +7,8 @@ struct wfi_entry wfi_entry_for(const struct wfi_call *call, const struct wfi_tab
                                bool built_in_only, const wf_table **table);
 /* Unless the call has one already. */
 wf_status wfi_pick_config(struct wfi_call *call);
+/* For a kernel that holds its outputs as `moved`, which has their size. */
+struct wfi_term wfi_sink_term(const struct wfi_call *call, wf_type moved);
 /* Calls that need the same code get the same key. */
 struct wfi_key wfi_key_of(const struct wfi_call *call, uint32_t wave_size);
 /* May change the config: a user's table never makes a call need a compiler. */

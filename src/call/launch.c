@@ -23,12 +23,10 @@ wf_status wfi_launch_each(struct wfi_call *call, void *arguments, size_t argumen
   wf_queue *queue = call->queue;
   struct wfi_launch launch = launch_of(call);
   launch.argument_bytes = argument_bytes;
-  /* A kernel with users' code takes the function's values after its own arguments. */
+  /* A kernel with users' code takes its lambdas' values after its own arguments. */
   struct wfi_argument_buffer buffer;
   if (call->kernel->has_user_code) {
-    const wf_function *function = call->function;
-    launch.argument_bytes = wfi_pack_values(&buffer, argument_bytes, function ? function->args : NULL,
-                                            function ? function->arg_count : 0);
+    launch.argument_bytes = wfi_pack_values(&buffer, argument_bytes, call->function, call->options.store);
     arguments = memcpy(&buffer, arguments, argument_bytes);
   }
   launch.arguments = arguments;
@@ -79,8 +77,9 @@ static uint32_t next_span(void *state, void *span) {
   const struct wfi_call *call = walk->call;
   const uint32_t tiles = (uint32_t)least(walk->step, walk->count - walk->first);
   const uint32_t blocks = (uint32_t)least(tiles, walk->most_blocks);
-  const struct wfi_launch_span next = {call->in,    call->out, call->n, call->tiles,
-                                       walk->first, tiles,     blocks,  call->config.prefetch == WF_ON};
+  const struct wfi_launch_span next = {call->in, call->out,   wfi_device_n(call),
+                                       call->n,  call->tiles, walk->first,
+                                       tiles,    blocks,      call->config.prefetch == WF_ON};
   memcpy(span, &next, sizeof next);
   walk->first += tiles;
   return blocks;

@@ -10,8 +10,9 @@ enum wfi_use {
   WFI_OPTIONAL = 2,         /* NULL means that the call does without it */
   WFI_UP_TO_CAPACITY = 4,   /* options.capacity limits its count */
   WFI_LIBRARYS = 8,         /* it is checked only for overlap */
-  WFI_SOURCE = 16,          /* the kernel's `in`; optional under options.map */
-  WFI_SINK = 32 | WFI_WRITE /* the kernel's `out` */
+  WFI_ROWS = 16,            /* its count is of rows, each of options.width items */
+  WFI_SOURCE = 32,          /* the kernel's `in`, in rows; optional under options.map */
+  WFI_SINK = 64 | WFI_WRITE /* the kernel's `out`, in rows; NULL under options.store */
 };
 
 enum { WFI_OUT_TYPE = -1 }; /* as an operand's type: the call's output type */

@@ -12,7 +12,7 @@ static void cut_into_tiles(struct wfi_call *call) {
   const struct wfi_tunable *tunable = call->primitive->tunable;
   call->tile_items = (uint64_t)call->config.block_size * call->config.items_per_thread;
   call->tiles = call->n > 0 ? (call->n - 1) / call->tile_items + 1 : 1;
-  const bool is_aligned = (uintptr_t)call->out % VECTOR_BYTES == 0;
+  const bool is_aligned = !call->store && (uintptr_t)call->out % VECTOR_BYTES == 0;
   if (tunable->shared_bytes)
     call->shared_bytes = (uint32_t)tunable->shared_bytes(&call->config, wfi_tuning_type(call), is_aligned);
 }
@@ -43,14 +43,18 @@ size_t wfi_reserve(struct wfi_call *call, enum wfi_arena_kind arena, size_t byte
   return call->scratch_at[arena];
 }
 
+size_t wfi_total_bytes(const struct wfi_call *call) {
+  return call->total_bytes > 0 ? call->total_bytes : wfi_accumulator_size(call->out_type);
+}
+
 size_t wfi_slot_bytes(const struct wfi_call *call) {
-  const size_t words = (wfi_accumulator_size(call->out_type) + 3) / 4;
+  const size_t words = (wfi_total_bytes(call) + 3) / 4;
   return sizeof(uint64_t) * (words > WFI_MIN_SLOT_WORDS ? words : WFI_MIN_SLOT_WORDS);
 }
 
 uint64_t wfi_gathered_at_once(const struct wfi_call *call) {
   const uint32_t block_size = call->config.block_size;
-  return (uint64_t)block_size * wfi_totals_per_thread(block_size, wfi_accumulator_size(call->out_type));
+  return (uint64_t)block_size * wfi_totals_per_thread(block_size, wfi_total_bytes(call));
 }
 
 /* One slot a tile, and two for each group of them. A group has a wave's lanes, and 2 at least. */

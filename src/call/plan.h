@@ -16,6 +16,7 @@ wf_status wfi_plan_tree(struct wfi_call *call);
 size_t wfi_tree_bytes(const struct wfi_call *call);
 /* How many totals a group of grid/gather_totals.hpp has. */
 uint64_t wfi_gathered_at_once(const struct wfi_call *call);
+size_t wfi_total_bytes(const struct wfi_call *call);
 size_t wfi_slot_bytes(const struct wfi_call *call);
 
 wf_status wfi_lease_scratch(struct wfi_call *call);

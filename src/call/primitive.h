@@ -14,9 +14,15 @@ enum {
   WFI_TAKES_TOTAL = 2,
   WFI_TAKES_MAP = 4,
   WFI_TAKES_OUT_TYPE = 8,
-  WFI_TAKES_CAPACITY = 16
+  WFI_TAKES_CAPACITY = 16,
+  WFI_TAKES_STORE = 32,
+  WFI_TAKES_DEVICE_N = 64,
+  WFI_TAKES_WIDTH = 128
 };
-enum { WFI_COMBINING_OPTIONS = WFI_TAKES_INIT | WFI_TAKES_MAP | WFI_TAKES_OUT_TYPE };
+enum {
+  WFI_COMBINING_OPTIONS =
+      WFI_TAKES_INIT | WFI_TAKES_MAP | WFI_TAKES_OUT_TYPE | WFI_TAKES_STORE | WFI_TAKES_DEVICE_N
+};
 
 /* A call whose kernel is built into the library, under each config that the built-in tables can give it. */
 struct wfi_everyday_call {
@@ -39,8 +45,10 @@ struct wfi_primitive {
   /* Its kernel. The terms are a source, a sink and any operator, unless `choose_kernel` changes the key. */
   const struct wfi_form *form;
   void (*choose_kernel)(const struct wfi_call *call, struct wfi_key *key);
+  void (*adapt_entry)(const struct wfi_call *call, wf_config *entry); /* to what the tables cannot know */
   void (*list_built_ins)(wfi_build_in *add);
   wfi_twin *twin;
+  const struct wfi_primitive *by_columns; /* takes over a checked call whose width is above 1 */
 
   /* Checks what only it knows, before the spine checks the types and operands. */
   wf_status (*check)(struct wfi_call *call);
@@ -76,14 +84,16 @@ struct wfi_call {
   /* Found by the checks. */
   wf_options options;
   wf_type out_type;
-  int32_t lambda; /* the function's definition, or 0 */
+  int32_t lambda, store; /* the definitions of the function and of options.store, or 0 */
   struct wfi_init init;
   const void *in;
   void *out;
   uint64_t capacity; /* at most n */
+  uint64_t outputs;  /* the most that `out` or options.store can get */
   bool has_work;     /* the primitive sets it where no written operand shows that */
   bool starts_early; /* the primitive sets it where its kernel can, and has no `prefetch` to say so */
   struct wfi_reporter reporter;
+  size_t total_bytes; /* of what its tiles combine; the primitive sets it unless that is the output's type */
 
   /* Found by planning. A primitive's check may settle the config or the kernel first. */
   wf_config config;
@@ -102,4 +112,13 @@ struct wfi_call {
 static inline wf_type wfi_tuning_type(const struct wfi_call *call) {
   const wf_type wider = wf_type_size(call->type) > wf_type_size(call->out_type) ? call->type : call->out_type;
   return call->primitive->tunable->only_type ? call->primitive->tunable->only_type : wider;
+}
+
+static inline uint64_t wfi_width(const struct wfi_call *call) {
+  return call->options.width > 0 ? call->options.width : 1;
+}
+
+/* As kernels declare it. */
+static inline const unsigned long long *wfi_device_n(const struct wfi_call *call) {
+  return (const void *)call->options.device_n;
 }

@@ -99,7 +99,7 @@ static wf_status summarize(struct wfi_share *share, uint64_t origin) {
   char *offsets = share->count > 1 ? scratch(share, share->at.uploads) : NULL;
   share->segments = (wf_segments){sizeof(wf_segments), share->count, offsets, .offset_type = WF_U64};
   if (offsets)
-    WFI_TRY(wfi_upload(stream, offsets, share->offsets, sizeof share->offsets));
+    WFI_TRY(wfi_copy_async(stream, offsets, share->offsets, sizeof share->offsets));
   const wf_status launched = launch_first_pass(share);
   if (launched != WF_OK) {
     (void)wfi_stream_wait(stream); /* for the upload */
@@ -126,7 +126,7 @@ static wf_status upload(struct wfi_share *share, const struct wfi_subtrees *list
     memcpy(bytes + done * share->value_bytes, lists[i].totals, lists[i].count * share->value_bytes);
     memcpy(bytes + levels_at + done, lists[i].levels, lists[i].count);
   }
-  return all->count > 0 ? wfi_upload(share->given.queue->stream, place, bytes, levels_at + all->count)
+  return all->count > 0 ? wfi_copy_async(share->given.queue->stream, place, bytes, levels_at + all->count)
                         : WF_OK;
 }
 

@@ -29,7 +29,7 @@ static wf_status finish(struct wfi_share *share, struct wfi_subtrees before, str
   if (call->n > 0)
     WFI_TRY(call->primitive->launch(call));
   if (call->n > 0 && before.count > 0) {
-    WFI_TRY(wfi_upload(call->queue->stream, last_item(share), before.totals, share->value_bytes));
+    WFI_TRY(wfi_copy_async(call->queue->stream, last_item(share), before.totals, share->value_bytes));
     WFI_TRY(launch_phase(share, WFI_MEND_FIRST_ITEM));
   }
   wfi_report_call(call);

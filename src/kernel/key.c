@@ -22,15 +22,18 @@ static void note_type(wf_type type, wf_type *noted) {
 }
 
 bool wfi_user_code_of(const struct wfi_key *key, struct wfi_user_code *code) {
-  *code = (struct wfi_user_code){.named = {key->named[0], key->named[1]}};
+  *code = (struct wfi_user_code){.named = {key->named[0], key->named[1], key->named[2]}};
   EACH_TERM_OF (key) {
     for (int i = 0; i < 2; ++i)
       if (wfi_is_created(term->types[i]))
         note_type(term->types[i], code->types);
-    if (term->code)
-      *(wfi_definition(WFI_OP, (int32_t)term->code) ? &code->op : &code->lambda) = (int32_t)term->code;
+    const int32_t id = (int32_t)term->code;
+    if (id)
+      *(wfi_definition(WFI_OP, id)      ? &code->op
+        : wfi_definition(WFI_STORE, id) ? &code->store
+                                        : &code->lambda) = id;
   }
-  return code->types[0] || code->op || code->lambda;
+  return code->types[0] || code->op || code->lambda || code->store;
 }
 
 void wfi_kernel_name(const struct wfi_key *key, char name[WFI_KERNEL_NAME_BYTES]) {
@@ -51,6 +54,12 @@ void wfi_kernel_name(const struct wfi_key *key, char name[WFI_KERNEL_NAME_BYTES]
            wfi_method_names[key->store_method]);
 }
 
+static const char *holder_of(int32_t code) {
+  return wfi_definition(WFI_OP, code)      ? WFI_OP_HOLDER
+         : wfi_definition(WFI_STORE, code) ? WFI_STORE_HOLDER
+                                           : WFI_LAMBDA_HOLDER;
+}
+
 static void print_terms(FILE *source, const struct wfi_key *key) {
   EACH_TERM_OF (key) {
     const bool has_brackets = term->name && (term->types[0] || term->code);
@@ -60,8 +69,7 @@ static void print_terms(FILE *source, const struct wfi_key *key) {
       fprintf(source, wfi_is_created(term->types[i]) ? "%sopaque<::%s>" : "%s%s", i ? ", " : "",
               wf_type_name(term->types[i]));
     if (term->code)
-      fprintf(source, "%s%s", term->types[0] ? ", " : "",
-              wfi_definition(WFI_OP, (int32_t)term->code) ? WFI_OP_HOLDER : WFI_LAMBDA_HOLDER);
+      fprintf(source, "%s%s", term->types[0] ? ", " : "", holder_of((int32_t)term->code));
     fputs(has_brackets ? ">" : "", source);
   }
 }

@@ -14,7 +14,7 @@ struct wfi_form {
 struct wfi_term {
   const char *name;
   wf_type types[2];
-  int64_t code; /* a user's operator or lambda, or 0 */
+  int64_t code; /* a user's operator, lambda or store, or 0 */
 };
 
 enum { WFI_TERMS = 4 };
@@ -25,7 +25,8 @@ struct wfi_key {
   struct wfi_term terms[WFI_TERMS]; /* all zero past the last */
   int32_t block_size, items_per_thread, lanes;
   int16_t load_method, store_method;
-  int32_t named[2]; /* as in wfi_user_code, so that a type which is created again gives a new key */
+  int32_t named[3]; /* as in wfi_user_code, so that a type which is created again gives a new key */
+  int32_t unused;
 };
 
 /* False if the key has none. */

@@ -41,12 +41,14 @@ static wf_status check_accessor(wf_engine_kind wanted, wf_arg arg, size_t index)
                   given ? given : "", wf_engine_name(wanted));
 }
 
-wf_status wfi_check_values(const struct wfi_parameters *parameters, const wf_arg *args, size_t count) {
-  if (count != parameters->count)
+wf_status wfi_check_values(const struct wfi_parameters *parameters, size_t first, size_t count,
+                           const wf_function *function) {
+  const wf_arg *args = function->args;
+  if (function->arg_count != count)
     return wfi_fail(
         WF_ERROR_ARGUMENT,
-        "the number of arguments is %zu, and the device code takes %u after those that Wavefold supplies",
-        count, parameters->count);
+        "the number of arguments is %zu, and the device code takes %zu after those that Wavefold supplies",
+        function->arg_count, count);
   if (count > 0 && !args)
     return wfi_fail(WF_ERROR_ARGUMENT, "`args` is NULL, and `arg_count` is %zu", count);
   for (size_t i = 0; i < count; ++i) {
@@ -54,27 +56,32 @@ wf_status wfi_check_values(const struct wfi_parameters *parameters, const wf_arg
       return wfi_fail(WF_ERROR_ARGUMENT,
                       "argument args[%zu] is NULL; it must point to the value, as WF_ARG makes it", i);
     const unsigned given = args[i].bytes >> WF_ARG_CODE_SHIFT_;
-    const unsigned wanted = parameters->types.values[i];
-    if (bytes_of(args[i]) != parameters->bytes[i])
-      return wfi_refuse_size(i, bytes_of(args[i]), given, parameters->bytes[i], wanted);
+    const unsigned wanted = parameters->types.values[first + i];
+    if (bytes_of(args[i]) != parameters->bytes[first + i])
+      return wfi_refuse_size(i, bytes_of(args[i]), given, parameters->bytes[first + i], wanted);
     if (given != wanted && given && wanted)
       WFI_TRY(wfi_check_other_type(i, args[i].value, given, wanted));
-    if (parameters->engine_kinds[i])
-      WFI_TRY(check_accessor((wf_engine_kind)parameters->engine_kinds[i], args[i], i));
+    if (parameters->engine_kinds[first + i])
+      WFI_TRY(check_accessor((wf_engine_kind)parameters->engine_kinds[first + i], args[i], i));
   }
   return WF_OK;
 }
 
-size_t wfi_pack_values(struct wfi_argument_buffer *buffer, size_t own_bytes, const wf_arg *args,
-                       size_t count) {
-  size_t used = own_bytes;
-  for (size_t i = 0; i < count; ++i) {
-    const size_t padded = (bytes_of(args[i]) + 7) / 8 * 8;
+static size_t append_values(struct wfi_argument_buffer *buffer, size_t used, const wf_function *function) {
+  for (size_t i = 0; function && i < function->arg_count; ++i) {
+    const wf_arg arg = function->args[i];
+    const size_t padded = (bytes_of(arg) + 7) / 8 * 8;
     memset(buffer->bytes + used + padded - 8, 0, 8);
-    memcpy(buffer->bytes + used, args[i].value, bytes_of(args[i]));
+    memcpy(buffer->bytes + used, arg.value, bytes_of(arg));
     used += padded;
   }
-  if (count > 0)
+  return used;
+}
+
+size_t wfi_pack_values(struct wfi_argument_buffer *buffer, size_t own_bytes, const wf_function *function,
+                       const wf_function *store) {
+  const size_t used = append_values(buffer, append_values(buffer, own_bytes, function), store);
+  if (used > own_bytes)
     return used;
   memset(buffer->bytes + used, 0, 8); /* the kernel's array of values cannot be empty */
   return used + 8;

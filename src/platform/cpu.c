@@ -154,7 +154,7 @@ wf_status wfi_copy(void *stream, void *to, const void *from, size_t bytes) {
   return WF_OK;
 }
 
-wf_status wfi_upload(void *stream, void *to, const void *from, size_t bytes) {
+wf_status wfi_copy_async(void *stream, void *to, const void *from, size_t bytes) {
   return wfi_copy(stream, to, from, bytes);
 }
 

@@ -16,7 +16,11 @@ wf_status wfi_allocate(size_t bytes, void **memory) {
 }
 
 wf_status wfi_release(void *memory) {
-  const GPU(Error_t) code = GPU_BESIDE_CAPTURES(GPU(Free)(memory));
+  GPU(Error_t) code = GPU_BESIDE_CAPTURES(GPU(Free)(memory));
+  if (code == GPU(ErrorInvalidValue)) { /* as CUDA answers for pinned memory */
+    (void)GPU(GetLastError)();
+    code = GPU_BESIDE_CAPTURES(GPU_HOST_FREE(memory));
+  }
   const wf_status status = wfi_gpu_check(code, "free the memory");
   return code == GPU(ErrorInvalidValue) ? WF_ERROR_ARGUMENT : status;
 }
@@ -66,6 +70,12 @@ wf_status wfi_clear(void *stream, void *memory, size_t bytes) {
   return wfi_gpu_check(GPU(MemsetAsync)(memory, 0, bytes, stream), "clear the scratch memory");
 }
 
+wf_status wfi_copy_async(void *stream, void *to, const void *from, size_t bytes) {
+  const GPU(Error_t) code = GPU(MemcpyAsync)(to, from, bytes, GPU(MemcpyDefault), stream);
+  const wf_status status = wfi_gpu_check(code, "copy");
+  return code == GPU(ErrorInvalidValue) ? WF_ERROR_ARGUMENT : status;
+}
+
 wf_status wfi_copy(void *stream, void *to, const void *from, size_t bytes) {
   const bool touches_host = !is_device_only(stream, to) || !is_device_only(stream, from);
   bool capturing = false;
@@ -74,14 +84,6 @@ wf_status wfi_copy(void *stream, void *to, const void *from, size_t bytes) {
   if (capturing)
     return wfi_fail(WF_ERROR_UNSUPPORTED,
                     "a copy to or from the host waits, so it cannot be captured in a graph");
-  const GPU(Error_t) code = GPU(MemcpyAsync)(to, from, bytes, GPU(MemcpyDefault), stream);
-  const wf_status status = wfi_gpu_check(code, "copy");
-  if (code == GPU(ErrorInvalidValue))
-    return WF_ERROR_ARGUMENT;
-  return status == WF_OK && touches_host ? wfi_gpu_check(GPU(StreamSynchronize)(stream), "finish the copy")
-                                         : status;
-}
-
-wf_status wfi_upload(void *stream, void *to, const void *from, size_t bytes) {
-  return wfi_gpu_check(GPU(MemcpyAsync)(to, from, bytes, GPU(MemcpyHostToDevice), stream), "copy");
+  WFI_TRY(wfi_copy_async(stream, to, from, bytes));
+  return touches_host ? wfi_gpu_check(GPU(StreamSynchronize)(stream), "finish the copy") : WF_OK;
 }

@@ -49,7 +49,7 @@ wf_status wfi_event_wait(void *event);
 wf_status wfi_event_seconds(void *start, void *stop, double *seconds); /* waits for `stop` */
 
 wf_status wfi_allocate(size_t bytes, void **memory);
-wf_status wfi_release(void *memory); /* waits for the whole device */
+wf_status wfi_release(void *memory); /* pinned memory too; waits for the whole device */
 /* The same in a stream's order, which waits for nothing on a device that has memory pools. */
 wf_status wfi_stream_allocate(const struct wfi_device *device, void *stream, size_t bytes, void **memory);
 void wfi_stream_release(const struct wfi_device *device, void *stream, void *memory);
@@ -58,8 +58,8 @@ wf_status wfi_allocate_pinned(size_t bytes, void **memory);
 void wfi_release_pinned(void *memory);
 wf_status wfi_clear(void *stream, void *memory, size_t bytes);
 wf_status wfi_copy(void *stream, void *to, const void *from, size_t bytes);
-/* A copy from the host that need not wait, so `from` must last until the stream has been waited for. */
-wf_status wfi_upload(void *stream, void *to, const void *from, size_t bytes);
+/* It need not wait, so host memory must last until the stream has been waited for. */
+wf_status wfi_copy_async(void *stream, void *to, const void *from, size_t bytes);
 bool wfi_can_reach(const struct wfi_device *device, void *stream, const void *memory);
 
 /* Once the graph that `stream` is capturing and all its instances are gone, a thread of the library calls

@@ -10,7 +10,9 @@ static void list_built_ins(wfi_build_in *add) {
 }
 
 /* A tile's neighbouring item may be overwritten before the tile runs, so all of those are saved first. */
-static bool saves_edges(const struct wfi_call *call) { return call->in == call->out && call->tiles > 1; }
+static bool saves_edges(const struct wfi_call *call) {
+  return call->out && call->in == call->out && call->tiles > 1;
+}
 
 static wf_status plan(struct wfi_call *call) {
   if (saves_edges(call))
@@ -44,7 +46,7 @@ wfi_twin wfi_adjacent_difference_twin;
 
 const struct wfi_primitive wfi_adjacent_difference = {
     .tunable = &tunable,
-    .options = WFI_TAKES_MAP | WFI_TAKES_OUT_TYPE,
+    .options = WFI_TAKES_MAP | WFI_TAKES_OUT_TYPE | WFI_TAKES_STORE | WFI_TAKES_DEVICE_N,
     .op = WFI_ANY_OP,
     .form = &form,
     .list_built_ins = list_built_ins,

@@ -50,6 +50,17 @@ static wf_status take_shape_of_groups(struct wfi_call *call, uint32_t block_size
                           &call->queue->device.limits);
 }
 
+static wf_status check_device_n(const struct wfi_call *call) {
+  const struct details *own = call->details;
+  if (own->range.dimensions > 1 || own->range.box.grouped)
+    return wfi_fail(WF_ERROR_ARGUMENT,
+                    "options.device_n needs a range of one dimension, with no `local` size");
+  if (own->named && call->kernel->parameters.types.mark != WFI_TYPES_MARK)
+    return wfi_fail(WF_ERROR_UNSUPPORTED,
+                    "the kernel's image is too old for options.device_n; compile it again");
+  return WF_OK;
+}
+
 static wf_status check(struct wfi_call *call) {
   struct details *own = call->details;
   const struct wfi_device *device = &call->queue->device;
@@ -57,6 +68,8 @@ static wf_status check(struct wfi_call *call) {
   if (own->named && own->named->device != device->index)
     return wfi_fail(WF_ERROR_ARGUMENT, "the kernel was made for device %d, and the queue is on device %d",
                     own->named->device, device->index);
+  if (call->options.device_n)
+    WFI_TRY(check_device_n(call));
   call->n = own->range.items;
   /* A kernel that was compiled elsewhere may not wait for the one before. */
   call->starts_early = !call->kernel && call->n <= WFI_MOST_EARLY_ITEMS;
@@ -94,6 +107,7 @@ static wf_status launch(struct wfi_call *call) {
     return WF_OK;
   box->block_size = call->config.block_size;
   box->items_per_thread = call->config.items_per_thread;
+  box->device_n = wfi_device_n(call);
   box->fault = &call->queue->faults->stop;
   own->tile_units = box->grouped ? 1 : call->tile_items;
   const uint64_t tiles = wfi_tiles_per_launch(call);
@@ -113,6 +127,7 @@ static const struct wfi_tunable tunable = {
 
 const struct wfi_primitive wfi_parallel_for = {
     .tunable = &tunable,
+    .options = WFI_TAKES_DEVICE_N,
     .form = &form,
     .choose_kernel = choose_kernel,
     .check = check,

@@ -72,8 +72,10 @@ static void measure_box(struct wfi_range *range) {
   box->units = 1;
   for (int d = 0; d < 3; ++d) {
     const uint64_t left = box->groups[d] - box->origin[d];
-    box->extent[d] = divisor((uint32_t)(left < range->step[d] ? left : range->step[d]));
-    box->units *= box->extent[d].divisor;
+    const uint32_t extent = (uint32_t)(left < range->step[d] ? left : range->step[d]);
+    if (d > 0)
+      box->inner_extent[d - 1] = divisor(extent);
+    box->units *= extent;
   }
 }
 

@@ -100,7 +100,7 @@ wfi_twin wfi_reduce_by_key_twin;
 
 const struct wfi_primitive wfi_reduce_by_key = {
     .tunable = &tunable,
-    .options = WFI_COMBINING_OPTIONS | WFI_TAKES_CAPACITY,
+    .options = WFI_TAKES_INIT | WFI_TAKES_MAP | WFI_TAKES_OUT_TYPE | WFI_TAKES_CAPACITY,
     .op = WFI_ASSOCIATIVE_OP,
     .form = &(const struct wfi_form){"reduce_by_key", "wfi_by_key_arguments", "primitives/reduce_by_key.hpp",
                                      "user/user_code.hpp"},

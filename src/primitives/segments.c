@@ -36,14 +36,14 @@ static wf_status check(struct wfi_call *call) {
     return wfi_fail(WF_ERROR_ARGUMENT, "segments.base is %u; it must be 0 or 1", (unsigned)segments->base);
   WFI_TRY(wfi_check_count("segments.count", segments->count));
   if (!segments->offsets) {
+    if (call->options.device_n)
+      return wfi_fail(WF_ERROR_ARGUMENT, "options.device_n does not apply to equal rows; give offsets");
     if (segments->count > 0 ? call->n % segments->count != 0 : call->n > 0)
       return wfi_fail(WF_ERROR_ARGUMENT, "n is %zu, which does not divide into %zu equal rows; give offsets",
                       (size_t)call->n, segments->count);
     return WF_OK;
   }
-  if (segments->offset_type < WF_I32 || segments->offset_type > WF_U64)
-    return wfi_fail(WF_ERROR_ARGUMENT, "segments.offset_type is %s; it must be i32, u32, i64 or u64",
-                    wf_type_name(segments->offset_type) ? wf_type_name(segments->offset_type) : "not set");
+  WFI_TRY(wfi_check_index_type("segments.offset_type", segments->offset_type));
   return wfi_watch_for(call, "segments.offsets must not fall, and must lie from `base` to n + `base`");
 }
 

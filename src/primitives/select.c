@@ -13,11 +13,11 @@ static uint64_t shared_bytes(const wf_config *config, wf_type type, bool is_alig
 /* Items move as bits, and only the rule may need their type. */
 static void choose_kernel(const struct wfi_call *call, struct wfi_key *key) {
   static const char *const rules[] = {"keep_flagged", "keep_flagged", "keep_unique", "keep_chosen"};
-  static const wf_type by_size[] = {[1] = WF_U8, [2] = WF_U16, [4] = WF_U32, [8] = WF_U64};
-  const wf_type moved = wfi_is_created(call->type) ? call->type : by_size[wf_type_size(call->type)];
+  const wf_type moved = wfi_as_bits(call->type);
   const bool judges_bits =
       call->variant < WFI_UNIQUE || (call->variant == WFI_UNIQUE && wfi_is_integer(call->type));
-  key->terms[0].types[0] = key->terms[1].types[0] = moved;
+  key->terms[0].types[0] = moved;
+  key->terms[1] = wfi_sink_term(call, moved);
   key->terms[2] = (struct wfi_term){rules[call->variant], {judges_bits ? moved : call->type}, call->lambda};
 }
 
@@ -33,8 +33,7 @@ static wf_status check(struct wfi_call *call) {
     return wfi_fail(WF_ERROR_ARGUMENT, "`keep` is NULL");
   if (call->operands[WFI_SELECT_IN].start || !wfi_is_integer(call->type) || call->n == 0)
     return WF_OK;
-  const size_t digits = 8 * wf_type_size(call->type) - (call->type != wfi_unsigned(call->type));
-  if ((call->n - 1) >> (digits - 1) > 1)
+  if (call->n - 1 > wfi_largest(call->type))
     return wfi_fail(
         WF_ERROR_ARGUMENT,
         "`in` is NULL, so the items are indices up to %zu, which %s does not hold; use a wider type",
@@ -50,6 +49,8 @@ static wf_status launch(struct wfi_call *call) {
       .count = (void *)call->operands[WFI_SELECT_COUNT].start,
       .capacity = call->capacity,
   };
+  if (!call->out && !call->store && call->variant == WFI_SELECT_FLAGGED) /* a count of flags needs no items */
+    call->in = NULL;
   return wfi_launch_tiles(call, call->tiles, &arguments.span, sizeof arguments);
 }
 
@@ -67,7 +68,7 @@ wfi_twin wfi_select_twin;
 
 const struct wfi_primitive wfi_select = {
     .tunable = &tunable,
-    .options = WFI_TAKES_CAPACITY,
+    .options = WFI_TAKES_CAPACITY | WFI_TAKES_STORE | WFI_TAKES_DEVICE_N,
     .form = &form,
     .choose_kernel = choose_kernel,
     .list_built_ins = list_built_ins,
@@ -89,7 +90,9 @@ static wf_status run(const char *name, struct selection how, wf_queue *queue, wf
   struct wfi_operand operands[] = {
       [WFI_SELECT_IN] = {"in", in, type, n, .use = WFI_SOURCE | (wfi_is_integer(type) ? WFI_OPTIONAL : 0)},
       [WFI_SELECT_FLAGS] = {"flags", how.flags, WF_U8, how.variant < WFI_UNIQUE ? n : 0, .use = WFI_READ},
-      [WFI_SELECT_OUT] = {"out", out, type, n, WFI_SINK | WFI_UP_TO_CAPACITY, .same_as = "in"},
+      [WFI_SELECT_OUT] = {"out", out, type, n,
+                          WFI_SINK | WFI_UP_TO_CAPACITY | (how.variant == WFI_PARTITION ? 0 : WFI_OPTIONAL),
+                          .same_as = "in"},
       [WFI_SELECT_REST] = {"rest", how.rest, type, how.variant == WFI_PARTITION ? n : 0,
                            .use = WFI_WRITE | WFI_UP_TO_CAPACITY},
       [WFI_SELECT_COUNT] = {"count", count, WF_U64, 1, .use = WFI_WRITE},

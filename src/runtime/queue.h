@@ -13,6 +13,7 @@ struct wfi_twin_size {
 struct wf_queue {
   struct wfi_device device;
   void *stream;
+  void *marker; /* an event for wf_queue_after; NULL until then */
   bool owns_stream, logs;
   struct wfi_table_stack tables;
   struct wfi_scratch scratch;

@@ -109,12 +109,12 @@ wf_status wfi_check_result(const struct wfi_parameter_types *types, wf_type type
                   name_of(types->result).text, wf_type_name(type));
 }
 
-wf_status wfi_check_item_and_index(const struct wfi_parameter_types *types, wf_type type, uint64_t n) {
-  WFI_TRY(check_item("the first", types->item, type));
-  if (!types->index || types->index == WF_U64 || n == 0 || (n - 1) >> digits_of(types->index) == 0)
+wf_status wfi_check_item_and_index(unsigned item, unsigned index, wf_type type, uint64_t n) {
+  WFI_TRY(check_item("the first", item, type));
+  if (!index || index == WF_U64 || n == 0 || (n - 1) >> digits_of(index) == 0)
     return WF_OK;
   return wfi_fail(WF_ERROR_ARGUMENT,
                   "the second parameter is %s, which does not hold every index up to %" PRIu64
                   "; make it uint64_t",
-                  name_of(types->index).text, n - 1);
+                  name_of(index).text, n - 1);
 }

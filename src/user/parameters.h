@@ -11,6 +11,6 @@ wf_status wfi_check_other_type(size_t index, const void *value, unsigned given, 
 
 /* For an operator, and for a lambda that is called with `n` items. */
 wf_status wfi_check_operands(const struct wfi_parameter_types *types, wf_type type);
-wf_status wfi_check_item_and_index(const struct wfi_parameter_types *types, wf_type type, uint64_t n);
+wf_status wfi_check_item_and_index(unsigned item, unsigned index, wf_type type, uint64_t n);
 /* For an operator whose results are its own operands. */
 wf_status wfi_check_result(const struct wfi_parameter_types *types, wf_type type);

@@ -143,7 +143,8 @@ wf_status wfi_intern(struct wfi_definition *wanted, int32_t *id) {
   if (strnlen(wanted->text, MAX_TEXT_BYTES + 1) > MAX_TEXT_BYTES)
     return wfi_fail(WF_ERROR_ARGUMENT, "the text is longer than the limit of %d bytes", MAX_TEXT_BYTES);
   wanted->text = wfi_skip_bom(wanted->text);
-  if (wanted->facts.kind != WFI_LAMBDA) /* which comes with each call, when there is no time to read files */
+  /* A lambda comes with each call, when there is no time to read files. */
+  if (wanted->facts.kind != WFI_LAMBDA && wanted->facts.kind != WFI_STORE)
     WFI_TRY(wfi_hash_headers(wanted->text, &wanted->headers));
   pthread_mutex_lock(&lock);
   const wf_status status = wanted->facts.kind == WFI_TYPE ? create_type(wanted, id) : find_or_add(wanted, id);
@@ -184,9 +185,9 @@ wf_status wfi_check_name(const char *name) {
   return WF_OK;
 }
 
-wf_status wfi_define_lambda(const char *what, const wf_function *function, int32_t *id) {
+wf_status wfi_define_lambda(enum wfi_definition_kind kind, const char *what, const wf_function *function,
+                            int32_t *id) {
   if (!function->lambda)
     return wfi_fail(WF_ERROR_ARGUMENT, "the %s's `lambda` is NULL", what);
-  return wfi_intern(
-      &(struct wfi_definition){.facts.kind = WFI_LAMBDA, .name = what, .text = function->lambda}, id);
+  return wfi_intern(&(struct wfi_definition){.facts.kind = kind, .name = what, .text = function->lambda}, id);
 }

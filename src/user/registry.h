@@ -6,7 +6,7 @@
 #include <wavefold/device/launch_abi.h>
 #include <wavefold/functions.h>
 
-enum wfi_definition_kind { WFI_TYPE = 1, WFI_OP, WFI_LAMBDA, WFI_TYPE_LIST };
+enum wfi_definition_kind { WFI_TYPE = 1, WFI_OP, WFI_LAMBDA, WFI_STORE, WFI_TYPE_LIST };
 
 struct wfi_definition {
   struct {
@@ -26,15 +26,16 @@ enum { WFI_FIRST_DEFINITION = 1 << 16, WFI_MAX_NAME_BYTES = 100 };
 /* All of users' text that one kernel holds. Each is 0 or a definition. */
 struct wfi_user_code {
   wf_type types[WFI_MAX_CREATED_TYPES]; /* that the kernel is instantiated with, each once, and then zeros */
-  int32_t op, lambda;
-  int32_t named[2]; /* the lists of the types that those two name */
+  int32_t op, lambda, store;
+  int32_t named[3]; /* the lists of the types that those three name */
 };
 
 /* NULL unless `id` is one of this kind. */
 struct wfi_definition *wfi_definition(enum wfi_definition_kind kind, int32_t id);
 /* Finds an equal definition, or keeps a copy of this one. */
 wf_status wfi_intern(struct wfi_definition *wanted, int32_t *id);
-wf_status wfi_define_lambda(const char *what, const wf_function *function, int32_t *id);
+wf_status wfi_define_lambda(enum wfi_definition_kind kind, const char *what, const wf_function *function,
+                            int32_t *id);
 
 /* Lists the types that an operator's or lambda's text names today; 0 if none, or if `definition` is NULL.
  * Since a name can be created again, this and the text together fix the source. */

@@ -36,6 +36,8 @@ bool wfi_print_user_code(FILE *source, const struct wfi_user_code *code) {
     print_function(source, WFI_OP_HOLDER, wfi_definition(WFI_OP, code->op));
   if (code->lambda)
     print_function(source, WFI_LAMBDA_HOLDER, wfi_definition(WFI_LAMBDA, code->lambda));
+  if (code->store)
+    print_function(source, WFI_STORE_HOLDER, wfi_definition(WFI_STORE, code->store));
   return true;
 }
 

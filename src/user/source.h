@@ -5,9 +5,10 @@
 
 #define WFI_USER_KERNEL "wavefold_kernel"
 #define WFI_USER_PRELUDE "user/prelude.hpp"
-/* The structs whose function() gives the operator, and the lambda. */
+/* The structs whose function() gives the operator, the lambda and options.store. */
 #define WFI_OP_HOLDER "wf_user_op"
 #define WFI_LAMBDA_HOLDER "wf_user_lambda"
+#define WFI_STORE_HOLDER "wf_user_store"
 
 /* The types, and then those structs. False if there is no memory. */
 bool wfi_print_user_code(FILE *source, const struct wfi_user_code *code);

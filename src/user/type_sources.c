@@ -41,7 +41,7 @@ static int by_age(const void *a, const void *b) {
   return (*(const struct wfi_definition *const *)a)->id - (*(const struct wfi_definition *const *)b)->id;
 }
 
-/* The call's own types, and then those that its operator and lambda name, each with those that it uses. */
+/* The call's own types, and then those that its operator and lambdas name, each with those that it uses. */
 static bool find_types(const struct wfi_user_code *code, struct type_set *set) {
   *set = (struct type_set){calloc(wfi_definition_count() + 1, sizeof(struct wfi_definition *)), 0};
   if (!set->types)

@@ -40,6 +40,24 @@ wf_status wfi_check_type(const char *parameter, wf_type type) {
   return WF_OK;
 }
 
+wf_status wfi_check_index_type(const char *parameter, wf_type type) {
+  if (!wfi_is_index(type))
+    return wfi_fail(WF_ERROR_ARGUMENT, "%s is %s; it must be i32, u32, i64 or u64", parameter,
+                    wf_type_name(type) ? wf_type_name(type)
+                    : type             ? "unknown"
+                                       : "not set");
+  return WF_OK;
+}
+
+uint64_t wfi_largest(wf_type type) {
+  return UINT64_MAX >> (64 - 8 * wf_type_size(type) + (type != wfi_unsigned(type)));
+}
+
+wf_type wfi_as_bits(wf_type type) {
+  static const wf_type by_size[] = {[1] = WF_U8, [2] = WF_U16, [4] = WF_U32, [8] = WF_U64};
+  return wfi_is_created(type) ? type : by_size[wf_type_size(type)];
+}
+
 wf_status wf_type_create(const char *name, const char *source, size_t bytes, wf_type *type) {
   WFI_REQUIRE(name);
   WFI_REQUIRE(source);

@@ -11,42 +11,49 @@ template <int Dimensions, range_kind Kind> struct box_walker {
     const bool grouped = Kind == range_kind::either ? box.grouped : Kind == range_kind::nd;
     // In a plain range, neighbouring work-items take neighbouring units.
     const u32 turns = grouped ? 1 : box.items_per_thread;
+    u64 size = box.global[0];
+    u32 units = box.units;
+    if (Kind != range_kind::nd && box.device_n) {
+      size = up_to(size, box.device_n);
+      units = least(units, size - least(size, box.origin[0]));
+    }
     u32 unit = grouped ? block_index() : block_index() * box.block_size * turns + thread_index();
     if (Kind == range_kind::plain &&
         box.block_size == 1) { // the CPU's shape, as a loop that compilers can vectorise
-      const u64 end = box.units - unit < turns ? box.units : unit + turns;
+      const u64 end = least(units, u64{unit} + turns);
       for (u64 each = unit; each < end; ++each)
-        visit(locate(box, false, each));
+        visit(locate(box, size, false, each));
       return;
     }
-    for (u32 turn = 0; turn < turns && unit < box.units; ++turn, unit += box.block_size)
-      visit(locate(box, grouped, unit));
+    for (u32 turn = 0; turn < turns && unit < units; ++turn, unit += box.block_size)
+      visit(locate(box, size, grouped, unit));
   }
 
 private:
-  template <class Index>
-  static WF_DEVICE void split(Index flat, const wfi_divisor (&sizes)[3], Index (&at)[3]) {
+  template <class Index> static WF_DEVICE void split(Index flat, const wfi_divisor *inner, Index (&at)[3]) {
     WF_UNROLL
     for (int d = 2; d > 0; --d) {
       const Index above =
-          d < Dimensions ? (multiply_high(flat, sizes[d].multiplier) + flat) >> sizes[d].shift : flat;
-      at[d] = d < Dimensions ? flat - above * sizes[d].divisor : 0;
+          d < Dimensions ? (multiply_high(flat, inner[d - 1].multiplier) + flat) >> inner[d - 1].shift : flat;
+      at[d] = d < Dimensions ? flat - above * inner[d - 1].divisor : 0;
       flat = above;
     }
     at[0] = flat;
   }
 
-  template <class Index> static WF_DEVICE item locate(const wfi_box &box, bool grouped, Index unit) {
+  template <class Index>
+  static WF_DEVICE item locate(const wfi_box &box, u64 size, bool grouped, Index unit) {
     item it;
     Index at[3];
-    split(unit, box.extent, at);
-    split(grouped ? thread_index() : 0, box.local, it.local);
+    split(unit, box.inner_extent, at);
+    split(grouped ? thread_index() : 0, box.local + 1, it.local);
     WF_UNROLL
     for (int d = 0; d < 3; ++d) {
       it.group[d] = d < Dimensions ? box.origin[d] + at[d] : 0;
       it.id[d] = grouped ? it.group[d] * box.local[d].divisor + it.local[d] : it.group[d];
     }
     it.box = &box;
+    it.first_size = size;
     it.dimensions = Dimensions;
     it.grouped = grouped;
     return it;

@@ -14,7 +14,9 @@ template <int Dimensions, range_kind Kind> struct box_walker;
 
 struct item {
   WF_DEVICE size_t global_id(int dimension) const { return offset(dimension) + pick(id, dimension); }
-  WF_DEVICE size_t global_range(int dimension) const { return pick(box->global, dimension); }
+  WF_DEVICE size_t global_range(int dimension) const {
+    return dimension == 0 ? first_size : pick(box->global, dimension);
+  }
   WF_DEVICE size_t offset(int dimension) const { return pick(box->offset, dimension); }
   WF_DEVICE size_t global_linear_id() const { return linear(id, box->global); } // without the offset
 
@@ -23,7 +25,9 @@ struct item {
   WF_DEVICE size_t local_range(int dimension) const { return pick(box->local, dimension).divisor; }
   WF_DEVICE size_t local_linear_id() const { return grouped ? detail::thread_index() : 0; }
   WF_DEVICE size_t group_id(int dimension) const { return pick(group, dimension); }
-  WF_DEVICE size_t group_range(int dimension) const { return pick(box->groups, dimension); }
+  WF_DEVICE size_t group_range(int dimension) const {
+    return grouped ? pick(box->groups, dimension) : global_range(dimension);
+  }
   WF_DEVICE size_t group_linear_id() const { return linear(group, box->groups); }
 
   // In an nd-range only. Elsewhere these stop the kernel with a message.
@@ -40,6 +44,7 @@ private:
   friend struct logical_group;
   template <int, detail::range_kind> friend struct detail::box_walker;
   const wfi_box *box;
+  detail::u64 first_size; // of the range, as options.device_n leaves it
   detail::u64 id[3], group[3];
   detail::u32 local[3];
   int dimensions; // or 3, where it is not known at compile time

@@ -9,13 +9,16 @@ enum { WFI_MAX_VALUES = 64, WFI_MAX_VALUE_BYTES = 3584, WFI_SIGNATURE_LABEL_BYTE
 enum { WFI_MAX_CREATED_TYPES = 8, WFI_BOOL = 0xff, WFI_POINTER = 0x100 };
 
 struct wfi_parameter_types {
-  unsigned long long mark; /* WFI_TYPES_MARK; an image without it ends at `engine_kinds`, and has no types */
+  unsigned long long mark; /* WFI_TYPES_MARK; an image without it ends at `engine_kinds`: it has no types, and
+                              ignores a box's `device_n` */
   unsigned short values[WFI_MAX_VALUES];
   unsigned short item, index, operands[2];         /* as a primitive's lambda takes them, and its operator */
   unsigned char alignments[WFI_MAX_CREATED_TYPES]; /* of the created types in a primitive's key */
   unsigned short result;                           /* of its operator */
+  unsigned short stored_item, stored_index;        /* as options.store takes them */
+  unsigned short stored_values;                    /* how many of the values, the last, are for it */
 };
-#define WFI_TYPES_MARK 0x9d3a7e5c1f82b647ULL
+#define WFI_TYPES_MARK 0x5be1c4a7390d62f8ULL
 
 /* A kernel's parameters, as constant data that the host finds in the code object by its label. */
 struct wfi_parameters {
@@ -44,6 +47,8 @@ struct wfi_box {
   unsigned long long global[3], offset[3], groups[3];
   unsigned long long origin[3]; /* in units */
   unsigned *fault;              /* host memory for a WFI_FAULT_, and the value at fault above its low byte */
-  struct wfi_divisor extent[3], local[3];
+  const unsigned long long *device_n; /* limits global[0], in a plain range of one dimension; or NULL */
+  unsigned unused;
+  struct wfi_divisor inner_extent[2], local[3]; /* the box's extent in dimensions 1 and 2 */
   unsigned units, block_size, items_per_thread, grouped;
 };

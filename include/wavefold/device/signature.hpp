@@ -55,7 +55,7 @@ template <class... Values> struct value_list {
             {sizeof(Values)...},
             unused,
             {accessed_kind<Values>::value...},
-            {WFI_TYPES_MARK, {code_of<Values>::value...}, 0, 0, {}, {}, 0}};
+            {WFI_TYPES_MARK, {code_of<Values>::value...}, 0, 0, {}, {}, 0, 0, 0, 0}};
   }
 
   template <class Function, class... Leading>

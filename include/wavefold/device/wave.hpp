@@ -19,6 +19,15 @@ template <class To, class From> WF_DEVICE To bit_cast(const From &from) {
   return from_bytes<To>(&from);
 }
 
+// Of two counts below 2^63. With a mask, since AMD's scalar unit cannot order 64-bit numbers.
+WF_DEVICE u64 least(u64 a, u64 b) { return b + ((a - b) & static_cast<u64>(static_cast<i64>(a - b) >> 63)); }
+
+// How many of n items a call takes under options.device_n, which may hold any value, or be null.
+WF_DEVICE u64 up_to(u64 n, const u64 *device_n) {
+  const u64 limit = device_n ? *device_n : n;
+  return limit >> 63 ? n : least(n, limit);
+}
+
 // Any trivially copyable value, as the 32-bit words that shuffles and atomics move.
 template <class T> struct words_of {
   static constexpr int count = (sizeof(T) + 3) / 4;

@@ -1,0 +1,36 @@
+// Numbers as unsigned keys that have their order: -0 equals +0, and all NaNs are equal, and come last.
+#pragma once
+#include "types.hpp"
+
+namespace wf::detail {
+
+template <class T>
+using bits_of = choose<sizeof(T) == 1, u8, choose<sizeof(T) == 2, u16, choose<sizeof(T) == 4, u32, u64>>>;
+
+template <class T> constexpr bits_of<T> sign_of = bits_of<T>{1} << (8 * sizeof(T) - 1);
+
+template <class Float>
+constexpr int fraction_bits = same<Float, f64>   ? 52
+                              : same<Float, f32> ? 23
+                              : same<Float, f16> ? 10
+                                                 : 7;
+
+template <class T> WF_DEVICE bool is_nan(const T &x) {
+  if constexpr (is_short_float<T>)
+    return (x.bits & 0x7fffU) > 0x7fffU >> fraction_bits<T> << fraction_bits<T>;
+  else
+    return x != x;
+}
+
+template <class T> WF_DEVICE bits_of<T> ordered(const T &x) {
+  using Bits = bits_of<T>;
+  const Bits bits = bit_cast<Bits>(x);
+  if constexpr (is_float<T>) {
+    const Bits key = bits & sign_of<T> ? -bits : bits | sign_of<T>;
+    return is_nan(x) ? ~Bits{0} : key;
+  } else {
+    return is_signed<T> ? bits ^ sign_of<T> : bits;
+  }
+}
+
+} // namespace wf::detail
