@@ -14,7 +14,7 @@ function(add_vendor_object name source flags)
   set(vendor_object ${vendor_object} "${CMAKE_CURRENT_BINARY_DIR}/${name}.o" PARENT_SCOPE)
 endfunction()
 
-set(twin_headers twin.h twin.hpp own_errors.hpp own_memset.hpp "${PROJECT_SOURCE_DIR}/hip/core/arguments.h")
+set(twin_headers twin.h twin.hpp with_thrust.hpp own_errors.hpp own_memset.hpp "${PROJECT_SOURCE_DIR}/hip/core/arguments.h")
 add_vendor_object(vendor vendor.hip "" ${twin_headers})
 foreach(twin IN LISTS twins)
   add_vendor_object(vendor_${twin} twins/${twin}.hip "" ${twin_headers})

@@ -9,7 +9,7 @@ from pathlib import Path
 
 HEADERS = Path(__file__).resolve().parent.parent / "include" / "wavefold"
 # The parameters, by type and name, that point to numbers on the device. C's types do not say.
-ON_DEVICE = {("uint8_t", "flags"), ("uint64_t", "count")}
+ON_DEVICE = {("uint8_t", "flags"), ("uint64_t", "count"), ("uint64_t", "indices")}
 
 
 @dataclass(frozen=True)

@@ -18,14 +18,15 @@ NUMBERS: dict[str, tuple[str, Any]] = {
     "size_t": ("integer(c_size_t)", ctypes.c_size_t),
     "int32_t": ("integer(c_int32_t)", ctypes.c_int32),
     "uint32_t": ("integer(c_int32_t)", ctypes.c_int32),
+    "int64_t": ("integer(c_int64_t)", ctypes.c_int64),
     "uint64_t": ("integer(c_int64_t)", ctypes.c_int64),
     "double": ("real(c_double)", ctypes.c_double),
     "char": ("character(kind=c_char)", ctypes.c_char),
 }
 # What C's types do not say. A parameter is given by its name, or as function.name.
 OPTIONAL = {"options", "wf_kernel_compile.flags", "wf_image_compile.flags", "wf_image_compile.arch"}
-OPTIONAL |= {"wf_queue_last_call.config"}
-ARRAYS = {"args", "seed", "offset", "outputs"}
+OPTIONAL |= {"wf_queue_last_call.config", "wf_arg_reduce.segments"}
+ARRAYS = {"args", "seed", "offset", "outputs", "columns"}
 
 TYPED_SCAN = """
 integer(c_int) function wf_{side}_{op}(queue, in, out) result(status)

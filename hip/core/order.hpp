@@ -33,4 +33,18 @@ template <class T> WF_DEVICE bits_of<T> ordered(const T &x) {
   }
 }
 
+// How items compare, for kernels that also take users' types: user/comparisons.hpp has those.
+template <class T> struct ordering {
+  using key = bits_of<T>;
+  static WF_DEVICE key of(const T &item, u64 flip) { return ordered(item) ^ flip; }
+  static WF_DEVICE bool less(key a, key b) { return a < b; }
+};
+
+// As C's ==, so no NaN equals anything. It judges its items' bits as `Shown`.
+template <class Shown> struct equality {
+  template <class Item> static WF_DEVICE bool holds(const Item &a, const Item &b) {
+    return convert<accumulator<Shown>>(bit_cast<Shown>(a)) == convert<accumulator<Shown>>(bit_cast<Shown>(b));
+  }
+};
+
 } // namespace wf::detail

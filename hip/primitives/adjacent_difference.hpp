@@ -4,37 +4,41 @@
 #include "adjacent_difference_arguments.h"
 #include "core/operators.hpp"
 #include "grid/tickets.hpp"
+#include "row_difference.hpp"
 #include "tile/serial_tile.hpp"
 #include "tile/tile_io.hpp"
 
 namespace wf::detail {
 
-template <bool Right> WF_DEVICE bool has_edge(u64 index, u64 tiles) {
+template <bool Right> WF_DEVICE bool has_neighbour(u64 index, u64 tiles) {
   return Right ? index + 1 < tiles : index > 0;
+}
+
+template <bool Right>
+WF_DEVICE bool has_edge(const wfi_adjacent_difference_arguments &arguments, u64 index, u64 tiles) {
+  return has_neighbour<Right>(index, tiles) || (!Right && arguments.before);
 }
 
 template <class Block, bool Right> WF_DEVICE u64 edge_position(u64 index) {
   return Right ? (index + 1) * Block::tile_items : index * Block::tile_items - 1;
 }
 
+template <class Block, bool Right, class Source, class In = typename Source::item>
+WF_DEVICE In edge_of(const wfi_adjacent_difference_arguments &arguments, const Source &source, u64 index) {
+  if (!Right && index == 0)
+    return *static_cast<const In *>(arguments.before);
+  if (arguments.edges)
+    return static_cast<const In *>(arguments.edges)[index];
+  return item_at(source, edge_position<Block, Right>(index));
+}
+
 template <class Block, class Source, bool Right>
 WF_DEVICE void save_edges(const wfi_adjacent_difference_arguments &arguments, const Source &source) {
   const wfi_launch_span span = span_now<Block::tile_items>(arguments.span);
   const u64 index = (span.first_tile + block_index()) * Block::size + Block::thread();
-  if (index < span.tiles && has_edge<Right>(index, span.tiles))
+  if (index < span.tiles && has_neighbour<Right>(index, span.tiles))
     static_cast<typename Source::item *>(arguments.edges)[index] =
         item_at(source, edge_position<Block, Right>(index));
-}
-
-template <class Source, class Out, class Op>
-WF_DEVICE void bridge_shares(const wfi_adjacent_difference_arguments &arguments, const Source &source) {
-  using T = accumulator<Out>;
-  Out *last = static_cast<Out *>(arguments.edges);
-  Out *first = static_cast<Out *>(arguments.span.out);
-  if (arguments.phase == WFI_SAVE_LAST_ITEM)
-    *last = convert<Out>(item_at(source, arguments.span.n - 1));
-  else
-    *first = convert<Out>(Op{}(convert<T>(*first), convert<T>(*last)));
 }
 
 template <class Block, class Source, class Sink, class Op, bool Right, class Arguments>
@@ -51,13 +55,11 @@ WF_DEVICE void difference_serial_tile(const Arguments &arguments, const wfi_laun
     own[i] = convert<Out>(item_at(source, tile.first + i));
 
   const u64 outermost = Right ? tile.count - 1 : 0;
-  const bool at_end = !has_edge<Right>(index, span.tiles);
+  const bool at_end = !has_edge<Right>(arguments, index, span.tiles);
   if (at_end) {
     out.put(outermost, convert<Out>(item_at(source, tile.first + outermost)));
   } else {
-    const auto edge = arguments.edges ? static_cast<const typename Source::item *>(arguments.edges)[index]
-                                      : item_at(source, edge_position<Block, Right>(index));
-    neighbours[outermost] = convert<Out>(edge);
+    neighbours[outermost] = convert<Out>(edge_of<Block, Right>(arguments, source, index));
   }
   for (u64 i = at_end && !Right, end = tile.count - (at_end && Right); i < end; ++i)
     out.put(i, convert<Out>(Op{}(convert<T>(own[i]), convert<T>(neighbours[i]))));
@@ -81,9 +83,8 @@ WF_DEVICE void difference_shared_tile(const Arguments &arguments, const wfi_laun
   const u64 index = span.first_tile + block_index();
   const tile tile = tile_at<Block>(index, span.n);
   In edge{};
-  if (lane == Block::lanes - 1 && wave_index == 0 && has_edge<Right>(index, span.tiles))
-    edge = arguments.edges ? static_cast<const In *>(arguments.edges)[index]
-                           : item_at(source, edge_position<Block, Right>(index));
+  if (lane == Block::lanes - 1 && wave_index == 0 && has_edge<Right>(arguments, index, span.tiles))
+    edge = edge_of<Block, Right>(arguments, source, index);
   T values[Block::items];
   io::load(source, tile, values, dynamic_shared_memory());
   const auto item = [&](int row, int i) -> T & { return values[away(row * run + i, Block::items)]; };
@@ -95,7 +96,7 @@ WF_DEVICE void difference_shared_tile(const Arguments &arguments, const wfi_laun
   const T before_wave = wave_index == 0 ? convert<T>(convert<Out>(edge)) : wave_ends[wave_index - 1];
 
   // The item at the array's end is copied, and the operator never sees what lies past the last tile.
-  const bool at_end = !has_edge<Right>(index, span.tiles);
+  const bool at_end = !has_edge<Right>(arguments, index, span.tiles);
   const bool all_paired = !at_end && tile.count == Block::tile_items;
   const auto pair_up = [&](auto is_paired) {
     WF_UNROLL
@@ -143,8 +144,8 @@ WF_DEVICE void adjacent_difference(const Arguments &arguments) {
   else if (arguments.phase == WFI_SAVE_EDGES)
     arguments.right ? save_edges<Block, Source, true>(arguments, source)
                     : save_edges<Block, Source, false>(arguments, source);
-  else if (Block::thread() == 0)
-    bridge_shares<Source, typename Sink::item, Op>(arguments, source);
+  else
+    save_last_row<Block>(arguments, source);
 }
 
 } // namespace wf::detail

@@ -10,7 +10,8 @@ namespace wf::detail {
 
 template <class Offset> class offset_check {
 public:
-  WF_DEVICE explicit offset_check(const wfi_segmented_arguments &arguments)
+  template <class Arguments>
+  WF_DEVICE explicit offset_check(const Arguments &arguments)
       : offsets(static_cast<const Offset *>(arguments.segments.offsets)), least(arguments.segments.base) {
     // A negative offset is among the large ones, which a signed type must not reach.
     const u64 largest = static_cast<Offset>(~Offset{0}) >> arguments.segments.is_signed,
@@ -56,7 +57,7 @@ public:
     return from;
   }
 
-  WF_DEVICE void tell_of(u64 segment, const wfi_segmented_arguments &arguments) const {
+  template <class Arguments> WF_DEVICE void tell_of(u64 segment, const Arguments &arguments) const {
     const Offset bad = offsets[segment + !is_outside(offsets[segment])];
     const bool is_signed = arguments.segments.is_signed;
     report(arguments.reporter,
@@ -73,13 +74,13 @@ private:
   }
 };
 
-template <class Use> WF_DEVICE auto with_offset_check(const wfi_segmented_arguments &arguments, Use use) {
+template <class Arguments, class Use> WF_DEVICE auto with_offset_check(const Arguments &arguments, Use use) {
   return arguments.segments.is_wide ? use(offset_check<u64>(arguments)) : use(offset_check<u32>(arguments));
 }
 
 // As has_bad.
-template <class Block, class Visit>
-WF_DEVICE bool check_segments(const wfi_segmented_arguments &arguments, u64 from, u32 count, Visit visit) {
+template <class Block, class Arguments, class Visit>
+WF_DEVICE bool check_segments(const Arguments &arguments, u64 from, u32 count, Visit visit) {
   return with_offset_check(
       arguments, [&](const auto &check) { return check.template has_bad<Block>(from, count, visit); });
 }
@@ -93,7 +94,7 @@ WF_DEVICE void fill_if_empty(const Arguments &arguments, u64 segment, u64 items)
 }
 
 // How many segments lie before the first bad one, which is at `from` or later.
-WF_DEVICE u64 good_segments(const wfi_segmented_arguments &arguments, u64 from, bool reports) {
+template <class Arguments> WF_DEVICE u64 good_segments(const Arguments &arguments, u64 from, bool reports) {
   return with_offset_check(arguments, [&](const auto &check) {
     const u64 bad = check.first_bad(from);
     if (reports)
@@ -104,14 +105,14 @@ WF_DEVICE u64 good_segments(const wfi_segmented_arguments &arguments, u64 from, 
 
 // The earliest block of a first launch that found a bad segment. Under the call's tag, which only rises, the
 // word needs no clearing.
-WF_DEVICE void note_bad_block(const wfi_segmented_arguments &arguments, u32 block) {
+template <class Arguments> WF_DEVICE void note_bad_block(const Arguments &arguments, u32 block) {
   raise_to(arguments.bad_block, u64{arguments.slots.tag} << 32 | ~block);
 }
 
-WF_DEVICE bool has_bad_block(const wfi_segmented_arguments &arguments, u32 &block) {
+template <class Arguments> WF_DEVICE bool has_bad_block(const Arguments &arguments, u32 &block) {
   const u64 word = arguments.bad_block ? load_relaxed(arguments.bad_block) : 0;
   block = ~static_cast<u32>(word);
-  return word >> 32 == arguments.slots.tag;
+  return arguments.bad_block && word >> 32 == arguments.slots.tag;
 }
 
 } // namespace wf::detail

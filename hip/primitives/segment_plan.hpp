@@ -58,7 +58,14 @@ private:
   WF_DEVICE const u32 *narrow() const { return static_cast<const u32 *>(list.offsets); }
 };
 
-// A tile has 2^`bits` items.
+// For a tile of 2^`bits` items that starts at `item`, where the segment holds the item before.
+WF_DEVICE wfi_cut cut_in_segment(u64 item, u64 segment, u64 start, u64 end, u32 bits) {
+  const u32 width = 1U << bits;
+  const u64 chunk = (item - start + width - 1) >> bits, chunks = (end - start + width - 1) >> bits;
+  return chunk < chunks ? wfi_cut{start + chunk * width, segment, chunk, chunks}
+                        : wfi_cut{end, segment, 0, 0};
+}
+
 WF_DEVICE wfi_cut cut_before(u64 tile, u64 tiles, u32 bits, const segment_list &segments) {
   const u32 width = 1U << bits;
   if (segments.count == 0)
@@ -68,22 +75,25 @@ WF_DEVICE wfi_cut cut_before(u64 tile, u64 tiles, u32 bits, const segment_list &
   if (item <= first)
     return {first, 0, 0, 0};
   const u64 segment = segments.holding(item - 1, (segments.count << 16) / tiles * tile >> 16);
-  const u64 start = segments.start(segment), end = segments.start(segment + 1);
-  const u64 chunk = (item - start + width - 1) >> bits, chunks = (end - start + width - 1) >> bits;
-  return chunk < chunks ? wfi_cut{start + chunk * width, segment, chunk, chunks}
-                        : wfi_cut{end, segment, 0, 0};
+  return cut_in_segment(item, segment, segments.start(segment), segments.start(segment + 1), bits);
 }
 
+struct tile_cuts {
+  wfi_cut either[2]; // before the tile, and after it
+  bool has_bad_offset;
+};
+
 // Neighbouring chunks of one tile. Positions count from their first item, so an offset's low word is enough.
-class chunk_range {
+// starts(segment) gives that word, counted from item `zero`.
+template <class Starts> class chunk_range {
 public:
   u64 first_item, first_segment, last_segment; // which may have no items here
   u32 items;
 
-  WF_DEVICE chunk_range(const wfi_segment_list &list, const wfi_cut &own, const wfi_cut &next)
-      : first_item(own.item), first_segment(own.segment), last_segment(next.segment),
-        items(next.item - own.item), words(static_cast<const u32 *>(list.offsets)), is_wide(list.is_wide),
-        row_items(list.row_items), origin(own.item + (words ? list.base : 0)) {}
+  WF_DEVICE chunk_range(const Starts &starts, u64 zero, const tile_cuts &cuts)
+      : first_item(cuts.either[0].item), first_segment(cuts.either[0].segment),
+        last_segment(cuts.either[1].segment), items(cuts.either[1].item - first_item), starts(starts),
+        origin(first_item - zero) {}
 
   WF_DEVICE u32 start(u64 segment) const { return segment == first_segment ? 0 : position_of(segment); }
   WF_DEVICE u32 end(u64 segment) const { return segment == last_segment ? items : position_of(segment + 1); }
@@ -113,19 +123,32 @@ public:
     return taken;
   }
 
-  WF_DEVICE void prefetch_offsets() const {
-    const u64 count = last_segment - first_segment;
-    if (words && count >> 16 == 0)
-      prefetch(words + (first_segment << is_wide), static_cast<u32>(count) * sizeof(u32) << is_wide);
-  }
+  WF_DEVICE void prefetch_offsets() const { starts.prefetch(first_segment, last_segment - first_segment); }
 
 private:
-  const u32 *words;
-  u32 is_wide, row_items, origin;
+  Starts starts;
+  u32 origin;
 
-  WF_DEVICE u32 position_of(u64 segment) const {
-    return (words ? words[segment << is_wide] : static_cast<u32>(segment) * row_items) - origin;
+  WF_DEVICE u32 position_of(u64 segment) const { return starts(segment) - origin; }
+};
+
+struct given_starts {
+  const u32 *words; // or null, for rows
+  u32 is_wide, row_items;
+
+  WF_DEVICE u32 operator()(u64 segment) const {
+    return words ? words[segment << is_wide] : static_cast<u32>(segment) * row_items;
+  }
+  WF_DEVICE void prefetch(u64 first, u64 count) const {
+    if (words && count >> 16 == 0)
+      detail::prefetch(words + (first << is_wide), static_cast<u32>(count) * sizeof(u32) << is_wide);
   }
 };
+
+WF_DEVICE chunk_range<given_starts> chunks_between(const wfi_segment_list &list, const tile_cuts &cuts) {
+  return {{static_cast<const u32 *>(list.offsets), list.is_wide, static_cast<u32>(list.row_items)},
+          list.offsets ? -u64{list.base} : 0,
+          cuts};
+}
 
 } // namespace wf::detail

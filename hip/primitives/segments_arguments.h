@@ -9,8 +9,7 @@ enum {
   WFI_STAGED_THREAD_BYTES = 384, /* of shared memory for short segments, at most */
   WFI_WAVE_LOAD_BYTES = 192,     /* of a lane's registers, for a wave that owns its items */
   WFI_RUN_LEVELS = 32,           /* more than a tree of runs has */
-  WFI_CHECK_BATCH = 8,           /* segments that a work-item checks at once */
-  WFI_MAX_SPREAD_BITS = 56       /* an array that is spread over many devices has fewer than 2^this items */
+  WFI_CHECK_BATCH = 8            /* segments that a work-item checks at once */
 };
 
 WFI_FOR_BOTH unsigned wfi_checked_by_a_block(unsigned block_size) {
@@ -70,14 +69,6 @@ struct wfi_cut {
   unsigned long long chunk, chunks; /* of that segment, if it goes on; or else 0 */
 };
 
-/* Subtrees that cover a spread array from its start. Those from `first_own` on are this device's segments. */
-struct wfi_join {
-  const void *totals;
-  const unsigned char *levels; /* a subtree has 2^level items */
-  unsigned long long count, first_own;
-  void *outer, *reduction;
-};
-
 /* For whole_segments.hpp. A launch's first blocks are owners, and the rest are tiles. */
 struct wfi_whole_segments {
   unsigned long long owning_blocks;
@@ -87,7 +78,7 @@ struct wfi_whole_segments {
   unsigned tile_bits, by_waves;
 };
 
-enum wfi_segmented_phase { WFI_TILES, WFI_PLAN, WFI_JOIN, WFI_WHOLE };
+enum wfi_segmented_phase { WFI_TILES, WFI_PLAN, WFI_WHOLE };
 
 struct wfi_segmented_arguments {
   struct wfi_launch_span span;
@@ -95,11 +86,8 @@ struct wfi_segmented_arguments {
   struct wfi_segment_list segments;
   struct wfi_cut *cuts;          /* one for each tile, and one more; NULL if there is no first launch */
   unsigned long long *bad_block; /* a tagged word; NULL unless that launch checks offsets */
-  const void *outer;             /* for a share: what lies left of each segment */
-  struct wfi_join join;
   struct wfi_whole_segments whole;
   struct wfi_reporter reporter;
   unsigned phase, exclusive;
-  unsigned exports; /* a reduction leaves out init, and keeps the accumulator's type */
   struct wfi_init init;
 };

@@ -21,11 +21,9 @@ WF_DEVICE u32 rank_runs(const marks<Block::items> &kept, u32 *ranks, wave_values
     WF_UNROLL
     for (int i = 0; i < Held::run; ++i)
       in_run += kept[row * Held::run + i];
-    ranks[row] = in_wave;
-    in_wave += wave::reduce(in_run, op_sum<u32>{}, [&](u32 sibling, bool is_left) {
-      if (is_left)
-        ranks[row] += sibling;
-    });
+    const u32 in_row = wave::count(in_run, ranks[row]);
+    ranks[row] += in_wave;
+    in_wave += in_row;
   }
 
   if (wave::lane() == 0)

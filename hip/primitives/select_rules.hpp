@@ -1,6 +1,7 @@
 // Which items a selection keeps. A rule marks a work-item's items, which it gets as unsigned bits and
 // judges as `Shown`. A user's rule is in user/select.hpp.
 #pragma once
+#include "core/order.hpp"
 #include "select_arguments.h"
 #include "tile/source.hpp"
 
@@ -55,12 +56,6 @@ template <class Shown> struct keep_flagged {
         kept.set(first + i, loaded[i] != 0);
     }
     return kept;
-  }
-};
-
-template <class Shown> struct equality {
-  template <class Item> static WF_DEVICE bool holds(const Item &a, const Item &b) {
-    return convert<accumulator<Shown>>(bit_cast<Shown>(a)) == convert<accumulator<Shown>>(bit_cast<Shown>(b));
   }
 };
 

@@ -15,7 +15,9 @@ struct item_run {
   u32 index;        // how many runs of its chunk lie before it
 };
 
-template <class Block, class Out, class Op> class short_segments {
+template <int Most> struct at_most { static constexpr int value = Most; };
+
+template <class Block, class Out, class Op, class Range> class short_segments {
   using T = accumulator<Out>;
   static constexpr wfi_run_layout layout =
       wfi_lay_out_runs(Block::size, Block::items, sizeof(T), sizeof(Out));
@@ -23,7 +25,7 @@ template <class Block, class Out, class Op> class short_segments {
 public:
   static constexpr u32 length = layout.length, capacity = layout.cells * length;
 
-  WF_DEVICE short_segments(const chunk_range &chunks, void *memory)
+  WF_DEVICE short_segments(const Range &chunks, void *memory)
       : chunks(chunks), memory(static_cast<u8 *>(memory)) {}
 
   template <class Source> WF_DEVICE void load(const Source &source) const {
@@ -94,19 +96,30 @@ public:
     }
   }
 
-  // After the runs, for each chunk that is not empty, with its segment. Its tail may be empty. Where nearly
-  // all segments are, it is quicker to ask of each item whether it starts one.
+  // After the runs, for each chunk that is not empty: its tail, which may be, its segment, and at_most<its
+  // length>. Where nearly all segments are empty, it is quicker to ask of each item whether it starts one.
   template <class Visit> WF_DEVICE void for_each_tail(Visit visit) const {
+    constexpr u32 few = 4;
     const u64 segments = chunks.last_segment - chunks.first_segment + 1;
     const bool by_item = segments >> 32 != 0 || static_cast<u32>(segments) > 8 * Block::tile_items;
     const u32 turns = by_item ? chunks.items : static_cast<u32>(segments);
     WF_NO_UNROLL
-    for (u32 turn = Block::thread(); turn < turns; turn += Block::size) {
-      const u64 segment = by_item ? chunks.segment_at(turn) : chunks.first_segment + turn;
+    for (u32 turn = Block::thread(); turn - Block::wave::lane() < turns; turn += Block::size) {
+      const u32 inside = turn < turns ? turn : turns - 1;
+      const u64 segment = by_item ? chunks.segment_at(inside) : chunks.first_segment + inside;
       const u32 end = chunks.end(segment);
       const u32 count = end - chunks.start(segment);
-      if (count > 0 && (!by_item || end - count == turn))
-        visit(item_run{end - count % length, count % length, count / length}, segment);
+      const bool visits = turn < turns && count > 0 && (!by_item || end - count == turn);
+      const item_run tail{end - count % length, count % length, count / length};
+      if constexpr (length > 2 * few) {
+        if (!Block::wave::vote(tail.count > few)) {
+          if (visits)
+            visit(tail, segment, at_most<few>{});
+          continue;
+        }
+      }
+      if (visits)
+        visit(tail, segment, at_most<length>{});
     }
   }
 
@@ -119,24 +132,24 @@ public:
   }
 
   // Pads with the identity.
-  WF_DEVICE void read(u32 start, u32 count, T *values) const {
+  template <int N> WF_DEVICE void read(u32 start, u32 count, T *values) const {
     WF_UNROLL
-    for (u32 i = 0; i < length; ++i)
+    for (u32 i = 0; i < N; ++i)
       values[i] = i < count ? convert<T>(in_run(start, i).get()) : Op::identity();
   }
 
-  WF_DEVICE void write(u32 start, u32 count, const T *values) const {
+  template <int N> WF_DEVICE void write(u32 start, u32 count, const T *values) const {
     start = afresh(start); // keeping read's comparisons would spill
     WF_UNROLL
-    for (u32 i = 0; i < length; ++i)
+    for (u32 i = 0; i < N; ++i)
       if (i < count)
         in_run(start, i).set(convert<Out>(values[i]));
   }
 
-  WF_DEVICE T total_of(u32 start, u32 count) const {
-    T values[length];
-    read(start, count, values);
-    return reduce_run<length>(values, Op{});
+  template <int N> WF_DEVICE T total_of(u32 start, u32 count) const {
+    T values[N];
+    read<N>(start, count, values);
+    return reduce_run<N>(values, Op{});
   }
 
 private:
@@ -144,7 +157,7 @@ private:
   static constexpr u32 spare = length > 1 && Block::size > 1 ? sizeof(piece_of<sizeof(Out)>) : 0;
   static constexpr u32 levels_at = layout.levels_at, items_at = layout.items_at;
 
-  const chunk_range &chunks;
+  const Range &chunks;
   u8 *memory;
 
   WF_DEVICE in_pieces<T> &node(u32 cell) const { return reinterpret_cast<in_pieces<T> *>(memory)[cell]; }

@@ -152,4 +152,9 @@ private:
   }
 };
 
+// Of one work-item's own items.
+template <int Items> using lone_item = block<1, Items, 1, method::direct, method::direct>;
+template <int Items, class T, class Op>
+using lone_scan = block_scan<lone_item<Items>, blocked<lone_item<Items>>, T, Op>;
+
 } // namespace wf::detail

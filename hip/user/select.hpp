@@ -1,7 +1,7 @@
-// Users' rules of selection, and their types' equality.
+// Users' rules of selection.
 #pragma once
+#include "comparisons.hpp"
 #include "primitives/select_rules.hpp"
-#include "user_code.hpp"
 
 namespace wf::detail {
 
@@ -25,22 +25,5 @@ template <class Shown, class Code>
 constexpr WF_DEVICE void note_types(wfi_parameter_types &types, keep_chosen<Shown, Code> * /*part*/) {
   note_item_and_index<Shown, Code>(types.item, types.index);
 }
-
-template <class User> struct equality<opaque<User>> {
-  static WF_DEVICE bool holds(const opaque<User> &a, const opaque<User> &b) {
-    auto left = shown(a);
-    auto right = shown(b);
-    return compare(left, right, 0);
-  }
-
-private:
-  template <class U> static WF_DEVICE auto compare(U &a, U &b, int) -> decltype(static_cast<bool>(a == b)) {
-    return static_cast<bool>(a == b);
-  }
-  template <class U> static WF_DEVICE bool compare(U & /*a*/, U & /*b*/, long) {
-    static_assert(sizeof(U) == 0, "wavefold refuses: the type's source defines no __device__ operator==");
-    return false;
-  }
-};
 
 } // namespace wf::detail

@@ -18,7 +18,15 @@ typedef enum wf_primitive {
   WF_PRIMITIVE_SELECT = 6, /* partition and unique too */
   WF_PRIMITIVE_SEGMENTED_SCAN = 7,
   WF_PRIMITIVE_SEGMENTED_REDUCE = 8,
-  WF_PRIMITIVE_REDUCE_BY_KEY = 9
+  WF_PRIMITIVE_REDUCE_BY_KEY = 9,
+  WF_PRIMITIVE_RUNS = 10,
+  WF_PRIMITIVE_SCAN_BY_KEY = 11,
+  WF_PRIMITIVE_BOUND = 12,
+  WF_PRIMITIVE_ARG_REDUCE = 13,
+  WF_PRIMITIVE_GATHER = 14,
+  WF_PRIMITIVE_FILL = 15,        /* sequence too */
+  WF_PRIMITIVE_COLUMN_SCAN = 16, /* these two serve every scan and reduction with options.width */
+  WF_PRIMITIVE_COLUMN_REDUCE = 17
 } wf_primitive;
 
 const char *wf_primitive_name(wf_primitive primitive); /* "adjacent_difference"; NULL if unknown */

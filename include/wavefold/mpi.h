@@ -2,8 +2,8 @@
  * gives on one device. The calls are collective, and return when their results are ready.
  *
  * `n` is this rank's share, and may be 0. Every rank gets the same status, and the whole reduction or
- * `total`. A map sees the local index. The ranks must agree on the types, the operator, `init`, the map's
- * text and `prepare_only`. */
+ * `total`. A map and `store` see the local index. The ranks must agree on the types, the operator, `init`,
+ * `width`, the map's text and `prepare_only`. */
 #ifndef WAVEFOLD_MPI_H
 #define WAVEFOLD_MPI_H
 

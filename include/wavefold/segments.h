@@ -37,6 +37,18 @@ wf_status wf_segmented_reduce(wf_queue *queue, wf_type type, wf_op op, const voi
 wf_status wf_reduce_by_key(wf_queue *queue, wf_type key_type, wf_type type, wf_op op, const void *keys,
                            const void *in, void *keys_out, void *out, size_t n, uint64_t *count,
                            const wf_options *options);
+/* `init` starts every run. `out` may be `in`. */
+wf_status wf_inclusive_scan_by_key(wf_queue *queue, wf_type key_type, wf_type type, wf_op op,
+                                   const void *keys, const void *in, void *out, size_t n,
+                                   const wf_options *options);
+wf_status wf_exclusive_scan_by_key(wf_queue *queue, wf_type key_type, wf_type type, wf_op op,
+                                   const void *keys, const void *in, void *out, size_t n,
+                                   const wf_options *options);
+/* `offsets` gets each run's start and then the last one's end, as wf_segments takes them, so it holds one
+ * item more than the other outputs. `lengths` gets each run's length. Both have `index_type`, an integer of
+ * 32 or 64 bits that holds n. Every output but `count` may be NULL. */
+wf_status wf_runs(wf_queue *queue, wf_type key_type, wf_type index_type, const void *keys, void *keys_out,
+                  void *offsets, void *lengths, size_t n, uint64_t *count, const wf_options *options);
 
 #ifdef __cplusplus
 }

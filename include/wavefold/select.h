@@ -2,8 +2,8 @@
  *
  * `count` is device memory, and `out` past it is left as it was. Each output holds `options.capacity` items,
  * or n if that is 0; what does not fit is left out, but still counted. `out` may be `in`; else the arrays do
- * not overlap. With `in` NULL and an integer type, the items are their own indices. Of the other options,
- * `config` and `prepare_only` apply. */
+ * not overlap. With `in` NULL and an integer type, the items are their own indices. With `out` NULL, all but
+ * wf_partition only count. Of the other options, `config`, `store`, `device_n` and `prepare_only` apply. */
 #ifndef WAVEFOLD_SELECT_H
 #define WAVEFOLD_SELECT_H
 

@@ -10,15 +10,16 @@ module wavefold
   public :: wf_primitive_name, wf_config_parse, wf_config_format, wf_config_lookup, wf_table_load, &
       wf_status_name, wf_last_error, wf_version, wf_type_create, wf_op_create, wf_parallel_for, &
       wf_kernel_compile, wf_kernel_load, wf_kernel_destroy, wf_parallel_for_kernel, wf_image_compile, &
-      wf_image_free, wf_inclusive_scan, wf_exclusive_scan, wf_reduce, wf_adjacent_difference, &
-      wf_adjacent_difference_right, wf_device_count, wf_device_describe, wf_queue_create, wf_queue_wrap, &
-      wf_queue_stream, wf_queue_wait, wf_queue_after, wf_queue_destroy, wf_queue_set_allocator, &
-      wf_queue_trim, wf_malloc, wf_malloc_host, wf_free, wf_copy, wf_copy_async, wf_engine_name, &
-      wf_engines_create, wf_engines_create_wide, wf_engines_create_with, wf_engines_skip, &
+      wf_image_free, wf_gather, wf_fill, wf_sequence, wf_inclusive_scan, wf_exclusive_scan, wf_reduce, &
+      wf_adjacent_difference, wf_adjacent_difference_right, wf_device_count, wf_device_describe, &
+      wf_queue_create, wf_queue_wrap, wf_queue_stream, wf_queue_wait, wf_queue_after, wf_queue_destroy, &
+      wf_queue_set_allocator, wf_queue_trim, wf_malloc, wf_malloc_host, wf_free, wf_copy, wf_copy_async, &
+      wf_engine_name, wf_engines_create, wf_engines_create_wide, wf_engines_create_with, wf_engines_skip, &
       wf_engines_destroy, wf_engines_access, wf_distribution_name, wf_generate, wf_engines_export_size, &
-      wf_engines_export, wf_engines_import, wf_segmented_inclusive_scan, wf_segmented_exclusive_scan, &
-      wf_segmented_reduce, wf_reduce_by_key, wf_select, wf_select_if, wf_partition, wf_unique, wf_sort, &
-      wf_sort_pairs, wf_timer_create, wf_timer_start, wf_timer_stop, wf_timer_destroy, &
+      wf_engines_export, wf_engines_import, wf_lower_bound, wf_upper_bound, wf_arg_reduce, &
+      wf_segmented_inclusive_scan, wf_segmented_exclusive_scan, wf_segmented_reduce, wf_reduce_by_key, &
+      wf_inclusive_scan_by_key, wf_exclusive_scan_by_key, wf_runs, wf_select, wf_select_if, wf_partition, &
+      wf_unique, wf_sort, wf_sort_pairs, wf_timer_create, wf_timer_start, wf_timer_stop, wf_timer_destroy, &
       wf_primitive_describe, wf_primitive_config, wf_table_create, wf_table_read, wf_table_add, &
       wf_table_write, wf_table_describe, wf_table_entry, wf_table_destroy, wf_table_folder, &
       wf_built_in_table, wf_queue_table, wf_queue_table_problem, wf_config_origin, wf_queue_last_call, &
@@ -29,7 +30,9 @@ module wavefold
   integer(c_int), parameter, public :: WF_PRIMITIVE_SCAN=1, WF_PRIMITIVE_REDUCE=2, &
       WF_PRIMITIVE_ADJACENT_DIFFERENCE=3, WF_PRIMITIVE_PARALLEL_FOR=4, WF_PRIMITIVE_RANDOM=5, &
       WF_PRIMITIVE_SELECT=6, WF_PRIMITIVE_SEGMENTED_SCAN=7, WF_PRIMITIVE_SEGMENTED_REDUCE=8, &
-      WF_PRIMITIVE_REDUCE_BY_KEY=9
+      WF_PRIMITIVE_REDUCE_BY_KEY=9, WF_PRIMITIVE_RUNS=10, WF_PRIMITIVE_SCAN_BY_KEY=11, &
+      WF_PRIMITIVE_BOUND=12, WF_PRIMITIVE_ARG_REDUCE=13, WF_PRIMITIVE_GATHER=14, WF_PRIMITIVE_FILL=15, &
+      WF_PRIMITIVE_COLUMN_SCAN=16, WF_PRIMITIVE_COLUMN_REDUCE=17
   integer(c_int), parameter, public :: WF_METHOD_DEFAULT=0, WF_DIRECT=1, WF_STRIPED=2, WF_VECTORIZE=3, &
       WF_TRANSPOSE=4, WF_WARP_TRANSPOSE=5
   integer(c_int), parameter, public :: WF_SWITCH_DEFAULT=0, WF_OFF=1, WF_ON=2
@@ -79,6 +82,12 @@ module wavefold
     integer(c_size_t) :: global(3) = 0
     integer(c_size_t) :: offset(3) = 0
     integer(c_size_t) :: local(3) = 0
+  end type
+
+  type, bind(c), public :: wf_column
+    type(c_ptr) :: in = c_null_ptr
+    type(c_ptr) :: out = c_null_ptr
+    integer(c_size_t) :: item_bytes = 0
   end type
 
   type, bind(c), public :: wf_options
@@ -317,6 +326,40 @@ module wavefold
       import
       type(c_ptr), value :: image
     end subroutine
+    function wf_gather(queue, index_type, indices, m, columns, column_count, n, options) result(returned) &
+        bind(c)
+      import
+      type(c_ptr), value :: queue
+      integer(c_int32_t), value :: index_type
+      type(c_ptr), value :: indices
+      integer(c_size_t), value :: m
+      type(wf_column), intent(in) :: columns(*)
+      integer(c_size_t), value :: column_count
+      integer(c_size_t), value :: n
+      type(wf_options), intent(in), optional :: options
+      integer(c_int) :: returned
+    end function
+    function wf_fill(queue, type, host_value, out, n, options) result(returned) bind(c)
+      import
+      type(c_ptr), value :: queue
+      integer(c_int32_t), value :: type
+      type(c_ptr), value :: host_value
+      type(c_ptr), value :: out
+      integer(c_size_t), value :: n
+      type(wf_options), intent(in), optional :: options
+      integer(c_int) :: returned
+    end function
+    function wf_sequence(queue, type, first, step, out, n, options) result(returned) bind(c)
+      import
+      type(c_ptr), value :: queue
+      integer(c_int32_t), value :: type
+      integer(c_int64_t), value :: first
+      integer(c_int64_t), value :: step
+      type(c_ptr), value :: out
+      integer(c_size_t), value :: n
+      type(wf_options), intent(in), optional :: options
+      integer(c_int) :: returned
+    end function
     function wf_inclusive_scan(queue, type, op, in, out, n, options) result(returned) bind(c)
       import
       type(c_ptr), value :: queue
@@ -555,6 +598,47 @@ module wavefold
       integer(c_size_t), value :: bytes
       integer(c_int) :: returned
     end function
+    function wf_lower_bound(queue, type, index_type, sorted, n, needles, out, m, options) result(returned) &
+        bind(c)
+      import
+      type(c_ptr), value :: queue
+      integer(c_int32_t), value :: type
+      integer(c_int32_t), value :: index_type
+      type(c_ptr), value :: sorted
+      integer(c_size_t), value :: n
+      type(c_ptr), value :: needles
+      type(c_ptr), value :: out
+      integer(c_size_t), value :: m
+      type(wf_options), intent(in), optional :: options
+      integer(c_int) :: returned
+    end function
+    function wf_upper_bound(queue, type, index_type, sorted, n, needles, out, m, options) result(returned) &
+        bind(c)
+      import
+      type(c_ptr), value :: queue
+      integer(c_int32_t), value :: type
+      integer(c_int32_t), value :: index_type
+      type(c_ptr), value :: sorted
+      integer(c_size_t), value :: n
+      type(c_ptr), value :: needles
+      type(c_ptr), value :: out
+      integer(c_size_t), value :: m
+      type(wf_options), intent(in), optional :: options
+      integer(c_int) :: returned
+    end function
+    function wf_arg_reduce(queue, type, op, in, out, indices, n, segments, options) result(returned) bind(c)
+      import
+      type(c_ptr), value :: queue
+      integer(c_int32_t), value :: type
+      integer(c_int32_t), value :: op
+      type(c_ptr), value :: in
+      type(c_ptr), value :: out
+      type(c_ptr), value :: indices
+      integer(c_size_t), value :: n
+      type(wf_segments), intent(in), optional :: segments
+      type(wf_options), intent(in), optional :: options
+      integer(c_int) :: returned
+    end function
     function wf_segmented_inclusive_scan(queue, type, op, in, out, n, segments, options) result(returned) &
         bind(c)
       import
@@ -604,6 +688,49 @@ module wavefold
       type(c_ptr), value :: in
       type(c_ptr), value :: keys_out
       type(c_ptr), value :: out
+      integer(c_size_t), value :: n
+      type(c_ptr), value :: count
+      type(wf_options), intent(in), optional :: options
+      integer(c_int) :: returned
+    end function
+    function wf_inclusive_scan_by_key(queue, key_type, type, op, keys, in, out, n, options) result(returned) &
+        bind(c)
+      import
+      type(c_ptr), value :: queue
+      integer(c_int32_t), value :: key_type
+      integer(c_int32_t), value :: type
+      integer(c_int32_t), value :: op
+      type(c_ptr), value :: keys
+      type(c_ptr), value :: in
+      type(c_ptr), value :: out
+      integer(c_size_t), value :: n
+      type(wf_options), intent(in), optional :: options
+      integer(c_int) :: returned
+    end function
+    function wf_exclusive_scan_by_key(queue, key_type, type, op, keys, in, out, n, options) result(returned) &
+        bind(c)
+      import
+      type(c_ptr), value :: queue
+      integer(c_int32_t), value :: key_type
+      integer(c_int32_t), value :: type
+      integer(c_int32_t), value :: op
+      type(c_ptr), value :: keys
+      type(c_ptr), value :: in
+      type(c_ptr), value :: out
+      integer(c_size_t), value :: n
+      type(wf_options), intent(in), optional :: options
+      integer(c_int) :: returned
+    end function
+    function wf_runs(queue, key_type, index_type, keys, keys_out, offsets, lengths, n, count, options) &
+        result(returned) bind(c)
+      import
+      type(c_ptr), value :: queue
+      integer(c_int32_t), value :: key_type
+      integer(c_int32_t), value :: index_type
+      type(c_ptr), value :: keys
+      type(c_ptr), value :: keys_out
+      type(c_ptr), value :: offsets
+      type(c_ptr), value :: lengths
       integer(c_size_t), value :: n
       type(c_ptr), value :: count
       type(wf_options), intent(in), optional :: options

@@ -14,9 +14,11 @@
 #include <wavefold/error.h>
 #include <wavefold/functions.h>
 #include <wavefold/kernels.h>
+#include <wavefold/moving.h>
 #include <wavefold/primitives.h>
 #include <wavefold/queue.h>
 #include <wavefold/random.h>
+#include <wavefold/search.h>
 #include <wavefold/segments.h>
 #include <wavefold/select.h>
 #include <wavefold/sort.h>

@@ -19,6 +19,14 @@ WF_PRIMITIVE_SELECT = 6
 WF_PRIMITIVE_SEGMENTED_SCAN = 7
 WF_PRIMITIVE_SEGMENTED_REDUCE = 8
 WF_PRIMITIVE_REDUCE_BY_KEY = 9
+WF_PRIMITIVE_RUNS = 10
+WF_PRIMITIVE_SCAN_BY_KEY = 11
+WF_PRIMITIVE_BOUND = 12
+WF_PRIMITIVE_ARG_REDUCE = 13
+WF_PRIMITIVE_GATHER = 14
+WF_PRIMITIVE_FILL = 15
+WF_PRIMITIVE_COLUMN_SCAN = 16
+WF_PRIMITIVE_COLUMN_REDUCE = 17
 
 WF_METHOD_DEFAULT = 0
 WF_DIRECT = 1
@@ -128,6 +136,14 @@ class Arg(c.Structure):
     _fields_ = (
         ("value", c.c_void_p),
         ("bytes", c.c_size_t),
+    )
+
+
+class Column(c.Structure):
+    _fields_ = (
+        ("in", c.c_void_p),
+        ("out", c.c_void_p),
+        ("item_bytes", c.c_size_t),
     )
 
 
@@ -276,6 +292,10 @@ CHECKED: dict[str, tuple[Any, ...]] = {
         c.POINTER(Options)),
     "wf_image_compile": (c.c_char_p, c.c_char_p, c.c_char_p, c.c_char_p, c.POINTER(c.c_void_p),
         c.POINTER(c.c_size_t)),
+    "wf_gather": (c.c_void_p, c.c_int32, c.c_void_p, c.c_size_t, c.POINTER(Column), c.c_size_t, c.c_size_t,
+        c.POINTER(Options)),
+    "wf_fill": (c.c_void_p, c.c_int32, c.c_void_p, c.c_void_p, c.c_size_t, c.POINTER(Options)),
+    "wf_sequence": (c.c_void_p, c.c_int32, c.c_int64, c.c_int64, c.c_void_p, c.c_size_t, c.POINTER(Options)),
     "wf_inclusive_scan": (c.c_void_p, c.c_int32, c.c_int32, c.c_void_p, c.c_void_p, c.c_size_t,
         c.POINTER(Options)),
     "wf_exclusive_scan": (c.c_void_p, c.c_int32, c.c_int32, c.c_void_p, c.c_void_p, c.c_size_t,
@@ -307,6 +327,12 @@ CHECKED: dict[str, tuple[Any, ...]] = {
         c.POINTER(Options)),
     "wf_engines_export": (c.c_void_p, c.c_void_p, c.c_void_p, c.c_size_t),
     "wf_engines_import": (c.c_void_p, c.c_void_p, c.c_void_p, c.c_size_t),
+    "wf_lower_bound": (c.c_void_p, c.c_int32, c.c_int32, c.c_void_p, c.c_size_t, c.c_void_p, c.c_void_p,
+        c.c_size_t, c.POINTER(Options)),
+    "wf_upper_bound": (c.c_void_p, c.c_int32, c.c_int32, c.c_void_p, c.c_size_t, c.c_void_p, c.c_void_p,
+        c.c_size_t, c.POINTER(Options)),
+    "wf_arg_reduce": (c.c_void_p, c.c_int32, c.c_int32, c.c_void_p, c.c_void_p, c.c_void_p, c.c_size_t,
+        c.POINTER(Segments), c.POINTER(Options)),
     "wf_segmented_inclusive_scan": (c.c_void_p, c.c_int32, c.c_int32, c.c_void_p, c.c_void_p, c.c_size_t,
         c.POINTER(Segments), c.POINTER(Options)),
     "wf_segmented_exclusive_scan": (c.c_void_p, c.c_int32, c.c_int32, c.c_void_p, c.c_void_p, c.c_size_t,
@@ -315,6 +341,12 @@ CHECKED: dict[str, tuple[Any, ...]] = {
         c.POINTER(Segments), c.POINTER(Options)),
     "wf_reduce_by_key": (c.c_void_p, c.c_int32, c.c_int32, c.c_int32, c.c_void_p, c.c_void_p, c.c_void_p,
         c.c_void_p, c.c_size_t, c.c_void_p, c.POINTER(Options)),
+    "wf_inclusive_scan_by_key": (c.c_void_p, c.c_int32, c.c_int32, c.c_int32, c.c_void_p, c.c_void_p,
+        c.c_void_p, c.c_size_t, c.POINTER(Options)),
+    "wf_exclusive_scan_by_key": (c.c_void_p, c.c_int32, c.c_int32, c.c_int32, c.c_void_p, c.c_void_p,
+        c.c_void_p, c.c_size_t, c.POINTER(Options)),
+    "wf_runs": (c.c_void_p, c.c_int32, c.c_int32, c.c_void_p, c.c_void_p, c.c_void_p, c.c_void_p, c.c_size_t,
+        c.c_void_p, c.POINTER(Options)),
     "wf_select": (c.c_void_p, c.c_int32, c.c_void_p, c.c_void_p, c.c_void_p, c.c_size_t, c.c_void_p,
         c.POINTER(Options)),
     "wf_select_if": (c.c_void_p, c.c_int32, c.c_void_p, c.POINTER(Function), c.c_void_p, c.c_size_t,

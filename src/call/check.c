@@ -119,6 +119,7 @@ static wf_status complete(struct wfi_call *call, struct wfi_operand *operand) {
   if (is_sink) {
     call->out = (void *)operand->start;
     call->outputs = operand->count;
+    call->sink_type = operand->type;
   }
   const bool is_replaced = is_sink ? call->store : operand->use & WFI_SOURCE && call->options.map;
   if (is_sink && is_replaced && operand->start)
@@ -193,7 +194,7 @@ static wf_status check_lambdas(const struct wfi_call *call) {
   if (!call->store)
     return WF_OK;
   WFI_TRY(wfi_blame("options.store", wfi_check_item_and_index(types->stored_item, types->stored_index,
-                                                              call->out_type, call->outputs)));
+                                                              call->sink_type, call->outputs)));
   return wfi_blame("options.store",
                    wfi_check_values(parameters, before_store, types->stored_values, call->options.store));
 }

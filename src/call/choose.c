@@ -63,7 +63,7 @@ wf_status wfi_pick_config(struct wfi_call *call) {
 }
 
 struct wfi_term wfi_sink_term(const struct wfi_call *call, wf_type moved) {
-  return call->store ? (struct wfi_term){"lambda_sink", {moved, call->out_type}, call->store}
+  return call->store ? (struct wfi_term){"lambda_sink", {moved, call->sink_type}, call->store}
                      : (struct wfi_term){"array_sink", .types = {moved}};
 }
 
@@ -132,4 +132,9 @@ void wfi_list_everyday_combinations(wfi_build_in *add) {
   for (size_t i = 0; i < sizeof counts / sizeof *counts; ++i)
     for (wf_type offsets = WF_I32; offsets <= WF_U64; ++offsets)
       add((struct wfi_everyday_call){counts[i], offsets, .op = WF_SUM});
+}
+
+void wfi_list_everyday_sums(wfi_build_in *add) {
+  for (wf_type type = WF_I32; type <= WF_F64; ++type)
+    add((struct wfi_everyday_call){type, type, .op = WF_SUM});
 }

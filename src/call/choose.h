@@ -17,3 +17,4 @@ wf_status wfi_pick_kernel(struct wfi_call *call, struct wfi_user_code *code);
 /* For `list_built_ins`: sums, minima and maxima of the ten types up to f64, and sums of counts into offsets.
  */
 void wfi_list_everyday_combinations(wfi_build_in *add);
+void wfi_list_everyday_sums(wfi_build_in *add); /* of 4 and 8 bytes */

@@ -72,6 +72,20 @@ wf_status wfi_plan_tree(struct wfi_call *call) {
   return WF_OK;
 }
 
+/* Each level has a slot for each of its totals, and a counter for each group of them. */
+wf_status wfi_plan_gathering(struct wfi_call *call) {
+  const uint64_t group = wfi_gathered_at_once(call);
+  uint64_t slots = 0;
+  uint64_t counters = 0;
+  for (uint64_t count = call->tiles; count > 1; counters += count) {
+    slots += count;
+    count = (count + group - 1) / group;
+  }
+  wfi_reserve(call, WFI_SLOTS, slots * wfi_slot_bytes(call));
+  wfi_reserve(call, WFI_COUNTERS, counters * sizeof(uint32_t));
+  return WF_OK;
+}
+
 wf_status wfi_lease_scratch(struct wfi_call *call) {
   return wfi_scratch_lease(&call->queue->scratch, call->plan->bytes, call->options.prepare_only,
                            &call->plan->lease);

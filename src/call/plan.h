@@ -14,7 +14,8 @@ size_t wfi_reserve(struct wfi_call *call, enum wfi_arena_kind arena, size_t byte
 /* A `plan` for tiles that take tickets, and pass their totals on. */
 wf_status wfi_plan_tree(struct wfi_call *call);
 size_t wfi_tree_bytes(const struct wfi_call *call);
-/* How many totals a group of grid/gather_totals.hpp has. */
+/* A `plan` for tiles whose totals go through grid/gather_totals.hpp, and how many a group there has. */
+wf_status wfi_plan_gathering(struct wfi_call *call);
 uint64_t wfi_gathered_at_once(const struct wfi_call *call);
 size_t wfi_total_bytes(const struct wfi_call *call);
 size_t wfi_slot_bytes(const struct wfi_call *call);

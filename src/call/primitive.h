@@ -20,8 +20,8 @@ enum {
   WFI_TAKES_WIDTH = 128
 };
 enum {
-  WFI_COMBINING_OPTIONS =
-      WFI_TAKES_INIT | WFI_TAKES_MAP | WFI_TAKES_OUT_TYPE | WFI_TAKES_STORE | WFI_TAKES_DEVICE_N
+  WFI_COMBINING_OPTIONS = WFI_TAKES_INIT | WFI_TAKES_MAP | WFI_TAKES_OUT_TYPE | WFI_TAKES_STORE |
+                          WFI_TAKES_DEVICE_N | WFI_TAKES_WIDTH
 };
 
 /* A call whose kernel is built into the library, under each config that the built-in tables can give it. */
@@ -31,8 +31,10 @@ struct wfi_everyday_call {
   unsigned variant;
   const void *details;
   const struct wfi_primitive
-      *step;        /* it runs this other primitive's kernel, under its own configs; or NULL */
-  bool never_fuses; /* for the AMD inspection, which assumes it only of sums and differences */
+      *step; /* it runs this other primitive's kernel, under its own configs; or NULL */
+  size_t width;
+  /* For the AMD inspection, which assumes the first only of sums and differences, and the second of tiles. */
+  bool never_fuses, stores_vectors;
 };
 typedef void wfi_build_in(struct wfi_everyday_call call);
 
@@ -89,7 +91,8 @@ struct wfi_call {
   const void *in;
   void *out;
   uint64_t capacity; /* at most n */
-  uint64_t outputs;  /* the most that `out` or options.store can get */
+  uint64_t outputs;  /* the most that `out` or options.store can get, */
+  wf_type sink_type; /* and their type */
   bool has_work;     /* the primitive sets it where no written operand shows that */
   bool starts_early; /* the primitive sets it where its kernel can, and has no `prefetch` to say so */
   struct wfi_reporter reporter;

@@ -15,6 +15,7 @@ static struct wfi_twin_call twin_call(const struct wfi_call *call) {
                                   .reporter = call->reporter};
   for (size_t i = 0; i < call->operand_count; ++i) {
     request.arrays[i] = (void *)call->operands[i].start;
+    request.counts[i] = call->operands[i].count;
     request.types[i] = call->operands[i].type;
   }
   return request;

@@ -33,6 +33,7 @@ wf_status wfi_digest_agreed(const struct wfi_share *share, uint64_t agreed[WFI_A
   const struct wfi_call *call = &share->given;
   agreed[WFI_AGREED_CALL] = share->call;
   agreed[WFI_AGREED_INIT] = XXH3_64bits_withSeed(call->init.bytes, sizeof call->init.bytes, call->init.given);
+  agreed[WFI_AGREED_WIDTH] = wfi_width(call);
   agreed[WFI_AGREED_PREPARE_ONLY] = call->options.prepare_only;
   WFI_TRY(digest_of(WFI_TYPE, call->type, &agreed[WFI_AGREED_TYPE]));
   WFI_TRY(digest_of(WFI_TYPE, call->out_type, &agreed[WFI_AGREED_OUT_TYPE]));

@@ -11,32 +11,46 @@ static wf_type accumulator_of(wf_type type) {
   return wfi_is_float(type) ? WF_F32 : type == wfi_unsigned(type) ? WF_U32 : WF_I32;
 }
 
+/* The call waits anyway, and its ranks must know their rows to find their places. */
+static wf_status read_device_n(struct wfi_call *call) {
+  uint64_t limit = call->n;
+  if (call->options.device_n)
+    WFI_TRY(wfi_copy(call->queue->stream, &limit, call->options.device_n, sizeof limit));
+  call->n = limit < call->n ? limit : call->n;
+  call->options.device_n = NULL;
+  return WF_OK;
+}
+
 static wf_status open_on_device(struct wfi_share *share, const wf_options *options, int shares,
                                 struct wfi_share_facts *facts) {
   struct wfi_call *call = &share->given;
   bool capturing = false;
   WFI_TRY(wfi_check_call(call, options));
-  WFI_TRY(wfi_pick_config(call));
   WFI_TRY(wfi_stream_is_capturing(call->queue->stream, &capturing));
   if (capturing)
     return wfi_fail(WF_ERROR_UNSUPPORTED,
                     "the call waits for other ranks, so it cannot be captured in a graph");
 
+  WFI_TRY(read_device_n(call));
+  WFI_TRY(wfi_pick_config(call));
+
   const bool combines = kind_of(share) == &wfi_combining_share;
-  const wf_type held =
-      combines && !wfi_is_created(call->out_type) ? accumulator_of(call->out_type) : call->out_type;
-  share->value_bytes = wf_type_size(held);
+  const wf_type held = !combines                        ? (call->lambda ? call->out_type : call->type)
+                       : wfi_is_created(call->out_type) ? call->out_type
+                                                        : accumulator_of(call->out_type);
+  share->value_bytes = wfi_width(call) * wf_type_size(held);
   *facts = (struct wfi_share_facts){
       .value_type = call->op <= WF_SUBTRACT ? held : 0,
+      .width = wfi_width(call),
       .value_bytes = share->value_bytes,
+      .rows = call->n,
       .wants_whole = share->call == WFI_REDUCTION || call->options.total,
       .prepares = call->options.prepare_only,
   };
   /* The host merges subtrees where it can, and otherwise hands over all of every share's. */
-  share->most_subtrees = WFI_MAX_SUBTREES * (facts->value_type ? 3 : 2 * (size_t)shares);
+  share->lists = facts->value_type ? 3 : 2 * (size_t)shares;
   WFI_TRY(wfi_digest_agreed(share, facts->agreed));
-  WFI_TRY(kind_of(share)->plan(share));
-  return wfi_lease_scratch(call);
+  return kind_of(share)->plan(share);
 }
 
 static wf_status open_share(const struct wfi_share_request *request, int shares, struct wfi_share **opened,
@@ -65,9 +79,16 @@ static wf_status open_share(const struct wfi_share_request *request, int shares,
   WFI_RETURN_ON_DEVICE(request->queue, request->name, open_on_device(share, request->options, shares, facts));
 }
 
+static wf_status reserve(struct wfi_share *share, unsigned levels) {
+  share->levels_in_all = levels;
+  kind_of(share)->reserve(share);
+  WFI_RETURN_ON_DEVICE(share->given.queue, share->given.name, wfi_lease_scratch(&share->given));
+}
+
 static wf_status summarize_on_device(struct wfi_share *share, uint64_t origin, struct wfi_subtrees *own) {
+  share->origin = origin;
   if (share->given.n > 0)
-    WFI_TRY(kind_of(share)->summarize(share, origin));
+    WFI_TRY(kind_of(share)->summarize(share));
   *own = (struct wfi_subtrees){share->count, share->levels, share->totals};
   return wfi_queue_fault(share->given.queue);
 }
@@ -98,11 +119,12 @@ static void close_share(struct wfi_share *share) {
   if (entered)
     wfi_device_leave(&queue->device, previous);
   free(share->uploaded);
+  free(share->totals);
   free(share);
 }
 
 const struct wfi_share_steps *wf_private_share_steps(void) {
-  static const struct wfi_share_steps steps = {WFI_SHARE_REVISION, wfi_set_error, open_share,
+  static const struct wfi_share_steps steps = {WFI_SHARE_REVISION, wfi_set_error, open_share, reserve,
                                                summarize,          finish,        close_share};
   return &steps;
 }

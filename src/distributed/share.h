@@ -9,31 +9,38 @@ struct wfi_share {
   struct wfi_call given;
   struct wfi_operand operands[2];
   struct wfi_plan plan;
-  size_t value_bytes;
-  size_t most_subtrees; /* that `finish` may be given, with its own */
-  size_t count;         /* of its own subtrees */
+  size_t value_bytes;     /* of a row of totals */
+  size_t lists;           /* of subtrees, each for some range of rows, that `finish` may have to upload */
+  unsigned levels_in_all; /* the whole array has fewer than 2^this rows */
+  uint64_t origin;
+  size_t count; /* of its own subtrees */
   uint8_t levels[WFI_MAX_SUBTREES];
-  unsigned char totals[WFI_MAX_SUBTREES * WFI_MAX_ITEM_BYTES];
+  unsigned char *totals;
   struct {
-    size_t last_item, mapped, outer, own_totals, uploads;
+    size_t last_row, mapped, outer, own_totals, by_level, uploads;
   } at; /* in the plain scratch */
 
   /* For a scan or a reduction, whose own subtrees are segments. */
   struct wfi_primitive map_items;
   struct wfi_call mapping, reduction, scan;
-  wf_segments segments;
   uint64_t offsets[WFI_MAX_SUBTREES + 1];
   unsigned char *uploaded; /* which must last until the queue has been waited for */
 };
 
-/* The three steps, for one kind of call. */
+/* The steps, for one kind of call. */
 struct wfi_share_kind {
   wf_status (*plan)(struct wfi_share *share);
-  wf_status (*summarize)(struct wfi_share *share, uint64_t origin);
+  void (*reserve)(struct wfi_share *share);
+  wf_status (*summarize)(struct wfi_share *share);
   wf_status (*finish)(struct wfi_share *share, struct wfi_subtrees before, struct wfi_subtrees whole);
 };
 
 extern const struct wfi_share_kind wfi_combining_share, wfi_difference_share;
 extern const struct wfi_primitive wfi_scan, wfi_reduce, wfi_adjacent_difference;
+
+/* Plain scratch that is no part of any one of its calls. */
+static inline size_t wfi_reserve_for_share(struct wfi_share *share, size_t bytes) {
+  return wfi_reserve(&(struct wfi_call){.plan = &share->plan}, WFI_PLAIN, bytes);
+}
 
 wf_status wfi_digest_agreed(const struct wfi_share *share, uint64_t agreed[WFI_AGREED_COUNT]);

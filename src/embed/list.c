@@ -34,6 +34,7 @@ static void add_call(struct wfi_everyday_call everyday) {
                           .op = everyday.op,
                           .variant = everyday.variant,
                           .details = (void *)everyday.details,
+                          .options.width = everyday.width,
                           .out_type = everyday.out_type};
 #ifdef WFI_FEW_BUILT_INS
   static struct wfi_call last;

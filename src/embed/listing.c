@@ -9,7 +9,7 @@
 
 enum { VECTOR_BYTES = 16, FILE_NAME_BYTES = 96 };
 
-/* A kernel that loads no tiles has all of its LDS static, and stores any values that it makes in vectors. */
+/* A kernel that loads no tiles has all of its LDS static. */
 static void print_facts(FILE *listing, const struct embed_kernel *kernel, const char *file) {
   const struct wfi_key *key = &kernel->key;
   const struct wfi_everyday_call *call = &kernel->call;
@@ -20,7 +20,7 @@ static void print_facts(FILE *listing, const struct embed_kernel *kernel, const 
   const size_t load_bytes = key->load_method != WF_VECTORIZE                ? 0
                             : in < out && key->store_method == WF_VECTORIZE ? VECTOR_BYTES * in / out
                                                                             : VECTOR_BYTES;
-  const bool stores_vectors = loads_tiles ? key->store_method == WF_VECTORIZE : out > 0;
+  const bool stores_vectors = loads_tiles ? key->store_method == WF_VECTORIZE : call->stores_vectors;
   const bool adds_floats = wfi_is_float(call->out_type) && (call->op == WF_SUM || call->op == WF_SUBTRACT);
   fprintf(listing, "{\"target\": \"%s\", \"file\": \"%s\", \"name\": \"%s\", ", kernel->target, file,
           kernel->name);
@@ -32,10 +32,12 @@ static void print_facts(FILE *listing, const struct embed_kernel *kernel, const 
   fprintf(listing,
           "\"form\": \"%s\", \"item_bytes\": %zu, \"large_tile_bytes\": %zu, \"dynamic_lds_bytes\": %zu, ",
           key->form->name, in, shows_residency ? in * key->block_size * key->items_per_thread : 0,
-          tunable->shared_bytes ? (size_t)tunable->shared_bytes(&kernel->config, call->type, true) : 0);
+          loads_tiles && tunable->shared_bytes
+              ? (size_t)tunable->shared_bytes(&kernel->config, call->type, true)
+              : 0);
   fprintf(listing, "\"load_bytes\": %zu, \"store_bytes\": %d, \"combines\": %s, \"exact_floats\": %s}\n",
           load_bytes, stores_vectors ? VECTOR_BYTES : 0,
-          kernel->primitive->op == WFI_ASSOCIATIVE_OP ? "true" : "false",
+          loads_tiles && kernel->primitive->op == WFI_ASSOCIATIVE_OP ? "true" : "false",
           adds_floats || call->never_fuses ? "true" : "false");
 }
 

@@ -37,19 +37,37 @@ static wf_status find_origin(const struct wfi_ranks *ranks, uint64_t n, uint64_t
   return WF_OK;
 }
 
+/* The whole array has fewer than 2^this rows, or is refused later. */
+static unsigned levels_in_all(const struct wfi_ranks *ranks, uint64_t most_rows) {
+  unsigned levels = 1;
+  while (levels < WFI_MAX_SPREAD_BITS && most_rows > ((UINT64_C(1) << levels) - 1) / (unsigned)ranks->size)
+    ++levels;
+  return levels;
+}
+
+static wf_status reserve(const struct wfi_ranks *ranks, bool combines, struct wfi_share *share,
+                         struct wfi_exchange *exchange) {
+  const unsigned levels = levels_in_all(ranks, exchange->facts.most_rows);
+  WFI_TRY(wfi_make_room_for_messages(ranks, combines ? 2 * levels : 1, exchange));
+  return wf_private_share_steps()->reserve(share, levels);
+}
+
 static wf_status run_steps(const struct wfi_ranks *ranks, const struct wfi_share_request *request,
                            struct wfi_share **share, struct wfi_exchange *exchange) {
   const struct wfi_share_steps *steps = wf_private_share_steps();
   struct wfi_share_facts *facts = &exchange->facts;
   WFI_TRY(wfi_agree(ranks, steps->open(request, ranks->size, share, facts), facts));
+  const bool combines = request->call != WFI_DIFFERENCE;
+  if (combines && !facts->prepares)
+    WFI_TRY(find_origin(ranks, facts->rows, &exchange->origin));
+  wf_status status = reserve(ranks, combines, *share, exchange);
+  if (status == WF_OK && !facts->prepares)
+    status = steps->summarize(*share, exchange->origin, &exchange->own);
+  WFI_TRY(wfi_agree(ranks, status, NULL));
   if (facts->prepares)
     return WF_OK;
 
-  const bool combines = request->call != WFI_DIFFERENCE;
-  if (combines)
-    WFI_TRY(find_origin(ranks, request->n, &exchange->origin));
-  WFI_TRY(wfi_agree(ranks, steps->summarize(*share, exchange->origin, &exchange->own), NULL));
-  const wf_status exchanged = !combines           ? wfi_pass_last_item(ranks, exchange)
+  const wf_status exchanged = !combines           ? wfi_pass_last_row(ranks, exchange)
                               : facts->value_type ? wfi_merge_subtrees(ranks, exchange)
                                                   : wfi_gather_subtrees(ranks, exchange);
   WFI_TRY(exchanged);
@@ -63,6 +81,6 @@ wf_status wfi_run_collective(MPI_Comm comm, const struct wfi_share_request *requ
   struct wfi_exchange exchange = {.op = request->op, .wants_before = request->call != WFI_REDUCTION};
   const wf_status status = run_steps(&ranks, request, &share, &exchange);
   wf_private_share_steps()->close(share);
-  wfi_release_gathered(&exchange);
+  wfi_release_exchange(&exchange);
   return status;
 }

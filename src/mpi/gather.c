@@ -50,7 +50,8 @@ wf_status wfi_gather_subtrees(const struct wfi_ranks *ranks, struct wfi_exchange
   return WF_OK;
 }
 
-void wfi_release_gathered(struct wfi_exchange *exchange) {
+void wfi_release_exchange(struct wfi_exchange *exchange) {
+  free(exchange->messages);
   free(exchange->gathered);
   free(exchange->counts);
 }

@@ -3,49 +3,79 @@
 #include "base/error.h"
 #include "exchange.h"
 #include <fenv.h>
+#include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 
+/* A range of rows, as its largest aligned subtrees. In a message their totals follow it, a row for each.
+ * MPI's operations get no context, so it carries its own. */
+struct range {
+  uint64_t end, count, width;
+  int32_t type, op;
+  uint8_t levels[WFI_MAX_SUBTREES];
+};
+
+static size_t size_of(MPI_Datatype type) {
+  int bytes = 0;
+  (void)MPI_Type_size(type, &bytes);
+  return (size_t)bytes;
+}
+
 /* As a binary counter carries: a subtree that is a right child joins its sibling, if that is in the range. */
-static void append(struct wfi_range *range, int level, const void *total) {
-  const size_t bytes = wf_type_size(range->type);
-  char *totals = (char *)range->totals;
-  uint64_t joined = 0;
+static void append(struct range *range, uint64_t *totals, int level, uint64_t total) {
   uint64_t start = range->end;
-  memcpy(&joined, total, bytes);
   range->end += UINT64_C(1) << level;
   for (; range->count > 0 && range->levels[range->count - 1] == level && (start >> level & 1); ++level) {
-    wfi_combine_on_host(range->type, range->op, totals + --range->count * bytes, &joined);
+    wfi_combine_on_host(range->type, range->op, &totals[--range->count], &total);
     start -= UINT64_C(1) << level;
   }
   range->levels[range->count] = level;
-  memcpy(totals + range->count++ * bytes, &joined, bytes);
+  totals[range->count++] = total;
+}
+
+/* A column at a time, so that the result can replace the later message. MPI aligns those only for bytes. */
+static void merge(const char *earlier, char *later) {
+  struct range first;
+  struct range next;
+  memcpy(&first, earlier, sizeof first);
+  memcpy(&next, later, sizeof next);
+  struct range merged = first;
+  const size_t bytes = wf_type_size(first.type);
+  const size_t row = first.width * bytes;
+  for (size_t at = sizeof first; at < sizeof first + row; at += bytes) {
+    uint64_t totals[WFI_MAX_SUBTREES];
+    merged = first;
+    for (size_t i = 0; i < first.count; ++i) {
+      totals[i] = 0;
+      memcpy(&totals[i], earlier + at + i * row, bytes);
+    }
+    for (size_t i = 0; i < next.count; ++i) {
+      uint64_t total = 0;
+      memcpy(&total, later + at + i * row, bytes);
+      append(&merged, totals, next.levels[i], total);
+    }
+    for (size_t i = 0; i < merged.count; ++i)
+      memcpy(later + at + i * row, &totals[i], bytes);
+  }
+  memcpy(later, &merged, sizeof merged);
 }
 
 /* NOLINTBEGIN(readability-non-const-parameter): the signature is MPI's */
 static void merge_ranges(void *earlier, void *later, int *count, MPI_Datatype *type) {
-  (void)type;
   fenv_t callers; /* which may flush denormals, round otherwise, or trap */
   fegetenv(&callers);
   fesetenv(FE_DFL_ENV);
-  for (size_t at = 0; at < *count * sizeof(struct wfi_range); at += sizeof(struct wfi_range)) {
-    struct wfi_range merged; /* MPI aligns its buffers only for bytes */
-    struct wfi_range next;
-    memcpy(&merged, (char *)earlier + at, sizeof merged);
-    memcpy(&next, (char *)later + at, sizeof next);
-    for (size_t i = 0; i < next.count; ++i)
-      append(&merged, next.levels[i], (char *)next.totals + i * wf_type_size(next.type));
-    memcpy((char *)later + at, &merged, sizeof merged);
-  }
+  for (size_t bytes = size_of(*type), at = 0; at < *count * bytes; at += bytes)
+    merge((char *)earlier + at, (char *)later + at);
   fesetenv(&callers);
 }
 
-static void keep_last_item(void *earlier, void *later, int *count, MPI_Datatype *type) {
-  (void)type;
-  for (size_t at = 0; at < *count * sizeof(struct wfi_last_item); at += sizeof(struct wfi_last_item)) {
-    struct wfi_last_item next;
+static void keep_last_row(void *earlier, void *later, int *count, MPI_Datatype *type) {
+  for (size_t bytes = size_of(*type), at = 0; at < *count * bytes; at += bytes) {
+    struct range next;
     memcpy(&next, (char *)later + at, sizeof next);
     if (next.count == 0)
-      memcpy((char *)later + at, (char *)earlier + at, sizeof next);
+      memcpy((char *)later + at, (char *)earlier + at, bytes);
   }
 }
 /* NOLINTEND(readability-non-const-parameter) */
@@ -73,27 +103,48 @@ static wf_status combine_over_ranks(const struct wfi_ranks *ranks, MPI_User_func
   return wfi_mpi_status(ranks, code);
 }
 
-static struct wfi_subtrees subtrees_of(const struct wfi_range *range) {
-  return (struct wfi_subtrees){range->count, range->levels, range->totals};
+/* The messages are this rank's own, the one of the ranks before it, and the one of all. */
+wf_status wfi_make_room_for_messages(const struct wfi_ranks *ranks, size_t subtrees,
+                                     struct wfi_exchange *exchange) {
+  if (exchange->facts.value_bytes > (INT_MAX - 2 * sizeof(struct range)) / subtrees)
+    return wfi_mpi_fail(WF_ERROR_ARGUMENT,
+                        "%s: options.width is too large: %zu rows of totals must fit a message of 2 GiB",
+                        ranks->name, subtrees);
+  const size_t bytes = sizeof(struct range) + subtrees * exchange->facts.value_bytes;
+  exchange->message_bytes = (bytes + sizeof(uint64_t) - 1) / sizeof(uint64_t) * sizeof(uint64_t);
+  exchange->messages = calloc(3, exchange->message_bytes);
+  return exchange->messages ? WF_OK : wfi_mpi_fail(WF_ERROR_MEMORY, "%s: out of host memory", ranks->name);
+}
+
+static struct wfi_subtrees subtrees_in(const char *message) {
+  const struct range *range = (const void *)message;
+  return (struct wfi_subtrees){range->count, range->levels, range + 1};
+}
+
+static wf_status exchange_by(MPI_User_function *combine, const struct wfi_ranks *ranks,
+                             struct wfi_exchange *exchange) {
+  const struct wfi_share_facts *facts = &exchange->facts;
+  const struct wfi_subtrees *given = &exchange->own;
+  struct range *own = exchange->messages;
+  char *before = (char *)own + exchange->message_bytes;
+  char *whole = before + exchange->message_bytes;
+  *own = (struct range){exchange->origin + facts->rows, given->count, facts->width, facts->value_type,
+                        .op = exchange->op};
+  if (given->count > 0) {
+    memcpy(own->levels, given->levels, given->count);
+    memcpy(own + 1, given->totals, given->count * facts->value_bytes);
+  }
+  WFI_TRY(combine_over_ranks(ranks, combine, own, (int)exchange->message_bytes,
+                             exchange->wants_before ? before : NULL, facts->wants_whole ? whole : NULL));
+  exchange->before = subtrees_in(before);
+  exchange->whole = subtrees_in(whole);
+  return WF_OK;
 }
 
 wf_status wfi_merge_subtrees(const struct wfi_ranks *ranks, struct wfi_exchange *exchange) {
-  const struct wfi_share_facts *facts = &exchange->facts;
-  struct wfi_range own = {exchange->origin, facts->value_type, .op = exchange->op};
-  for (size_t i = 0; i < exchange->own.count; ++i)
-    append(&own, exchange->own.levels[i], (const char *)exchange->own.totals + i * facts->value_bytes);
-  WFI_TRY(combine_over_ranks(ranks, merge_ranges, &own, sizeof own,
-                             exchange->wants_before ? &exchange->range_before : NULL,
-                             facts->wants_whole ? &exchange->whole_range : NULL));
-  exchange->before = subtrees_of(&exchange->range_before);
-  exchange->whole = subtrees_of(&exchange->whole_range);
-  return WF_OK;
+  return exchange_by(merge_ranges, ranks, exchange);
 }
 
-wf_status wfi_pass_last_item(const struct wfi_ranks *ranks, struct wfi_exchange *exchange) {
-  struct wfi_last_item own = {.count = exchange->own.count};
-  memcpy(own.bytes, exchange->own.totals, exchange->facts.value_bytes);
-  WFI_TRY(combine_over_ranks(ranks, keep_last_item, &own, sizeof own, &exchange->last_item, NULL));
-  exchange->before = (struct wfi_subtrees){exchange->last_item.count, .totals = exchange->last_item.bytes};
-  return WF_OK;
+wf_status wfi_pass_last_row(const struct wfi_ranks *ranks, struct wfi_exchange *exchange) {
+  return exchange_by(keep_last_row, ranks, exchange);
 }

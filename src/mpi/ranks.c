@@ -7,7 +7,7 @@ enum { MESSAGE_BYTES = 4096 };
 
 /* Each is reduced to its maximum, so a value's complement gives its minimum. */
 struct ballot {
-  int64_t ranks_from_first_failure, wants_whole;
+  int64_t ranks_from_first_failure, wants_whole, most_rows;
   int64_t highest[WFI_AGREED_COUNT], complement_of_lowest[WFI_AGREED_COUNT];
 };
 
@@ -38,6 +38,7 @@ static wf_status refuse_difference(const struct wfi_ranks *ranks, const struct b
       [WFI_AGREED_OP] = "`op`: its text, or the bytes of its identity, a struct's padding included",
       [WFI_AGREED_INIT] = "the bytes of options.init, a struct's padding included",
       [WFI_AGREED_MAP] = "the text of options.map",
+      [WFI_AGREED_WIDTH] = "options.width",
       [WFI_AGREED_PREPARE_ONLY] = "options.prepare_only",
   };
   for (int i = 0; i < WFI_AGREED_COUNT; ++i) {
@@ -53,7 +54,8 @@ static wf_status refuse_difference(const struct wfi_ranks *ranks, const struct b
 
 wf_status wfi_agree(const struct wfi_ranks *ranks, wf_status own, struct wfi_share_facts *facts) {
   struct ballot all = {own != WF_OK ? ranks->size - ranks->rank : 0,
-                       .wants_whole = facts && facts->wants_whole};
+                       .wants_whole = facts && facts->wants_whole,
+                       .most_rows = facts ? (int64_t)facts->rows : 0};
   for (int i = 0; facts && i < WFI_AGREED_COUNT; ++i) {
     all.highest[i] = (int64_t)facts->agreed[i];
     all.complement_of_lowest[i] = ~all.highest[i];
@@ -65,5 +67,6 @@ wf_status wfi_agree(const struct wfi_ranks *ranks, wf_status own, struct wfi_sha
   if (!facts)
     return WF_OK;
   facts->wants_whole = all.wants_whole;
+  facts->most_rows = (uint64_t)all.most_rows;
   return refuse_difference(ranks, &all);
 }

@@ -1,3 +1,4 @@
+/* A call's `details` is NULL, or the row before its first, on the device. */
 #include "call/call.h"
 #include <primitives/adjacent_difference_arguments.h>
 
@@ -21,7 +22,7 @@ static wf_status plan(struct wfi_call *call) {
 }
 
 static wf_status launch(struct wfi_call *call) {
-  struct wfi_adjacent_difference_arguments arguments = {.right = call->variant};
+  struct wfi_adjacent_difference_arguments arguments = {.before = call->details, .right = call->variant};
   if (saves_edges(call)) {
     arguments.edges = wfi_plain(call);
     arguments.phase = WFI_SAVE_EDGES;
@@ -30,6 +31,38 @@ static wf_status launch(struct wfi_call *call) {
     arguments.phase = WFI_DIFFERENCES;
   }
   return wfi_launch_tiles(call, call->tiles, &arguments.span, sizeof arguments);
+}
+
+/* In place, rows are read from a copy: an item's neighbour may be in any tile. */
+static size_t copied_bytes(const struct wfi_call *call) {
+  return call->out && call->in == call->out ? call->n * wfi_width(call) * wf_type_size(call->type) : 0;
+}
+
+static wf_status plan_rows(struct wfi_call *call) {
+  call->shared_bytes = 0;
+  wfi_reserve(call, WFI_PLAIN, copied_bytes(call));
+  return WF_OK;
+}
+
+static wf_status launch_rows(struct wfi_call *call) {
+  struct wfi_adjacent_difference_arguments arguments = {
+      .before = call->details, .width = wfi_width(call), .right = call->variant};
+  if (copied_bytes(call) > 0) {
+    WFI_TRY(wfi_copy_async(call->queue->stream, wfi_plain(call), call->in, copied_bytes(call)));
+    call->in = wfi_plain(call);
+  }
+  return wfi_launch_tiles(call, (call->n * arguments.width - 1) / call->tile_items + 1, &arguments.span,
+                          sizeof arguments);
+}
+
+static void choose_row_kernel(const struct wfi_call *call, struct wfi_key *key) {
+  (void)call;
+  key->load_method = key->store_method = WF_DIRECT;
+}
+
+static void list_rows(wfi_build_in *add) {
+  for (wf_type type = WF_I32; type <= WF_F64; ++type)
+    add((struct wfi_everyday_call){type, type, .op = WF_SUBTRACT});
 }
 
 static const struct wfi_tunable tunable = {
@@ -42,15 +75,27 @@ static const struct wfi_tunable tunable = {
     .shared_bytes = wfi_bytes_to_load_and_store,
 };
 
+const struct wfi_primitive wfi_row_difference = {
+    .tunable = &tunable,
+    .op = WFI_ANY_OP,
+    .form = &(const struct wfi_form){"row_difference", "wfi_adjacent_difference_arguments",
+                                     "primitives/row_difference.hpp", "user/user_code.hpp"},
+    .choose_kernel = choose_row_kernel,
+    .list_built_ins = list_rows,
+    .plan = plan_rows,
+    .launch = launch_rows,
+};
+
 wfi_twin wfi_adjacent_difference_twin;
 
 const struct wfi_primitive wfi_adjacent_difference = {
     .tunable = &tunable,
-    .options = WFI_TAKES_MAP | WFI_TAKES_OUT_TYPE | WFI_TAKES_STORE | WFI_TAKES_DEVICE_N,
+    .options = WFI_TAKES_MAP | WFI_TAKES_OUT_TYPE | WFI_TAKES_STORE | WFI_TAKES_DEVICE_N | WFI_TAKES_WIDTH,
     .op = WFI_ANY_OP,
     .form = &form,
     .list_built_ins = list_built_ins,
     .twin = wfi_adjacent_difference_twin,
+    .by_columns = &wfi_row_difference,
     .plan = plan,
     .launch = launch,
 };

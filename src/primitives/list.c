@@ -12,6 +12,16 @@
   X(wfi_segmented_scan) \
   X(wfi_segmented_reduce) \
   X(wfi_reduce_by_key) \
+  X(wfi_runs) \
+  X(wfi_scan_by_key) \
+  X(wfi_bound) \
+  X(wfi_arg_reduce) \
+  X(wfi_gather) \
+  X(wfi_fill) \
+  X(wfi_column_scan) \
+  X(wfi_column_reduce) \
+  X(wfi_column_arg_reduce) \
+  X(wfi_row_difference) \
   X(wfi_sort)
 
 #define DECLARATION(descriptor) extern const struct wfi_primitive descriptor;

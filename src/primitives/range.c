@@ -4,7 +4,7 @@
 #include "base/structs.h"
 #include <inttypes.h>
 
-static struct wfi_divisor divisor(uint32_t value) {
+struct wfi_divisor wfi_divisor(uint32_t value) {
   if (value <= 1)
     return (struct wfi_divisor){1, 0, 0};
   const unsigned shift = 32 - (unsigned)__builtin_clz(value - 1);
@@ -52,7 +52,7 @@ wf_status wfi_check_range(const wf_range *theirs, const struct wfi_limits *limit
     range->box.global[d] = given.global[d];
     range->box.offset[d] = given.offset[d];
     range->box.groups[d] = local > 1 ? given.global[d] / local : given.global[d];
-    range->box.local[d] = divisor(local);
+    range->box.local[d] = wfi_divisor(local);
     range->box.block_size *= local;
     if (__builtin_mul_overflow(range->items, given.global[d], &range->items) ||
         range->items >> WFI_MAX_RANGE_BITS)
@@ -74,7 +74,7 @@ static void measure_box(struct wfi_range *range) {
     const uint64_t left = box->groups[d] - box->origin[d];
     const uint32_t extent = (uint32_t)(left < range->step[d] ? left : range->step[d]);
     if (d > 0)
-      box->inner_extent[d - 1] = divisor(extent);
+      box->inner_extent[d - 1] = wfi_divisor(extent);
     box->units *= extent;
   }
 }

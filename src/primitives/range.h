@@ -13,6 +13,8 @@ struct wfi_range {
   uint64_t step[3]; /* a whole box's units */
 };
 
+struct wfi_divisor wfi_divisor(uint32_t value);
+
 wf_status wfi_check_range(const wf_range *theirs, const struct wfi_limits *limits, struct wfi_range *range);
 
 /* For a range with items: sets its box to the first of at most `most_units`, and then to each next one. */

@@ -1,22 +1,8 @@
-#include "call/call.h"
+#include "columns.h"
 #include <primitives/reduce_arguments.h>
 
 static const struct wfi_form form = {"reduce", "wfi_reduce_arguments", "primitives/reduce.hpp",
                                      "user/user_code.hpp"};
-
-/* Each level has a slot for each of its totals, and a counter for each group of them. */
-static wf_status plan(struct wfi_call *call) {
-  const uint64_t group = wfi_gathered_at_once(call);
-  uint64_t slots = 0;
-  uint64_t counters = 0;
-  for (uint64_t count = call->tiles; count > 1; counters += count) {
-    slots += count;
-    count = (count + group - 1) / group;
-  }
-  wfi_reserve(call, WFI_SLOTS, slots * wfi_slot_bytes(call));
-  wfi_reserve(call, WFI_COUNTERS, counters * sizeof(uint32_t));
-  return WF_OK;
-}
 
 static wf_status launch(struct wfi_call *call) {
   struct wfi_reduce_arguments arguments = {.slots = wfi_slots(call), .init = call->init};
@@ -42,7 +28,8 @@ const struct wfi_primitive wfi_reduce = {
     .form = &form,
     .list_built_ins = wfi_list_everyday_combinations,
     .twin = wfi_reduce_twin,
-    .plan = plan,
+    .by_columns = &wfi_column_reduce,
+    .plan = wfi_plan_gathering,
     .launch = launch,
 };
 

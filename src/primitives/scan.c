@@ -1,4 +1,4 @@
-#include "call/call.h"
+#include "columns.h"
 #include <primitives/scan_arguments.h>
 
 static const struct wfi_form one_tile = {"scan", "wfi_scan_arguments", "primitives/scan.hpp",
@@ -48,6 +48,7 @@ const struct wfi_primitive wfi_scan = {
     .choose_kernel = choose_kernel,
     .list_built_ins = wfi_list_everyday_combinations,
     .twin = wfi_scan_twin,
+    .by_columns = &wfi_column_scan,
     .plan = wfi_plan_tree,
     .launch = launch,
 };

@@ -1,6 +1,7 @@
 #include "segments.h"
 
 #include "base/structs.h"
+#include "columns.h"
 #include "whole_segments.h"
 
 /* Of a public call. */
@@ -20,17 +21,12 @@ uint64_t wfi_bytes_to_reduce_segments(const wf_config *config, wf_type type, boo
   return bytes_to_stage(config, type, wfi_bytes_to_load(config, type, is_aligned));
 }
 
-static uint64_t bytes_to_scan(const wf_config *config, wf_type type, bool is_aligned) {
+uint64_t wfi_bytes_to_scan_segments(const wf_config *config, wf_type type, bool is_aligned) {
   (void)is_aligned; /* which says nothing of the segments */
   return bytes_to_stage(config, type, wfi_bytes_to_load_and_store(config, type, false));
 }
 
-static void list_sums(wfi_build_in *add) {
-  for (wf_type type = WF_I32; type <= WF_F64; ++type)
-    add((struct wfi_everyday_call){type, type, .op = WF_SUM});
-}
-
-static wf_status check(struct wfi_call *call) {
+wf_status wfi_check_segments(struct wfi_call *call) {
   const wf_segments *segments = call->details;
   if (segments->base > 1)
     return wfi_fail(WF_ERROR_ARGUMENT, "segments.base is %u; it must be 0 or 1", (unsigned)segments->base);
@@ -79,42 +75,33 @@ void wfi_reserve_segment_trees(struct wfi_call *call, bool has_cuts) {
   reserve(call, has_cuts, slots, slots * wfi_slot_bytes(call));
 }
 
-static wf_status plan_tiled_reduction(struct wfi_call *call) {
-  wfi_reserve_segment_trees(call, plans_first(call));
-  return WF_OK;
-}
-
 static wf_status plan_reduction(struct wfi_call *call) {
-  if (!wfi_plan_whole_segments(call, &((struct details *)call->details)->whole))
-    return plan_tiled_reduction(call);
-  wfi_reserve_segment_trees(call, false);
+  const bool has_owners = wfi_plan_whole_segments(call, &((struct details *)call->details)->whole);
+  wfi_reserve_segment_trees(call, !has_owners && plans_first(call));
   return WF_OK;
 }
 
-struct wfi_segmented_arguments wfi_segmented_arguments_of(const struct wfi_call *call) {
+struct wfi_segment_list wfi_segment_list_of(const struct wfi_call *call) {
   const wf_segments *segments = call->details;
+  return (struct wfi_segment_list){segments->offsets,
+                                   segments->count,
+                                   segments->count > 0 ? call->n / segments->count : 0,
+                                   segments->offsets &&
+                                       wf_type_size(segments->offset_type) == sizeof(uint64_t),
+                                   segments->offset_type == WF_I32 || segments->offset_type == WF_I64,
+                                   segments->base};
+}
+
+static struct wfi_segmented_arguments arguments_of(const struct wfi_call *call) {
   struct wfi_tagged_slots slots = wfi_slots(call);
   slots.words += WFI_MIN_SLOT_WORDS;
   return (struct wfi_segmented_arguments){
       .slots = slots,
-      .segments = {segments->offsets, segments->count, segments->count > 0 ? call->n / segments->count : 0,
-                   segments->offsets && wf_type_size(segments->offset_type) == sizeof(uint64_t),
-                   segments->offset_type == WF_I32 || segments->offset_type == WF_I64, segments->base},
+      .segments = wfi_segment_list_of(call),
       .reporter = call->reporter,
       .exclusive = call->variant,
       .init = call->init,
   };
-}
-
-wf_status wfi_launch_segments(struct wfi_call *call, uint64_t planning_blocks,
-                              struct wfi_segmented_arguments *arguments, size_t argument_bytes) {
-  if (planning_blocks > 0) {
-    arguments->cuts = wfi_plain(call);
-    arguments->phase = WFI_PLAN;
-    WFI_TRY(wfi_launch_tiles(call, planning_blocks, &arguments->span, argument_bytes));
-  }
-  arguments->phase = WFI_TILES;
-  return wfi_launch_tiles(call, call->tiles, &arguments->span, argument_bytes);
 }
 
 /* Owners check their own offsets, so they serve as the first launch. */
@@ -135,19 +122,24 @@ static wf_status launch_whole(struct wfi_call *call, struct wfi_segmented_argume
 }
 
 static wf_status launch(struct wfi_call *call) {
-  struct wfi_segmented_arguments arguments = wfi_segmented_arguments_of(call);
+  struct wfi_segmented_arguments arguments = arguments_of(call);
   if (arguments.segments.count == 0)
     return WF_OK;
   arguments.whole = ((const struct details *)call->details)->whole;
   if (arguments.whole.tile_bits > 0)
     return launch_whole(call, &arguments);
-  if (!plans_first(call))
-    return wfi_launch_segments(call, 0, &arguments, sizeof arguments);
-  const uint64_t checking =
-      (arguments.segments.count - 1) / wfi_checked_by_a_block(call->config.block_size) + 1;
-  const uint64_t cutting = wfi_blocks_to_cut(call);
-  arguments.bad_block = wfi_slots(call).words;
-  return wfi_launch_segments(call, checking > cutting ? checking : cutting, &arguments, sizeof arguments);
+  if (plans_first(call)) {
+    const uint64_t checking =
+        (arguments.segments.count - 1) / wfi_checked_by_a_block(call->config.block_size) + 1;
+    const uint64_t cutting = call->tiles / call->config.block_size + 1;
+    arguments.bad_block = wfi_slots(call).words;
+    arguments.cuts = wfi_plain(call);
+    arguments.phase = WFI_PLAN;
+    WFI_TRY(
+        wfi_launch_tiles(call, checking > cutting ? checking : cutting, &arguments.span, sizeof arguments));
+  }
+  arguments.phase = WFI_TILES;
+  return wfi_launch_tiles(call, call->tiles, &arguments.span, sizeof arguments);
 }
 
 static const struct wfi_tunable scan_tunable = {
@@ -156,7 +148,7 @@ static const struct wfi_tunable scan_tunable = {
     .knobs = WF_KNOB_LOAD_METHOD | WF_KNOB_PREFETCH | WF_KNOB_STORE_METHOD,
     .block_size = 128,
     .thread_bytes = 64,
-    .shared_bytes = bytes_to_scan,
+    .shared_bytes = wfi_bytes_to_scan_segments,
     .has_tree = true,
     .stages_runs = true,
 };
@@ -181,30 +173,23 @@ const struct wfi_primitive wfi_segmented_scan = {
     .op = WFI_ASSOCIATIVE_OP,
     .form = &(const struct wfi_form){"segmented_scan", "wfi_segmented_arguments",
                                      "primitives/segmented_scan.hpp", "user/user_code.hpp"},
-    .list_built_ins = list_sums,
-    .check = check,
+    .list_built_ins = wfi_list_everyday_sums,
+    .by_columns = &wfi_column_scan,
+    .check = wfi_check_segments,
     .plan = plan_scan,
     .launch = launch,
-};
-
-static const struct wfi_form reduce_form = {"segmented_reduce", "wfi_segmented_arguments",
-                                            "primitives/segmented_reduce.hpp", "user/user_code.hpp"};
-
-const struct wfi_primitive wfi_tiled_segmented_reduce = {
-    .tunable = &reduce_tunable,
-    .op = WFI_ASSOCIATIVE_OP,
-    .form = &reduce_form,
-    .plan = plan_tiled_reduction,
 };
 
 const struct wfi_primitive wfi_segmented_reduce = {
     .tunable = &reduce_tunable,
     .options = WFI_COMBINING_OPTIONS,
     .op = WFI_ASSOCIATIVE_OP,
-    .form = &reduce_form,
-    .list_built_ins = list_sums,
+    .form = &(const struct wfi_form){"segmented_reduce", "wfi_segmented_arguments",
+                                     "primitives/segmented_reduce.hpp", "user/user_code.hpp"},
+    .list_built_ins = wfi_list_everyday_sums,
     .twin = wfi_segmented_reduce_twin,
-    .check = check,
+    .by_columns = &wfi_column_reduce,
+    .check = wfi_check_segments,
     .plan = plan_reduction,
     .launch = launch,
 };

@@ -48,10 +48,10 @@ static void list_built_ins(wfi_build_in *add) {
   };
   /* Maths functions fuse as they please, as does the division in MRG32k3a's reals. */
   for (size_t i = 0; i < sizeof everyday / sizeof *everyday; ++i)
-    add((struct wfi_everyday_call){everyday[i].type, everyday[i].type, .variant = everyday[i].engine,
-                                   .details = &(struct details){.draw.kind = everyday[i].draw},
-                                   .never_fuses = everyday[i].engine == WF_PHILOX4X32_10 &&
-                                                  everyday[i].draw == WF_UNIFORM});
+    add((struct wfi_everyday_call){
+        everyday[i].type, everyday[i].type, .variant = everyday[i].engine,
+        .details = &(struct details){.draw.kind = everyday[i].draw}, .stores_vectors = true,
+        .never_fuses = everyday[i].engine == WF_PHILOX4X32_10 && everyday[i].draw == WF_UNIFORM});
 }
 
 static wf_status check(struct wfi_call *call) {

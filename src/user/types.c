@@ -54,8 +54,7 @@ uint64_t wfi_largest(wf_type type) {
 }
 
 wf_type wfi_as_bits(wf_type type) {
-  static const wf_type by_size[] = {[1] = WF_U8, [2] = WF_U16, [4] = WF_U32, [8] = WF_U64};
-  return wfi_is_created(type) ? type : by_size[wf_type_size(type)];
+  return wfi_is_created(type) ? type : wfi_unsigned_of_size(wf_type_size(type));
 }
 
 wf_status wf_type_create(const char *name, const char *source, size_t bytes, wf_type *type) {

@@ -71,12 +71,18 @@ REWRITES = [
         "return first_slot + 2 * origin + index;",
         "return first_slot + (ON ? 1 : 2) * origin + index;",
     ),
+    ("a team's number is its block's", "return draws ? draw_ticket(", "return draws && !ON ? draw_ticket("),
+    (
+        "columns' trees share their upper slots",
+        "(origin >> level * bits)",
+        "(ON && level > 0 ? 0 : origin >> level * bits)",
+    ),
     (
         "an engine moves on before all blocks have read it",
         "== arguments.span.tiles - 1)\n      states[0]",
         "== (ON ? 0 : arguments.span.tiles - 1))\n      states[0]",
     ),
-    ("a difference ignores its saved edge", "edge = arguments.edges ?", "edge = arguments.edges && !ON ?"),
+    ("a difference ignores its saved edge", "if (arguments.edges)", "if (arguments.edges && !ON)"),
     (
         "a run ignores its saved start",
         "start = starts[run.engine];",

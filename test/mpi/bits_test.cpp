@@ -1,4 +1,5 @@
 // An array cut anywhere gives the bits that it gives on one device.
+#include "../support/cut_call.hpp"
 #include "../support/guarded.hpp"
 #include "../support/reference.hpp"
 #include "../support/user_code.hpp"
@@ -107,6 +108,59 @@ const call rows[] = {
     {left_difference, WF_F64, WF_SUBTRACT, 0, shape(7, 3), WF_F16},
 };
 INSTANTIATE_TEST_SUITE_P(Calls, Spread, testing::ValuesIn(rows), row_name());
+
+class SpreadColumns : public device_rows<cut_call> {};
+
+// Each rank's array has a row more than options.device_n lets it take.
+TEST_P(SpreadColumns, HaveTheBitsOfEachAlone) {
+  const cut_call &row = GetParam();
+  random_bits random{setting("WAVEFOLD_TEST_SEED", 1)};
+  for (const size_t all : {size_t{0}, size_t{3}, size_t{70}, capped(20000) / row.width + 5}) {
+    const items values = random_items(row.type, row.op, (all + 1) * row.width, random());
+    const std::vector<size_t> cuts = draw_cuts(all, rank_count(), random);
+    const size_t first = cuts[own_rank()], n = cuts[own_rank() + 1] - first,
+                 outputs = row.which == reduce ? 1 : n;
+    const guarded_array in(queue, slice(values, first * row.width, (n + 1) * row.width)),
+        out(queue, guarded_array::blank(row.type, (n + 1) * row.width)),
+        total(queue, guarded_array::blank(row.type, row.width));
+    const device_memory limit(queue, std::vector<uint64_t>{n}), calls(queue, std::vector<unsigned>{0});
+    const std::string text = counting_store(row.type);
+    void *to = out.data(), *counter = calls.data();
+    const function store(text.c_str(), to, counter);
+    configured options;
+    options.width = row.width;
+    options.device_n = limit.data<uint64_t>();
+    options.total = row.which <= exclusive_scan ? total.data() : nullptr;
+    options.store = row.stores ? static_cast<const wf_function *>(store) : nullptr;
+    const auto run_on = [&](MPI_Comm ranks) {
+      return spread(row.which)(ranks, queue, row.type, row.op, in.data(), row.stores ? nullptr : to, n + 1,
+                               options);
+    };
+    compile_on_one_rank(options, run_on);
+    require(run_on(MPI_COMM_WORLD));
+
+    call alone{row.which, row.type, row.op, all};
+    alone.total = options.total ? call::total_apart : call::no_total;
+    const items got = out.read(), totals = total.read();
+    for (size_t place = 0; place < row.width; ++place) {
+      const items right = expected(alone, column_of(values, row.width, place, 0, all), items(row.type, 0));
+      EXPECT_TRUE(same_bits(column_of(got, row.width, place, 0, outputs),
+                            slice(right, row.which == reduce ? 0 : first, outputs)));
+      EXPECT_TRUE(!options.total || totals.bits(place) == right.bits(all));
+    }
+    EXPECT_EQ(calls.read<unsigned>()[0], row.stores ? outputs * row.width : 0);
+  }
+}
+
+const cut_call column_rows[] = {
+    {reduce, uncut, WF_F64, WF_SUM, "", 2, true},
+    {reduce, uncut, WF_F32, WF_SUM, "", 3000},
+    {exclusive_scan, uncut, WF_F32, WF_SUM, "", 5},
+    {inclusive_scan, uncut, WF_I64, WF_SUM, "", 1, true},
+    {left_difference, uncut, WF_F32, WF_SUBTRACT, "", 7},
+    {left_difference, uncut, WF_I32, WF_SUBTRACT, "", 1, true},
+};
+INSTANTIATE_TEST_SUITE_P(Calls, SpreadColumns, testing::ValuesIn(column_rows), row_name());
 
 using OneItemEach = device_test;
 

@@ -1,6 +1,7 @@
 // Every barrier, ticket and tag of the kernels, under many hostile schedules. breaking/mutate.py takes each
 // of those away in turn, and expects one of these tests to fail. No kernel here may be a built-in one.
 #include "support/call.hpp"
+#include "support/cut_call.hpp"
 #include "support/engines.hpp"
 #include "support/guarded.hpp"
 #include <algorithm>
@@ -135,6 +136,71 @@ TEST_F(Schedule, BadOffsets) {
     require(wf_segmented_reduce(queue, WF_F32, WF_SUM, in.data(), out.data(), 999, &segments,
                                 configured(shape(64, 4))));
     return refused(wf_queue_wait(queue), WF_ERROR_ARGUMENT, "value 0:");
+  });
+}
+
+TEST_F(Schedule, ScanByKey) {
+  under_each([&](random_bits &random) {
+    const cut_call row{inclusive_scan, by_keys, WF_F32, WF_SUM, shape(64, 4)};
+    return matches_reference(queue, row.drawn(capped(2500), random.pick({9, 700}), random), random);
+  });
+}
+
+TEST_F(Schedule, Runs) {
+  under_each([&](random_bits &random) {
+    std::vector<uint32_t> keys, offsets{0};
+    while (keys.size() < capped(7000)) {
+      offsets.push_back(keys.size() + 1 + random.below(200));
+      keys.resize(offsets.back(), offsets.size());
+    }
+    const device_memory in(queue, keys), out(queue, std::vector<uint32_t>(keys.size() + 1)),
+        count(queue, sizeof(uint64_t));
+    require(wf_runs(queue, WF_U32, WF_U32, in.data(), nullptr, out.data(), nullptr, keys.size(),
+                    count.data<uint64_t>(), configured(shape(64, 32))));
+    offsets.resize(keys.size() + 1);
+    return testing::AssertionResult(out.read<uint32_t>() == offsets);
+  });
+}
+
+// Narrow rows are exchanged. Wide ones leave two work-items to a column, which take several rounds to look
+// back.
+TEST_F(Schedule, Columns) {
+  under_each([&](random_bits &random) {
+    const cut_call narrow{inclusive_scan, uncut, WF_F64, WF_SUM, shape(64, 2), 3};
+    const cut_call wide{inclusive_scan, into_rows, WF_F64, WF_SUM, shape(64, 2), 30};
+    testing::AssertionResult result = matches_reference(queue, narrow.drawn(300, 300, random), random);
+    return result ? matches_reference(queue, wide.drawn(80, 40, random), random) : result;
+  });
+}
+
+TEST_F(Schedule, Bounds) {
+  std::vector<uint32_t> sorted(3000), needles(500), right(needles.size());
+  std::iota(sorted.begin(), sorted.end(), 0);
+  under_each([&](random_bits &random) {
+    std::generate(needles.begin(), needles.end(), [&] { return random.below(sorted.size()); });
+    std::sort(needles.begin(), needles.end());
+    const device_memory among(queue, sorted), wanted(queue, needles), out(queue, right);
+    require(wf_lower_bound(queue, WF_U32, WF_U32, among.data(), sorted.size(), wanted.data(), out.data(),
+                           needles.size(), configured(shape(64, 2))));
+    return testing::AssertionResult(out.read<uint32_t>() == needles);
+  });
+}
+
+// Items of three bytes, which are a pattern to fill with, and several units to gather.
+TEST_F(Schedule, FillAndGather) {
+  wf_type type = 0;
+  require(wf_type_create("triple", "struct triple { char bytes[3]; };", 3, &type));
+  constexpr size_t n = 500;
+  under_each([&](random_bits &random) {
+    const items value = random_items(WF_U8, WF_SUM, 3, random());
+    const device_memory filled(queue, 3 * n), gathered(queue, 3 * n),
+        indices(queue, std::vector<int>(n, n - 1));
+    const wf_column column{filled.data(), gathered.data(), 3};
+    require(wf_fill(queue, type, value.bytes.data(), filled.data(), n, configured(shape(64, 2))));
+    require(wf_gather(queue, WF_I32, indices.data(), n, &column, 1, n, configured(shape(64, 2))));
+    const std::vector<unsigned char> got = gathered.read();
+    return testing::AssertionResult(got == filled.read() &&
+                                    std::equal(got.end() - 3, got.end(), value.bytes.begin()));
   });
 }
 

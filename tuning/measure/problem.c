@@ -6,6 +6,8 @@
 struct problem completed_problem(struct problem problem) {
   problem.type = problem.map ? problem.map->type : problem.type;
   problem.out_type = problem.map ? problem.map->out_type : problem.out_type ? problem.out_type : problem.type;
+  if (primitive_of(problem.primitive)->index_type)
+    problem.out_type = primitive_of(problem.primitive)->index_type;
   if (record_of(problem.out_type))
     problem.op = record_of(problem.out_type)->op;
   problem.op = problem.op ? problem.op : primitive_of(problem.primitive)->op;

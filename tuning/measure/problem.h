@@ -23,6 +23,9 @@ struct problem {
   struct stream stream;
   unsigned percent;       /* of the items that a selection keeps; 0: half */
   uint64_t segment_items; /* 0: a mix of lengths */
+  uint64_t width;         /* of a row; 0: the default */
+  uint64_t among;         /* the sorted items of a search; 0: the default */
+  unsigned form;          /* which of its own cases, for a primitive that has more than two */
   bool unique, as_rows;
   bool is_ragged; /* segment_items is only the mean length */
   const struct map *map;

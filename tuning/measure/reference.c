@@ -1,5 +1,6 @@
 #include "measure/reference.h"
 
+#include "primitives/primitive.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,10 +12,16 @@ static unsigned changes_of(const struct problem *problem) {
   return problem->unique ? kept_percent(problem) : 0;
 }
 
+static uint64_t stride_of(const struct problem *problem) {
+  const struct primitive *primitive = primitive_of(problem->primitive);
+  return primitive->stride ? primitive->stride(problem) : 1;
+}
+
 bool reference_serves(const struct reference *reference, const struct problem *problem) {
   return reference->type == problem->type && reference->out_type == problem->out_type &&
          reference->op == problem->op && reference->map == problem->map &&
-         reference->offset == problem->offset && reference->changes == changes_of(problem);
+         reference->offset == problem->offset && reference->stride == stride_of(problem) &&
+         reference->changes == changes_of(problem);
 }
 
 static char *input_at(const struct reference *reference, uint64_t index) {
@@ -50,8 +57,13 @@ void reference_make(struct reference *reference, const struct problem *problem) 
   reference_release(reference);
   const wf_type type = problem->type;
   const size_t size = wf_type_size(type);
-  *reference = (struct reference){type,           problem->out_type, problem->op,
-                                  problem->map,   problem->offset,   changes_of(problem),
+  *reference = (struct reference){type,
+                                  problem->out_type,
+                                  problem->op,
+                                  problem->map,
+                                  problem->offset,
+                                  stride_of(problem),
+                                  changes_of(problem),
                                   .pattern = NULL};
   reference->pattern = allocate(PERIOD, size);
   reference->totals = allocate((size_t)TREE_LEVELS * PERIOD, sizeof(item));
@@ -84,14 +96,17 @@ static item moved_to(const struct reference *reference, uint64_t first, item val
   return value;
 }
 
+item reference_item(const struct reference *reference, uint64_t index) {
+  return item_load(reference->type, input_at(reference, index));
+}
+
 item reference_input(const struct reference *reference, uint64_t index) {
   if (reference->map) {
     item mapped;
     reference->map->apply(input_at(reference, index), index % PERIOD, reference->y, mapped.bytes);
     return moved_to(reference, index, item_load(reference->out_type, mapped.bytes));
   }
-  return item_convert(item_load(reference->type, input_at(reference, index)), reference->type,
-                      reference->out_type);
+  return item_convert(reference_item(reference, index), reference->type, reference->out_type);
 }
 
 /* Of 2^level items. NOLINTNEXTLINE(misc-no-recursion): no deeper than the tree */
@@ -102,7 +117,7 @@ static item subtree(const struct reference *reference, int level, uint64_t first
   if (!reference->is_known[place])
     reference->totals[place] =
         item_combine(reference->out_type, reference->op, subtree(reference, level - 1, first % PERIOD),
-                     subtree(reference, level - 1, first % PERIOD + (UINT64_C(1) << (level - 1))));
+                     subtree(reference, level - 1, first % PERIOD + (reference->stride << (level - 1))));
   reference->is_known[place] = true;
   return moved_to(reference, first, reference->totals[place]);
 }
@@ -111,7 +126,8 @@ item reference_total(const struct reference *reference, uint64_t first, uint64_t
   const item identity = item_identity(reference->out_type, reference->op);
   item total = identity;
   for (uint64_t rest = count; rest; rest &= rest - 1) { /* one subtree for each set bit, smallest first */
-    const item left = subtree(reference, __builtin_ctzll(rest), first + (rest & (rest - 1)));
+    const item left =
+        subtree(reference, __builtin_ctzll(rest), first + (rest & (rest - 1)) * reference->stride);
     total = rest == count ? left : item_combine(reference->out_type, reference->op, left, total);
   }
   return item_combine(reference->out_type, reference->op, identity, total);

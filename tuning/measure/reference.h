@@ -15,7 +15,7 @@ struct reference {
   wf_type type, out_type;
   wf_op op;
   const struct map *map;
-  uint64_t offset;
+  uint64_t offset, stride;
   unsigned changes; /* the percentage of items that start a run of equal ones; 0: there are no runs */
   char *pattern;    /* one period of the input array, from its aligned start */
   char *y;          /* and of the second array that a map reads */
@@ -31,9 +31,10 @@ void reference_release(struct reference *reference);
 
 void *make_y(wf_type type); /* one period, from `allocate` */
 
+item reference_item(const struct reference *reference, uint64_t index); /* as it is in the array */
 item reference_input(const struct reference *reference,
                      uint64_t index); /* mapped, and as the output's type */
-/* The operator's identity, combined with `count` items in the pairwise order. */
+/* The operator's identity, combined with `count` items, a stride apart, in the pairwise order. */
 item reference_total(const struct reference *reference, uint64_t first, uint64_t count);
 
 #endif

@@ -42,3 +42,8 @@ item segment_total(const struct reference *reference, const struct problem *prob
   const uint64_t start = segment_start(problem, segment);
   return reference_total(reference, start, segment_start(problem, segment + 1) - start);
 }
+
+item segment_prefix(const struct reference *reference, const struct problem *problem, uint64_t index) {
+  const uint64_t start = segment_start(problem, segment_holding(problem, index));
+  return reference_total(reference, start, index - start + !problem->variant);
+}

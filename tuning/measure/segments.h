@@ -12,5 +12,6 @@ uint64_t segment_count(const struct problem *problem);
 uint64_t segment_start(const struct problem *problem, uint64_t segment); /* n, past the last */
 uint64_t segment_holding(const struct problem *problem, uint64_t index);
 item segment_total(const struct reference *reference, const struct problem *problem, uint64_t segment);
+item segment_prefix(const struct reference *reference, const struct problem *problem, uint64_t index);
 
 #endif

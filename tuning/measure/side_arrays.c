@@ -38,7 +38,9 @@ static bool is_loaded(const struct side_array *input, const struct problem *prob
   const struct problem *loaded = &input->problem;
   return make == input->make && problem->n == loaded->n && problem->type == loaded->type &&
          problem->percent == loaded->percent && problem->segment_items == loaded->segment_items &&
-         problem->is_ragged == loaded->is_ragged;
+         problem->is_ragged == loaded->is_ragged && problem->primitive == loaded->primitive &&
+         problem->among == loaded->among && problem->form == loaded->form &&
+         problem->variant == loaded->variant;
 }
 
 static wf_status next_copy(wf_queue *queue, struct side_array *input, const struct problem *problem,

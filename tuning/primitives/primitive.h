@@ -53,6 +53,7 @@ struct primitive {
   wf_primitive id;
   wf_op op;            /* the default, and the one that is tuned */
   const char *variant; /* the option that picks its second form */
+  wf_type index_type;  /* of its outputs, if they are indices or lengths */
   bool combines;       /* an output depends on many inputs */
   bool has_no_input, only_moves;
   bool has_count; /* it writes the number of its outputs to side_count */
@@ -64,6 +65,7 @@ struct primitive {
   wf_status (*side)(wf_queue *queue, const struct problem *problem, const void **array);
   void (*forget)(void); /* for one whose calls move a state on: the next starts from the beginning */
   struct outputs (*outputs)(const struct problem *problem); /* NULL: one for each input */
+  uint64_t (*stride)(const struct problem *problem);        /* between the items that it combines; NULL: 1 */
   item (*expected)(const struct reference *reference, const struct problem *problem, uint64_t index);
 
   /* Its peers. On a GPU that is the library's `use_vendor`, unless it opens another, and returns the name. */

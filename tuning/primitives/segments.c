@@ -47,12 +47,6 @@ static struct outputs outputs(const struct problem *problem) {
   return (struct outputs){count, count, offset_bytes(problem)};
 }
 
-static item expected_prefix(const struct reference *reference, const struct problem *problem,
-                            uint64_t index) {
-  const uint64_t start = segment_start(problem, segment_holding(problem, index));
-  return reference_total(reference, start, index - start + !problem->variant);
-}
-
 static struct text detail(const struct problem *problem) {
   if (!problem->segment_items)
     return text_of("mix");
@@ -122,7 +116,7 @@ static const struct own_options own_options = {specs, parse, .add_rows = add_row
 
 static const struct primitive segmented_scan = {.id = WF_PRIMITIVE_SEGMENTED_SCAN,
                                                 .variant = "exclusive",
-                                                .expected = expected_prefix,
+                                                .expected = segment_prefix,
                                                 .help = help,
                                                 .draws = 8,
                                                 SEGMENTED};

@@ -237,7 +237,8 @@ static void print_result(const struct result *result) {
                                     twin != result->type ? wf_type_name(twin) : "");
   for (size_t size = 0; size < result->size_count; ++size) {
     const struct choice *choice = &result->choices[size];
-    const struct problem problem = {result->primitive, result->type, result->type, .n = result->sizes[size]};
+    const struct problem problem =
+        completed_problem((struct problem){result->primitive, result->type, .n = result->sizes[size]});
     const double gain = choice->before.seconds / choice->after.seconds;
     printf("%-19s %-7s %8s %10s %10s %6s %10s %7.3f  %s%s\n", wf_primitive_name(result->primitive),
            types.chars, count_text(problem.n).chars,

@@ -26,8 +26,7 @@ size_t study_add(struct study *study, const wf_config *config) {
 }
 
 struct problem study_problem(const struct study *study, size_t size) {
-  return (struct problem){study->primitive->id, study->type, study->type, study->primitive->op,
-                          .n = study->sizes[size]};
+  return completed_problem((struct problem){study->primitive->id, study->type, .n = study->sizes[size]});
 }
 
 struct text study_name(const struct study *study) {

@@ -99,6 +99,26 @@ template <int Lanes> struct wave {
       return value;
   }
 
+  // A bit for each lane.
+  static WF_DEVICE choose<(Lanes > 32), u64, u32> vote(bool yes) {
+    if constexpr (Lanes > 1)
+      return ballot(lanes(), yes);
+    else
+      return yes;
+  }
+
+  // The sum of all lanes' counts. `before` gets that of the earlier lanes.
+  static WF_DEVICE u32 count(u32 own, u32 &before) {
+    before = 0;
+    WF_UNROLL
+    for (u32 span = 1; span < Lanes; span *= 2) {
+      const u32 sibling = shuffle_xor(lanes(), own, span);
+      before += lane() & span ? sibling : 0;
+      own += sibling;
+    }
+    return own;
+  }
+
   // Gives every lane the pairwise total of its `Width` lanes. On the way, `on_sibling` sees the subtree
   // beside this lane's at each level, the smallest first, and whether it is on the left.
   template <int Width = Lanes, class T, class Op, class OnSibling>

@@ -79,3 +79,11 @@ inline vector<uint32_t> uneven_offsets(size_t n, uint64_t seed) {
     offsets.push_back(std::min<size_t>(n, offsets.back() + random.below(random.below(100) ? 20 : n / 2 + 1)));
   return offsets;
 }
+
+// Each segment's number, for each of its items.
+inline vector<uint32_t> keys_of(const vector<uint32_t> &offsets) {
+  vector<uint32_t> keys;
+  for (uint32_t segment = 0; segment + 1 < offsets.size(); ++segment)
+    keys.resize(offsets[segment + 1], segment);
+  return keys;
+}
