@@ -47,12 +47,13 @@ public:
       : arguments(arguments), n(n), first(tile * tile_items + Block::wave_index() * rounds * round_items) {}
 
   WF_DEVICE marks_so_far mark() const {
-    u32 count = 0, last = 0, stash_count = 0;
+    u32 count = 0, last = 0;
+    stash_end stash{stashed_keys(), arguments.span.out ? static_cast<int>(lanes * stashed) : 0};
     WF_NO_UNROLL
     for (u32 round = 0; round < rounds; ++round) {
       const u32 own = round * round_items + wave::lane() * WFI_MARKS_A_WORD;
       const u64 to_end = n - (first + own);
-      u32 word = mark_round(first + round * round_items, stash_count);
+      u32 word = mark_round(first + round * round_items, stash);
       word |= to_end < WFI_MARKS_A_WORD ? 1U << to_end : 0;
       word_of(round) = word;
       if (arguments.marks && static_cast<i64>(to_end) >= 0)
@@ -95,6 +96,11 @@ private:
     u64 rank, previous, place;
   };
 
+  struct stash_end {
+    in_pieces<Key> *next;
+    int room;
+  };
+
   const wfi_runs_arguments &arguments;
   u64 n, first;
 
@@ -102,13 +108,13 @@ private:
   WF_DEVICE u32 &word_of(u32 round) const {
     return static_cast<u32 *>(dynamic_shared_memory())[round * Block::size + Block::thread()];
   }
-  WF_DEVICE in_pieces<Key> &stash(u32 rank) const {
+  WF_DEVICE in_pieces<Key> *stashed_keys() const {
     u8 *all = static_cast<u8 *>(dynamic_shared_memory()) + wfi_in_bank_rows(tile_items / 8);
-    return reinterpret_cast<in_pieces<Key> *>(all)[Block::wave_index() * lanes * stashed + rank];
+    return reinterpret_cast<in_pieces<Key> *>(all) + Block::wave_index() * lanes * stashed;
   }
 
   // Lanes take neighbouring keys, a row at a time. Lane k gets the marks of keys 32 k to 32 k + 31.
-  WF_DEVICE u32 mark_round(u64 from, u32 &stash_count) const {
+  WF_DEVICE u32 mark_round(u64 from, stash_end &stash) const {
     constexpr u32 batch = sizeof(Key) <= 4 ? 32 : sizeof(Key) <= 8 ? 16 : sizeof(Key) <= 32 ? 4 : 2;
     const u32 lane = wave::lane();
     const int left = static_cast<int>(least(n - least(n, from), round_items) - lane);
@@ -132,12 +138,10 @@ private:
                             ((i == 0 && own == keys()) || !equality<Key>::holds(before, loaded[i]));
         const auto votes = wave::vote(starts);
         word = here(word | share_of(votes, first_row + i));
-        if (arguments.span.out) {
-          const u32 rank = stash_count + count_bits(votes & ((decltype(votes){1} << lane) - 1));
-          if (starts && rank < lanes * stashed)
-            stash(rank).set(loaded[i]);
-          stash_count += count_bits(votes);
-        }
+        const u32 below = count_bits(votes & ((decltype(votes){1} << lane) - 1));
+        if (starts && static_cast<int>(below) < stash.room)
+          stash.next[below].set(loaded[i]);
+        stash = {stash.next + count_bits(votes), stash.room - count_bits(votes)};
         row_before = loaded[i];
       }
     }
@@ -185,7 +189,7 @@ private:
     } else if (arguments.span.out && edge.rank < arguments.capacity) {
       Key *to = static_cast<Key *>(arguments.span.out) + edge.rank;
       if (in_wave < lanes * stashed)
-        *to = stash(in_wave).get();
+        *to = stashed_keys()[in_wave].get();
       else
         *to = load_one(keys() + edge.place);
     }

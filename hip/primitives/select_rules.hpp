@@ -73,11 +73,18 @@ template <class Shown> struct keep_unique {
       const bool exists = position < tile.count && (tile.first > 0 || position > 0);
       before_run[row] = exists ? item_or_index(in, tile.first + position - 1) : Item{};
     }
-    return mark_each<Block, Held>(tile, [&](int slot, u32 position) {
+    const auto differs = [&](int slot, u32 position) {
       const Item before = slot % Held::run ? convert<Item>(values[slot - 1]) : before_run[slot / Held::run];
       const bool is_first = slot == 0 && position == 0 && tile.first == 0;
       return is_first || !equality<Shown>::holds(before, convert<Item>(values[slot]));
-    });
+    };
+    if (tile.count < Block::tile_items)
+      return mark_each<Block, Held>(tile, differs);
+    marks<Block::items> kept;
+    WF_UNROLL
+    for (int slot = 0; slot < Block::items; ++slot)
+      kept.set(slot, differs(slot, Held::start() + Held::offset(slot)));
+    return kept;
   }
 };
 
