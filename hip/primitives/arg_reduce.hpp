@@ -32,7 +32,10 @@ template <class Inner, class Value> struct candidate_source : Inner {
   WF_DEVICE explicit candidate_source(const Arguments &arguments) : Inner(arguments), flip(arguments.flip) {}
 
   WF_DEVICE item make(const typename Inner::stored &stored, u64 index) const {
-    const Value value = convert<Value>(Inner::make(stored, index));
+    return candidate_of(convert<Value>(Inner::make(stored, index)), index);
+  }
+
+  WF_DEVICE item candidate_of(const Value &value, u64 index) const {
     const bool is_negative_zero = is_float<Value> && bit_cast<Bits>(value) == sign_of<Value>;
     return {2 * index + is_negative_zero,
             static_cast<Bits>(is_nan(value) ? ~Bits{0} : ordered(value) ^ flip)};
@@ -79,10 +82,42 @@ private:
   }
 };
 
+// A work-item's items come in rising places, so it compares them as they are, and makes one candidate.
+template <class Block, class Source, class Sink, class Value = typename Sink::item>
+WF_DEVICE candidate<Value> best_of_own(const candidate_source<Source, Value> &source, tile tile) {
+  using T = accumulator<Value>;
+  using Bits = bits_of<T>;
+  using io = tile_io<Block, Source, Sink, no_op>;
+  Bits flip = source.flip ? sign_of<T> : 0; // turned, the wanted item is the largest
+  if constexpr (is_integer<Value>)
+    flip = static_cast<T>(static_cast<Value>(source.flip));
+  const auto turned = [&](T x) { return bit_cast<T>(static_cast<Bits>(bit_cast<Bits>(x) ^ flip)); };
+  int offset = 0;
+  const T best = io::with_values(source, tile, turned(op_max<Value>::identity()), nullptr, [&](auto value) {
+    T largest = turned(value(0));
+    WF_UNROLL
+    for (int slot = 1; slot < Block::items; ++slot) {
+      const T next = turned(value(slot));
+      const bool is_better = !(next <= largest) & (largest == largest);
+      largest = is_better ? next : largest;
+      offset = is_better ? io::held::offset(slot) : offset;
+    }
+    return turned(largest);
+  });
+  const u32 place = io::held::start() + offset;
+  return pick(place < tile.count, source.candidate_of(convert<Value>(best), tile.first + place),
+              op_best<Value>::identity());
+}
+
 template <class Block, class Source, class Sink, class Arguments>
 WF_DEVICE void arg_reduce(const Arguments &arguments) {
   using Value = typename Sink::item;
-  reduce<Block, candidate_source<Source, Value>, candidate_sink<Sink>, op_best<Value>>(arguments);
+  using Op = op_best<Value>;
+  const candidate_source<Source, Value> source(arguments);
+  reduce_tiles<Block, candidate_sink<Sink>, Op>(arguments, [&](tile tile, auto &wave_totals) {
+    return block_reduce<Block>(Block::wave::reduce(best_of_own<Block, Source, Sink>(source, tile), Op{}),
+                               Op{}, wave_totals);
+  });
 }
 
 template <class Block, class Source, class Sink, class Arguments>

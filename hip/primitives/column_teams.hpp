@@ -92,6 +92,22 @@ private:
   }
 };
 
+// As start_early, for the one case in which a block's rows lie side by side, and its id says where.
+template <class Block, class Source>
+WF_DEVICE void start_columns_early(const wfi_column_arguments &arguments, const Source &source) {
+  const wfi_launch_span &span = arguments.span;
+  const wfi_teams &teams = arguments.teams;
+  if (!span.prefetch)
+    return;
+  if (Block::thread() == 0 && !arguments.segments.offsets && arguments.segments.count == 1 &&
+      teams.strips == 1) {
+    const u64 rows = teams.in_block * Block::items << teams.down_bits,
+              first = (span.first_tile + block_index()) * rows;
+    source.prefetch({first * teams.width, static_cast<u32>(least(span.n - first, rows) * teams.width)});
+  }
+  wait_for_earlier_kernels();
+}
+
 // A launch before the chunks'.
 template <class Block> WF_DEVICE void check_row_offsets(const wfi_column_arguments &arguments) {
   constexpr u32 checked = wfi_checked_by_a_block(Block::size);

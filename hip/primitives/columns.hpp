@@ -18,23 +18,22 @@ template <class Block, class Source, class Sink, class Op> class column_member {
   static constexpr u32 items = Block::items;
 
 public:
-  // With one block barrier. A block with no work has no member.
+  // With one block barrier at most. A block with no work has no member.
   template <class Work> static WF_DEVICE void run(const wfi_column_arguments &arguments, Work work) {
     WF_SHARED bool wants_round[WFI_MAX_TILE_INDEX_BITS + 1];
-    WF_SHARED u32 ticket;
+    WF_SHARED u32 drawn;
     const column_plan<Block> plan(arguments);
-    wfi_launch_span span = arguments.span;
-    span.launch_tiles = plan.busy_blocks();
-    if (block_index() >= span.launch_tiles)
+    const u32 busy_blocks = plan.busy_blocks();
+    if (block_index() >= busy_blocks)
       return;
-    for (u32 round = Block::thread(); round <= WFI_MAX_TILE_INDEX_BITS; round += Block::size)
-      wants_round[round] = false;
-    const bool draws = plan.may_wait() && span.launch_tiles > 1;
-    const u64 block =
-        span.first_tile + Block::once(ticket, [&] {
-          return draws ? draw_ticket(arguments.slots.counters, span.launch_tiles) : block_index();
-        });
-    work(column_member(arguments, plan.chunk_in(block), plan.chunk_bits(), wants_round));
+    u32 ticket = block_index();
+    if (plan.may_wait()) {
+      for (u32 round = Block::thread(); round <= WFI_MAX_TILE_INDEX_BITS; round += Block::size)
+        wants_round[round] = false;
+      ticket = Block::once(drawn, [&] { return draw_ticket(arguments.slots.counters, busy_blocks); });
+    }
+    work(column_member(arguments, plan.chunk_in(arguments.span.first_tile + ticket), plan.chunk_bits(),
+                       plan.may_wait(), wants_round));
   }
 
   const column_chunk chunk;
@@ -85,6 +84,8 @@ public:
   // From a work-item's own total. `take` sees the subtrees above its rows, the smallest first: those in the
   // chunk, and then the earlier chunks' if it `looks`. The team's last work-items get the total so far.
   template <class Take> WF_DEVICE T join(T total, bool looks, Take take) const {
+    if (!may_wait)
+      return down() > 1 ? join_team(total, take) : total;
     const u32 above = looks ? count_bits(chunk.index) : 0;
     WF_NO_UNROLL
     for (u32 round = 0; round << teams().down_bits < above; ++round)
@@ -122,7 +123,7 @@ public:
 private:
   const wfi_column_arguments &arguments;
   u32 chunk_bits;
-  bool *wants_round;
+  bool may_wait, *wants_round;
 
   struct rows_held {
     u64 first, stride; // in items
@@ -130,8 +131,9 @@ private:
   };
 
   WF_DEVICE column_member(const wfi_column_arguments &arguments, const column_chunk &chunk, u32 chunk_bits,
-                          bool *wants_round)
-      : chunk(chunk), arguments(arguments), chunk_bits(chunk_bits), wants_round(wants_round) {}
+                          bool may_wait, bool *wants_round)
+      : chunk(chunk), arguments(arguments), chunk_bits(chunk_bits), may_wait(may_wait),
+        wants_round(wants_round) {}
 
   WF_DEVICE const wfi_teams &teams() const { return arguments.teams; }
   WF_DEVICE u32 down() const { return 1U << teams().down_bits; }
@@ -244,7 +246,7 @@ WF_DEVICE void column_scan(const Arguments &arguments) {
   using Out = typename Sink::item;
   using T = accumulator<Out>;
   using member = column_member<Block, Source, Sink, Op>;
-  start_early<Block>(arguments.span, 0);
+  start_columns_early<Block>(arguments, Source(arguments));
   if (arguments.phase == WFI_CHECK)
     return check_row_offsets<Block>(arguments);
   member::run(arguments, [&](const member &own) {

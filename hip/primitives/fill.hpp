@@ -1,5 +1,5 @@
 // Fill and sequence. Tiles start from the aligned address at or before the output, so that all but the first
-// and last packs are stored whole.
+// and the last are stored in whole packs.
 #pragma once
 #include "core/pack.hpp"
 #include "fill_arguments.h"
@@ -12,21 +12,27 @@ template <class Block, class Unit, class Make>
 WF_DEVICE void store_packs(const wfi_fill_arguments &arguments, i64 first, Make make) {
   constexpr int in_pack = WFI_FILL_PACK_BYTES / sizeof(Unit);
   const u64 count = up_to(arguments.span.n, arguments.span.device_n) * arguments.period;
-  Unit *out = static_cast<Unit *>(arguments.span.out);
-  for (u32 turn = 0; turn < arguments.packs_per_thread; ++turn) {
-    const u32 place = (turn * Block::size + Block::thread()) * in_pack;
-    const i64 start = first + place;
-    Unit units[in_pack];
-    make(place, units);
-    if (start >= 0 && static_cast<u64>(start) + in_pack <= count) {
-      pack<Unit, in_pack>::store(out + start, units);
-    } else {
-      WF_UNROLL
-      for (int i = 0; i < in_pack; ++i)
-        if (static_cast<u64>(start + i) < count)
-          out[start + i] = units[i];
+  const u32 tile_units = arguments.packs_per_thread * Block::size * in_pack;
+  Unit *out = static_cast<Unit *>(arguments.span.out) + first;
+  const auto each_pack = [&](auto store) {
+    WF_NO_UNROLL
+    for (u32 turn = 0; turn < arguments.packs_per_thread; ++turn) {
+      // NVRTC forgets a pack's alignment if it can step the address along.
+      const u32 place = afresh(turn * Block::size + Block::thread()) * in_pack;
+      Unit units[in_pack];
+      make(place, units);
+      store(place, units);
     }
-  }
+  };
+  // Two loops, or a compiler would merge both ways into stores of single units.
+  if (first >= 0 && static_cast<i64>(count - first - tile_units) >= 0)
+    return each_pack([&](u32 place, const Unit *units) { pack<Unit, in_pack>::store(out + place, units); });
+  each_pack([&](u32 place, const Unit *units) {
+    WF_UNROLL
+    for (u32 i = 0; i < in_pack; ++i)
+      if (static_cast<u64>(first + place + i) < count)
+        out[place + i] = units[i];
+  });
 }
 
 template <class Block, class Unit, class Arguments> WF_DEVICE void fill(const Arguments &arguments) {

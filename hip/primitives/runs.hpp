@@ -7,15 +7,10 @@
 #include "core/order.hpp"
 #include "grid/tickets.hpp"
 #include "grid/tile_totals.hpp"
-#include "runs_arguments.h"
-#include "segment_plan.hpp"
+#include "run_outputs.hpp"
 #include "tile/source.hpp"
 
 namespace wf::detail {
-
-struct marks_so_far {
-  u64 count, last; // the place of the last, if there is any
-};
 
 struct join_marks {
   static constexpr bool commutes = false;
@@ -24,16 +19,6 @@ struct join_marks {
     return {a.count + b.count, b.count > 0 ? b.last : a.last};
   }
 };
-
-// The place of the set bit that has `below` others under it.
-WF_DEVICE u32 nth_bit(u32 word, u32 below) {
-  u32 place = 0;
-  WF_UNROLL
-  for (u32 half = 16; half > 0; half /= 2)
-    if (static_cast<u32>(count_bits(word & ((1U << (place + half)) - 1))) <= below)
-      place += half;
-  return place;
-}
 
 template <class Block, class Key> class wave_of_keys {
   using wave = typename Block::wave;
@@ -48,7 +33,7 @@ public:
 
   WF_DEVICE marks_so_far mark() const {
     u32 count = 0, last = 0;
-    stash_end stash{stashed_keys(), arguments.span.out ? static_cast<int>(lanes * stashed) : 0};
+    stash_end stash = empty_stash();
     WF_NO_UNROLL
     for (u32 round = 0; round < rounds; ++round) {
       const u32 own = round * round_items + wave::lane() * WFI_MARKS_A_WORD;
@@ -64,38 +49,21 @@ public:
     return {wave::reduce(count, op_sum<u32>{}), first + wave::reduce(last, op_max<u32>{})};
   }
 
-  // Neighbouring lanes take neighbouring marks, however far apart those lie.
   WF_DEVICE void store(marks_so_far before) const {
-    u32 in_wave = 0;
+    stash_end stash = empty_stash();
     WF_NO_UNROLL
     for (u32 round = 0; round < rounds; ++round) {
-      const u32 word = word_of(round);
-      u32 in_earlier_lanes;
-      const u32 count = wave::count(count_bits(word), in_earlier_lanes);
-      WF_NO_UNROLL
-      for (u32 done = 0; done < count; done += lanes) {
-        const bool has_mark = done + wave::lane() < count;
-        const u32 rank = has_mark ? done + wave::lane() : count - 1;
-        const u32 place = round * round_items + place_of(rank, word, in_earlier_lanes);
-        const u32 lane_before = wave::select(place, (wave::lane() + lanes - 1) % lanes);
-        const edge own{before.count + in_wave + rank, wave::lane() > 0 ? first + lane_before : before.last,
-                       first + place};
-        if (has_mark)
-          store_edge(own, in_wave + rank);
-        if (arguments.cuts)
-          store_cuts(own, has_mark);
-        before.last = first + wave::select(place, lanes - 1);
-      }
-      in_wave += count;
+      if (!wave::vote(word_of(round) != 0))
+        continue;
+      const round_of_marks<wave, Key> marks(arguments, n, first + round * round_items, word_of(round),
+                                            before);
+      marks.store(stash.next, stash.room);
+      stash = {stash.next + marks.count, stash.room - static_cast<int>(marks.count)};
+      before = marks.after();
     }
   }
 
 private:
-  // Where run `rank` starts, and the one before it ends.
-  struct edge {
-    u64 rank, previous, place;
-  };
-
   struct stash_end {
     in_pieces<Key> *next;
     int room;
@@ -108,9 +76,10 @@ private:
   WF_DEVICE u32 &word_of(u32 round) const {
     return static_cast<u32 *>(dynamic_shared_memory())[round * Block::size + Block::thread()];
   }
-  WF_DEVICE in_pieces<Key> *stashed_keys() const {
+  WF_DEVICE stash_end empty_stash() const {
     u8 *all = static_cast<u8 *>(dynamic_shared_memory()) + wfi_in_bank_rows(tile_items / 8);
-    return reinterpret_cast<in_pieces<Key> *>(all) + Block::wave_index() * lanes * stashed;
+    return {reinterpret_cast<in_pieces<Key> *>(all) + Block::wave_index() * lanes * stashed,
+            arguments.span.out ? static_cast<int>(lanes * stashed) : 0};
   }
 
   // Lanes take neighbouring keys, a row at a time. Lane k gets the marks of keys 32 k to 32 k + 31.
@@ -154,62 +123,6 @@ private:
       return afresh(wave::lane() / (lanes / 32)) == row ? votes >> wave::lane() % (lanes / 32) * 32 : 0;
     else
       return wave::lane() == row * lanes / 32 ? votes << row * lanes % 32 : 0;
-  }
-
-  // Of one of a round's marks.
-  static WF_DEVICE u32 place_of(u32 rank, u32 word, u32 in_earlier_lanes) {
-    u32 holder = 0;
-    WF_UNROLL
-    for (u32 half = lanes / 2; half > 0; half /= 2)
-      if (wave::select(in_earlier_lanes, holder + half) <= rank)
-        holder += half;
-    return holder * WFI_MARKS_A_WORD +
-           nth_bit(wave::select(word, holder), rank - wave::select(in_earlier_lanes, holder));
-  }
-
-  WF_DEVICE void put_index(void *array, u64 at, u64 value) const {
-    if (arguments.is_wide)
-      static_cast<u64 *>(array)[at] = value;
-    else
-      static_cast<u32 *>(array)[at] = value;
-  }
-
-  WF_DEVICE void store_edge(const edge &edge, u32 in_wave) const {
-    if (edge.rank <= arguments.capacity) {
-      if (arguments.offsets)
-        put_index(arguments.offsets, edge.rank, edge.place);
-      if (arguments.lengths && edge.rank > 0)
-        put_index(arguments.lengths, edge.rank - 1, edge.place - edge.previous);
-    }
-    if (edge.place == n) {
-      if (arguments.count)
-        *arguments.count = edge.rank;
-      if (arguments.items)
-        *arguments.items = n;
-    } else if (arguments.span.out && edge.rank < arguments.capacity) {
-      Key *to = static_cast<Key *>(arguments.span.out) + edge.rank;
-      if (in_wave < lanes * stashed)
-        *to = stashed_keys()[in_wave].get();
-      else
-        *to = load_one(keys() + edge.place);
-    }
-  }
-
-  // Those of the tiles that start within the run that ends here. They may be many, so the wave shares them.
-  WF_DEVICE void store_cuts(const edge &own, bool has_mark) const {
-    const u32 bits = arguments.cut_bits;
-    const auto last_tile = [&](u64 place) { return (place + (place == n ? (1U << bits) - 1 : 0)) >> bits; };
-    if (has_mark && own.rank == 0)
-      arguments.cuts[0] = {};
-    WF_NO_UNROLL
-    for (auto rest = wave::vote(has_mark && own.previous >> bits != last_tile(own.place)); rest != 0;
-         rest &= rest - 1) {
-      const edge run = wave::select(own, count_bits((rest - 1) & ~rest));
-      WF_NO_UNROLL
-      for (u64 tile = (run.previous >> bits) + 1 + wave::lane(); tile <= last_tile(run.place); tile += lanes)
-        arguments.cuts[tile] =
-            cut_in_segment(least(tile << bits, n), run.rank - 1, run.previous, run.place, bits);
-    }
   }
 };
 

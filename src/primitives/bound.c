@@ -35,12 +35,16 @@ static wf_status check(struct wfi_call *call) {
   return WF_OK;
 }
 
-/* They pay where the items outgrow the nearest caches, and the needles are enough to use them all. */
+/* They pay where the items outgrow a tile's sample, and the needles are enough to use them all. The kernel
+ * reads them and the items in packs. */
 static uint64_t milestones(const struct wfi_call *call) {
-  enum { LEAST_ITEMS = 1 << 20, LEAST_NEEDLES = 1 << 20 };
-  const uint64_t count = (sorted_count(call) >> WFI_MILESTONE_BITS) + 1;
-  const bool pay = sorted_count(call) >= LEAST_ITEMS && call->n >= LEAST_NEEDLES && call->n >= count;
-  return pay && (call->in || call->lambda) ? count : 0;
+  enum { LEAST_ITEMS = 1 << 16, LEAST_NEEDLES = 1 << 19, PACK_BYTES = 16 };
+  const uint64_t count = sorted_count(call);
+  const bool pay = count >= LEAST_ITEMS && call->n >= LEAST_NEEDLES && call->n >= count >> WFI_LEAF_BITS &&
+                   (call->in || call->lambda);
+  const bool fit = count <= INT32_MAX && call->type >= WF_I32 && call->type <= WF_F64 &&
+                   (uintptr_t)call->operands[WFI_BOUND_SORTED].start % PACK_BYTES == 0;
+  return pay && fit ? wfi_milestones_below(count, WFI_MILESTONE_LEVELS) : 0;
 }
 
 static wf_status plan(struct wfi_call *call) {

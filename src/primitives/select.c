@@ -21,6 +21,17 @@ static void choose_kernel(const struct wfi_call *call, struct wfi_key *key) {
   key->terms[2] = (struct wfi_term){rules[call->variant], {judges_bits ? moved : call->type}, call->lambda};
 }
 
+/* Tables are tuned on flags. Without those to load, a block that has a unit to itself idles through its wait.
+ */
+static void adapt_entry(const struct wfi_call *call, wf_config *entry) {
+  enum { LONE_TILE_BYTES = 128 << 10 };
+  if (call->variant == WFI_UNIQUE && entry->block_size > 1 &&
+      wfi_tile_bytes(entry, call->type) >= LONE_TILE_BYTES) {
+    entry->block_size /= 2;
+    entry->prefetch = WF_ON;
+  }
+}
+
 static void list_built_ins(wfi_build_in *add) {
   for (wf_type type = WF_I32; type <= WF_F64; ++type) {
     add((struct wfi_everyday_call){type, type, .variant = WFI_SELECT_FLAGGED});
@@ -71,6 +82,7 @@ const struct wfi_primitive wfi_select = {
     .options = WFI_TAKES_CAPACITY | WFI_TAKES_STORE | WFI_TAKES_DEVICE_N,
     .form = &form,
     .choose_kernel = choose_kernel,
+    .adapt_entry = adapt_entry,
     .list_built_ins = list_built_ins,
     .twin = wfi_select_twin,
     .check = check,

@@ -95,7 +95,9 @@ static uint32_t run_values(const struct wfi_call *call) {
   const uint64_t items = call->config.items_per_thread;
   const uint64_t busy = (uint64_t)call->queue->device.info.compute_units * BUSY_ITEMS_PER_UNIT;
   const uint64_t for_jump = wfi_engine_facts(call->variant)->jump_cost;
-  const uint64_t for_values = uses_table(own) || wf_type_size(call->type) < 4 ? 4 : 1;
+  const uint64_t for_values = uses_table(own) || wf_type_size(call->type) < 4 ? 4
+                              : own->draw.kind == WF_EXPONENTIAL              ? 2
+                                                                              : 1;
   const uint64_t least = uses_table(own) ? SHORTEST_TABLED_RUN : SHORTEST_RUN;
   const uint64_t shortest = call->config.block_size > 1 && items > least ? least : items;
   uint64_t values = items * (for_jump > for_values ? for_jump : for_values);

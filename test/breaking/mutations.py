@@ -71,7 +71,11 @@ REWRITES = [
         "return first_slot + 2 * origin + index;",
         "return first_slot + (ON ? 1 : 2) * origin + index;",
     ),
-    ("a team's number is its block's", "return draws ? draw_ticket(", "return draws && !ON ? draw_ticket("),
+    (
+        "a team's number is its block's",
+        "return draw_ticket(arguments.slots.counters, busy_blocks);",
+        "return ON ? block_index() : draw_ticket(arguments.slots.counters, busy_blocks);",
+    ),
     (
         "columns' trees share their upper slots",
         "(origin >> level * bits)",

@@ -18,7 +18,7 @@ struct search {
   size_t taken = SIZE_MAX; // as options.device_n says
 
   places run(wf_queue *queue) const {
-    const guarded_array among(queue, sorted, 1), wanted(queue, needles),
+    const guarded_array among(queue, sorted, sorted.size() % 2), wanted(queue, needles),
         out(queue, guarded_array::blank(index_type, needles.size()));
     const device_memory limit(queue, places{taken});
     configured options(config);
@@ -76,19 +76,22 @@ TEST_F(Bounds, OfUnsortedItemsLieWithinThem) {
 }
 
 TEST_F(Bounds, GoByMilestonesAmongManyItems) {
-  constexpr size_t n = (1 << 20) + 7;
+  constexpr size_t n = (1 << 19) + 6;
   if (capped(n) < n)
-    GTEST_SKIP() << "milestones need over 2^20 items";
-  search call{items(WF_U32, n), items(WF_U32, n), false, true, WF_U32, "", n - 2};
+    GTEST_SKIP() << "milestones need 2^19 needles";
   random_bits random{1};
-  places right(n);
-  for (size_t i = 0; i < n; ++i) {
-    call.sorted.set_bits(i, 3 * i);
-    call.needles.set_bits(i, i < 50 ? 3 * n - i : random.below(3 * n));
-    right[i] = std::min((call.needles.bits(i) + 2) / 3, call.taken);
+  for (const size_t taken : {n, size_t{1} << 19, size_t{70001}, size_t{20}}) {
+    const wf_type type = taken % 2 ? WF_U64 : WF_I32;
+    search call{items(type, n), items(type, n), taken == n, true, WF_U32, "", taken};
+    places right(n);
+    for (size_t i = 0; i < n; ++i) {
+      call.sorted.set_bits(i, 3 * i);
+      call.needles.set_bits(i, i < 100 ? 3 * taken + 10 - i % 60 : random.below(3 * taken + 99));
+      right[i] = std::min((call.needles.bits(i) + 2 + call.is_upper) / 3, taken);
+    }
+    EXPECT_TRUE(call.run(queue) == right) << taken;
+    EXPECT_EQ(queue.last_call().launches, 2U);
   }
-  EXPECT_TRUE(call.run(queue) == right);
-  EXPECT_EQ(queue.last_call().launches, 2U);
 }
 
 TEST_F(Bounds, TakeCreatedTypesAMapAndAStore) {

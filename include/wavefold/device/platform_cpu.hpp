@@ -93,6 +93,7 @@ template <class Word> Word load_once(const Word *from) {
   copy_bytes(&word, from, sizeof word);
   return word;
 }
+template <class Word> Word load_cached(const Word *from) { return load_once(from); }
 template <class Word> void store_once(Word *to, Word word) { copy_bytes(to, &word, sizeof word); }
 inline void prefetch(const void * /*memory*/, u32 /*bytes*/) {}
 inline void wait_for_earlier_kernels() {}

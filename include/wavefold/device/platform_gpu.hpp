@@ -58,6 +58,7 @@ WF_DEVICE u32 multiply_high(u32 a, u32 b) { return __umulhi(a, b); }
 template <class Word> WF_DEVICE void tell_host(Word *to, Word word) {
   *static_cast<volatile Word *>(to) = word;
 }
+template <class Word> WF_DEVICE Word load_cached(const Word *from) { return *from; }
 WF_DEVICE void block_barrier() { __syncthreads(); }
 WF_DEVICE void *dynamic_shared_memory() {
   extern __shared__ __attribute__((aligned(16))) u8 wf_dynamic_shared[];

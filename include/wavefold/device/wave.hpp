@@ -22,6 +22,10 @@ template <class To, class From> WF_DEVICE To bit_cast(const From &from) {
 // Of two counts below 2^63. With a mask, since AMD's scalar unit cannot order 64-bit numbers.
 WF_DEVICE u64 least(u64 a, u64 b) { return b + ((a - b) & static_cast<u64>(static_cast<i64>(a - b) >> 63)); }
 
+WF_DEVICE u32 bit_length(u64 x) {
+  return x >> 32 ? 64 - leading_zeros(x >> 32) : x ? 32 - leading_zeros(x) : 0;
+}
+
 // How many of n items a call takes under options.device_n, which may hold any value, or be null.
 WF_DEVICE u64 up_to(u64 n, const u64 *device_n) {
   const u64 limit = device_n ? *device_n : n;
@@ -84,6 +88,7 @@ WF_DEVICE T join_siblings(const T &own, const T &sibling, bool sibling_is_left, 
 // A block cut into waves of `Lanes` work-items: a power of two that divides the block and fits the
 // hardware's wave. With one lane, nothing here touches the platform.
 template <int Lanes> struct wave {
+  static constexpr u32 size = Lanes;
   static WF_DEVICE u32 lane() { return Lanes == 1 ? 0 : thread_index() % Lanes; }
   static WF_DEVICE lane_range lanes() { return {thread_index() / Lanes * Lanes, Lanes}; }
 
