@@ -17,9 +17,27 @@ function(add_spread_example name expected)
   target_link_libraries(${name}_mpi PRIVATE wavefold::mpi)
   foreach(ranks 1 2 3 5 8)
     add_mpi_test(mpi.${name}.${ranks} ${ranks} ${name}_mpi)
-    set_tests_properties(mpi.${name}.${ranks} PROPERTIES PASS_REGULAR_EXPRESSION "${expected}")
+    set_tests_properties(mpi.${name}.${ranks} PROPERTIES PASS_REGULAR_EXPRESSION "${expected}"
+                                                           FAIL_REGULAR_EXPRESSION "the host differ")
   endforeach()
   set_tests_properties(mpi.${name}.1 mpi.${name}.2 mpi.${name}.5 mpi.${name}.8 PROPERTIES LABELS full)
+endfunction()
+
+# It runs as a graph where the platform has them. Its log must show no compiled kernel but wf_parallel_for's.
+function(add_graph_example name expected)
+  if(WAVEFOLD_FEW_BUILT_INS)
+    add_example(${name} "${expected}")
+  else()
+    add_example(${name} "wf_lower_bound[^\n]*kernel built in.*${expected}")
+    set_tests_properties(example.${name} PROPERTIES ENVIRONMENT "WAVEFOLD_LOG=1;WAVEFOLD_TABLES="
+                         FAIL_REGULAR_EXPRESSION "wavefold: wf_[^p][^\n]*kernel (compiled|from the cache)")
+  endif()
+  if(NOT wavefold_platform STREQUAL "cpu")
+    target_compile_definitions(${name} PRIVATE ${platform_definitions}
+                                               $<IF:$<STREQUAL:${wavefold_platform},nvidia>,WITH_CUDA,WITH_HIP>)
+    target_include_directories(${name} SYSTEM PRIVATE ${platform_includes})
+    target_link_libraries(${name} PRIVATE ${platform_libraries})
+  endif()
 endfunction()
 
 add_executable(interleaved_bits interleaved_bits.c) # it writes without end, so it is no test
@@ -31,7 +49,8 @@ add_example(stencil "makes 750000\n")
 add_example(csr_times_vector "y: 1 3 6 10 15 21 28 36 45 55")
 add_example(particles "near 6.0. 0 particles differ") # a semicolon would make it a choice of two
 # These bits are from a sequential program that sums in the pairwise order. Every platform must match them.
-add_spread_example(conjugate_gradient "step 30: squared residual 0x1.309980990604cp-46 ")
+add_spread_example(conjugate_gradient "step 26: squared residual 0x1.5d60ec9137832p-55 ")
 add_spread_example(monte_carlo "pi is near 3.14 .0x1.9212ea2f7700bp") # the bits that one process gets
 add_example(recurrence "derangements: 0 1 2 9 44 265 1854 14833 133496 1334961 14684570 176214841")
-add_example(cell_lists "8000 particles in the box.*: 0:1997 1000:2004 2000:2002 3000:1999 4000:1995 5000:2001 6000:2002 7000:2003\n")
+add_graph_example(cell_lists "leave 7864 particles in the box.*: 0:1427 713:2011 1719:2044 2743:2051 3768:2046 4791:2056 5817:2043 6840:2047\n")
+add_graph_example(triplets_to_csr "make 5551 entries.*make 3697 entries\n")

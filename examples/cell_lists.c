@@ -1,76 +1,84 @@
-/* Drops the particles that have left the box, sorts the others by cell, and builds the cell lists: where
- * each cell's particles start, and their mass. */
-#include "check.h"
-#include <inttypes.h>
+/* Moves particles along a line, and builds their cell lists: the particles sorted by cell, where each cell's
+ * start, and their mass. A step is one graph, and only `drift` is compiled at run time. */
+#include "graph.h"
 
-enum { PARTICLES = 10000, CELLS = 8 };
+enum { PARTICLES = 10000, CELLS = 8, STEPS = 3 }; /* the box is [0, CELLS) */
 
-typedef struct particle {
-  float x, mass;
-} particle;
+struct particles {
+  float x[PARTICLES], velocity[PARTICLES], mass[PARTICLES];
+  uint32_t cell[PARTICLES], order[PARTICLES];
+  float sorted_x[PARTICLES], sorted_mass[PARTICLES], cell_mass[CELLS];
+  uint32_t starts[CELLS + 1];
+};
 
-static const char particle_source[] = "struct particle { float x, mass; };";
+/* Particles outside the box get one more cell, which sorts last and has no list. */
+static const char drift[] =
+    "[](wf::item it, uint32_t cells, const float *velocity, float *x, uint32_t *cell) {"
+    "  const size_t i = it.global_id(0);"
+    "  x[i] += velocity[i];"
+    "  cell[i] = x[i] >= 0 && x[i] < cells ? uint32_t(x[i]) : cells;"
+    "}";
+
+static void step(wf_queue *queue, void *context) {
+  struct particles *p = context;
+  const uint32_t cells = CELLS;
+  const float *velocity = p->velocity;
+  float *x = p->x;
+  uint32_t *cell = p->cell;
+  const wf_column columns[] = {{x, p->sorted_x, sizeof(float)}, {p->mass, p->sorted_mass, sizeof(float)}};
+  check(wf_parallel_for(queue, WF_RANGE(.dimensions = 1, .global = {PARTICLES}),
+                        WF_FUNCTION(drift, WF_ARG(cells), WF_ARG(velocity), WF_ARG(x), WF_ARG(cell)), NULL));
+  check(wf_sequence(queue, WF_U32, 0, 1, p->order, PARTICLES, NULL));
+  check(wf_sort_pairs(queue, WF_U32, WF_U32, WF_ASCENDING, cell, cell, p->order, p->order, PARTICLES, NULL));
+  check(wf_gather(queue, WF_U32, p->order, PARTICLES, columns, 2, PARTICLES, NULL));
+  check(wf_lower_bound(queue, WF_U32, WF_U32, cell, PARTICLES, NULL, p->starts, CELLS + 1, NULL));
+  check(wf_segmented_reduce(queue, WF_F32, WF_SUM, p->sorted_mass, p->cell_mass, PARTICLES,
+                            WF_SEGMENTS(.count = CELLS, .offsets = p->starts, .offset_type = WF_U32), NULL));
+}
+
+/* The masses are whole numbers, so any order of adding them gives the same sum. */
+static void step_on_host_and_compare(struct particles *host, const struct particles *found) {
+  for (int i = 0; i < PARTICLES; ++i)
+    host->x[i] += host->velocity[i];
+  uint32_t place = 0;
+  for (int cell = 0; cell < CELLS; ++cell) {
+    float mass = 0;
+    for (int i = 0; i < PARTICLES; ++i)
+      if (host->x[i] >= 0 && (int)host->x[i] == cell) {
+        expect(found->sorted_x[place++] == host->x[i], "a sorted position");
+        mass += host->mass[i];
+      }
+    expect(found->starts[cell + 1] == place && found->cell_mass[cell] == mass, "a cell's end or mass");
+  }
+}
 
 int main(void) {
-  static particle particles[PARTICLES];
-  for (int i = 0; i < PARTICLES; ++i) /* the box is [0, CELLS), and a fifth lie outside it */
-    particles[i] = (particle){(float)(i * 7919 % PARTICLES) / 1000 - 1, (float)(1 + i % 3)};
+  static struct particles host, found;
+  for (int i = 0; i < PARTICLES; ++i) {
+    host.x[i] = (float)(i * 7919 % PARTICLES) / 1024;
+    host.velocity[i] = (float)(i % 7 - 3) / 8;
+    host.mass[i] = (float)(1 + i % 3);
+  }
 
   wf_queue *queue = NULL;
-  wf_type particle_type = 0;
   check(wf_queue_create(0, &queue));
-  check(wf_type_create("particle", particle_source, sizeof(particle), &particle_type));
-  particle *all = device_array(queue, PARTICLES, sizeof(particle));
-  uint32_t *cells = device_array(queue, PARTICLES, sizeof(uint32_t));
-  uint32_t *starts = device_array(queue, CELLS + 1, sizeof(uint32_t));
-  float *masses = device_array(queue, CELLS, sizeof(float));
-  uint64_t *count = device_array(queue, 1, sizeof(uint64_t));
-  check(wf_copy(queue, all, particles, sizeof particles));
+  struct particles *device = device_array(queue, 1, sizeof host);
+  check(wf_copy(queue, device, &host, sizeof host));
+  struct graph graph = {queue, step, .context = device};
+  for (int i = 0; i < STEPS; ++i) {
+    replay(&graph);
+    check(wf_copy(queue, &found, device, sizeof found));
+    step_on_host_and_compare(&host, &found);
+  }
 
-  const uint32_t cell_count = CELLS;
-  uint64_t n = 0;
-  check(
-      wf_select_if(queue, particle_type, all,
-                   WF_FUNCTION("[](particle p, uint64_t, uint32_t cells) { return p.x >= 0 && p.x < cells; }",
-                               WF_ARG(cell_count)),
-                   all, PARTICLES, count, NULL));
-  check(wf_copy(queue, &n, count, sizeof n));
-
-  check(wf_parallel_for(queue, WF_RANGE(.dimensions = 1, .global = {n}),
-                        WF_FUNCTION("[](wf::item it, const particle *all, uint32_t *cells) {"
-                                    "  cells[it.global_id(0)] = uint32_t(all[it.global_id(0)].x);"
-                                    "}",
-                                    WF_ARG(all), WF_ARG(cells)),
-                        NULL));
-  check(wf_sort_pairs(queue, WF_U32, particle_type, WF_ASCENDING, cells, cells, all, all, n, NULL));
-
-  /* Each particle, and the end, starts the cells since the particle before it, so empty ones too. */
-  check(wf_parallel_for(
-      queue, WF_RANGE(.dimensions = 1, .global = {n + 1}),
-      WF_FUNCTION("[](wf::item it, const uint32_t *cells, uint64_t n, uint32_t last, uint32_t *starts) {"
-                  "  const uint64_t i = it.global_id(0);"
-                  "  for (uint32_t c = i ? cells[i - 1] + 1 : 0; c <= (i < n ? cells[i] : last); ++c)"
-                  "    starts[c] = i;"
-                  "}",
-                  WF_ARG(cells), WF_ARG(n), WF_ARG(cell_count), WF_ARG(starts)),
-      NULL));
-  check(wf_segmented_reduce(
-      queue, particle_type, WF_SUM, all, masses, n,
-      WF_SEGMENTS(.count = CELLS, .offsets = starts, .offset_type = WF_U32),
-      WF_OPTIONS(.out_type = WF_F32, .map = WF_FUNCTION("[](particle p, uint64_t) { return p.mass; }"))));
-
-  uint32_t host_starts[CELLS + 1];
-  float host_masses[CELLS];
-  check(wf_copy(queue, host_starts, starts, sizeof host_starts));
-  check(wf_copy(queue, host_masses, masses, sizeof host_masses));
-  printf("%" PRIu64 " particles in the box; each cell's start and mass:", n);
+  printf("%d steps, each " REPLAYED ", leave %u particles in the box\neach cell's start and mass:", STEPS,
+         (unsigned)found.starts[CELLS]);
   for (int cell = 0; cell < CELLS; ++cell)
-    printf(" %" PRIu32 ":%g", host_starts[cell], host_masses[cell]);
+    printf(" %u:%g", (unsigned)found.starts[cell], found.cell_mass[cell]);
   printf("\n");
 
-  void *arrays[] = {all, cells, starts, masses, count};
-  for (size_t i = 0; i < sizeof arrays / sizeof *arrays; ++i)
-    check(wf_free(queue, arrays[i]));
+  destroy_graph(&graph);
+  check(wf_free(queue, device));
   wf_queue_destroy(queue);
   return EXIT_SUCCESS;
 }

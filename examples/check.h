@@ -15,3 +15,10 @@ static inline void *device_array(wf_queue *queue, size_t count, size_t item_byte
   check(wf_malloc(queue, count * item_bytes, &memory));
   return memory;
 }
+
+static inline void expect(int holds, const char *what) {
+  if (!holds) {
+    fprintf(stderr, "the device and the host differ in %s\n", what);
+    exit(EXIT_FAILURE);
+  }
+}

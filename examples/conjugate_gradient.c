@@ -1,65 +1,119 @@
-/* Conjugate gradients for a tridiagonal system. Each dot product is one fused pass, in the pairwise order,
- * so the residuals have the same bits on every CPU and GPU, and on any number of MPI ranks. */
+/* Conjugate gradients for a tridiagonal system, preconditioned by its diagonal. The scalars stay on the
+ * device, so one process waits only to test for convergence. Dot products are added in the pairwise order, so
+ * the residual has the same bits on every CPU and GPU, and on any number of MPI ranks. */
 #include "ranks.h"
 
-enum { UNKNOWNS = 100003 };
+enum { UNKNOWNS = 100003, MOST_STEPS = 100 };
+static const double tolerance = 1e-16; /* of the squared residual */
 
-static double dot(struct share share, const double *x, const double *y, double *scratch) {
-  return sum(share, x,
-             WF_FUNCTION("[](double x, uint64_t i, const double *y) { return x * y[i]; }", WF_ARG(y)),
-             scratch);
+struct solver {
+  struct share share;
+  double *diagonal, *x, *r, *p, *ap;
+  double *alpha, *beta, *rz, *rr; /* one value each */
+};
+
+static void for_each(const struct solver *s, const wf_function *functor) {
+  check(wf_parallel_for(s->share.queue, WF_RANGE(.dimensions = 1, .global = {s->share.n}), functor, NULL));
 }
 
-static void for_each(struct share share, const wf_function *functor) {
-  check(wf_parallel_for(share.queue, WF_RANGE(.dimensions = 1, .global = {share.n}), functor, NULL));
+/* Two dot products in one pass, as two columns: r.z, where z = r / diagonal, and r.r. Then the next p. */
+static void choose_direction(const struct solver *s) {
+  reduce(s->share, NULL, NULL,
+         WF_OPTIONS(.width = 2,
+                    .map = WF_FUNCTION("[](double, uint64_t i, const double *r, const double *diagonal) {"
+                                       "  return r[i / 2] * (i % 2 ? r[i / 2] : r[i / 2] / diagonal[i / 2]);"
+                                       "}",
+                                       WF_ARG(s->r), WF_ARG(s->diagonal)),
+                    .store = WF_FUNCTION("[](double dot, uint64_t i, double *beta, double *rz, double *rr) {"
+                                         "  if (i == 0) *beta = *rz > 0 ? dot / *rz : 0;"
+                                         "  *(i == 0 ? rz : rr) = dot;"
+                                         "}",
+                                         WF_ARG(s->beta), WF_ARG(s->rz), WF_ARG(s->rr))));
+  for_each(s, WF_FUNCTION("[](wf::item it, const double *beta, const double *r, const double *diagonal,"
+                          "   double *p) {"
+                          "  const size_t i = it.global_id(0);"
+                          "  p[i] = r[i] / diagonal[i] + *beta * p[i];"
+                          "}",
+                          WF_ARG(s->beta), WF_ARG(s->r), WF_ARG(s->diagonal), WF_ARG(s->p)));
 }
 
-/* y = a x + b y */
-static void combine(struct share share, double a, const double *x, double b, double *y) {
-  for_each(share, WF_FUNCTION("[](wf::item it, double a, const double *x, double b, double *y) {"
-                              "  const size_t i = it.global_id(0);"
-                              "  y[i] = a * x[i] + b * y[i];"
-                              "}",
-                              WF_ARG(a), WF_ARG(x), WF_ARG(b), WF_ARG(y)));
+static void advance(const struct solver *s) {
+  fetch_neighbours(s->share, s->p);
+  for_each(s, WF_FUNCTION("[](wf::item it, const double *diagonal, const double *p, double *ap) {"
+                          "  const int64_t i = it.global_id(0);"
+                          "  ap[i] = diagonal[i] * p[i] - p[i - 1] - p[i + 1];"
+                          "}",
+                          WF_ARG(s->diagonal), WF_ARG(s->p), WF_ARG(s->ap)));
+  reduce(s->share, s->p, NULL,
+         WF_OPTIONS(.map = WF_FUNCTION("[](double p, uint64_t i, const double *ap) { return p * ap[i]; }",
+                                       WF_ARG(s->ap)),
+                    .store = WF_FUNCTION("[](double dot, uint64_t, const double *rz, double *alpha) {"
+                                         "  *alpha = *rz / dot;"
+                                         "}",
+                                         WF_ARG(s->rz), WF_ARG(s->alpha))));
+  for_each(s, WF_FUNCTION("[](wf::item it, const double *alpha, const double *p, const double *ap, double *x,"
+                          "   double *r) {"
+                          "  const size_t i = it.global_id(0);"
+                          "  x[i] += *alpha * p[i];"
+                          "  r[i] -= *alpha * ap[i];"
+                          "}",
+                          WF_ARG(s->alpha), WF_ARG(s->p), WF_ARG(s->ap), WF_ARG(s->x), WF_ARG(s->r)));
 }
 
-static void multiply(struct share share, double *x, double *y) {
-  fetch_neighbours(share, x);
-  for_each(share, WF_FUNCTION("[](wf::item it, const double *x, double *y) {"
-                              "  const double *own = x + it.global_id(0);"
-                              "  y[it.global_id(0)] = 2.5 * own[0] - own[-1] - own[1];"
-                              "}",
-                              WF_ARG(x), WF_ARG(y)));
+/* The same system by elimination. */
+static void solve_on_host(const double *diagonal, const double *b, double *x) {
+  static double pivot[UNKNOWNS];
+  for (int i = 0; i < UNKNOWNS; ++i) {
+    pivot[i] = diagonal[i] - (i > 0 ? 1 / pivot[i - 1] : 0);
+    x[i] = (b[i] + (i > 0 ? x[i - 1] : 0)) / pivot[i];
+  }
+  for (int i = UNKNOWNS - 2; i >= 0; --i)
+    x[i] += x[i + 1] / pivot[i];
 }
 
 int main(void) {
-  const struct share share = start(UNKNOWNS);
-  double *x = device_array(share.queue, 4 * share.n + 3, sizeof *x);
-  double *r = x + share.n;
-  double *p = r + share.n + 1; /* with room for a neighbour either side */
-  double *ap = p + share.n + 1;
-  double *scratch = ap + share.n;
-  for_each(share, WF_FUNCTION("[](wf::item it, size_t first, double *x, double *r, double *p) {"
-                              "  const size_t i = it.global_id(0), place = first + i;"
-                              "  x[i] = 0;"
-                              "  r[i] = p[i] = place * place % 1009 / 1009.0;"
-                              "}",
-                              WF_ARG(share.first), WF_ARG(x), WF_ARG(r), WF_ARG(p)));
-
-  double squared = dot(share, r, r, scratch);
-  for (int step = 1; step <= 30; ++step) {
-    multiply(share, p, ap);
-    const double alpha = squared / dot(share, p, ap, scratch);
-    combine(share, alpha, p, 1, x);
-    combine(share, -alpha, ap, 1, r);
-    const double next = dot(share, r, r, scratch);
-    combine(share, 1, r, next / squared, p);
-    squared = next;
-    if (step % 10 == 0 && share.rank == 0)
-      printf("step %d: squared residual %a (%.3g)\n", step, squared, squared);
+  static double diagonal[UNKNOWNS], b[UNKNOWNS], right[UNKNOWNS], found[UNKNOWNS];
+  for (size_t i = 0; i < UNKNOWNS; ++i) {
+    diagonal[i] = 2.25 + (double)(i % 7) / 4;
+    b[i] = (double)(i * i % 1009) / 1009;
   }
 
-  check(wf_free(share.queue, x));
+  const struct share share = start(UNKNOWNS);
+  const size_t n = share.n;
+  const double zero = 0;
+  double *all = device_array(share.queue, 5 * n + 6, sizeof *all);
+  double *scalars = all + 5 * n + 2; /* after p, which has a neighbour on either side */
+  const struct solver s = {share,
+                           .diagonal = all,
+                           .x = all + n,
+                           .r = all + 2 * n,
+                           .ap = all + 3 * n,
+                           .p = all + 4 * n + 1,
+                           .alpha = scalars,
+                           .beta = scalars + 1,
+                           .rz = scalars + 2,
+                           .rr = scalars + 3};
+  check(wf_fill(share.queue, WF_F64, &zero, all, 5 * n + 6, NULL));
+  check(wf_copy(share.queue, s.diagonal, diagonal + share.first, n * sizeof *all));
+  check(wf_copy(share.queue, s.r, b + share.first, n * sizeof *all));
+
+  int steps = 0;
+  double squared = 1;
+  for (choose_direction(&s); squared > tolerance && steps < MOST_STEPS; ++steps) {
+    advance(&s);
+    choose_direction(&s);
+    check(wf_copy(share.queue, &squared, s.rr, sizeof squared));
+  }
+
+  check(wf_copy(share.queue, found, s.x, n * sizeof *all));
+  solve_on_host(diagonal, b, right);
+  for (size_t i = 0; i < n; ++i) {
+    const double error = found[i] - right[share.first + i];
+    expect(error * error < 1e-14, "the solution");
+  }
+  check(wf_free(share.queue, all));
   stop(share);
+  if (share.rank == 0)
+    printf("step %d: squared residual %a (%.3g)\n", steps, squared, squared);
   return EXIT_SUCCESS;
 }

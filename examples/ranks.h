@@ -34,35 +34,42 @@ static inline void stop(struct share share) {
 #endif
 }
 
-/* Over all ranks. `scratch` is a double of device memory. */
+/* A sum of doubles over all ranks. */
+static inline void reduce(struct share share, const double *x, double *out, const wf_options *options) {
+#ifdef WITH_MPI
+  check(wf_mpi_reduce(MPI_COMM_WORLD, share.queue, WF_F64, WF_SUM, x, out, share.n, options));
+#else
+  check(wf_reduce(share.queue, WF_F64, WF_SUM, x, out, share.n, options));
+#endif
+}
+
+/* The same, on the host. `scratch` is a double of device memory. */
 static inline double sum(struct share share, const double *x, const wf_function *map, double *scratch) {
   double result = 0;
-#ifdef WITH_MPI
-  check(wf_mpi_reduce(MPI_COMM_WORLD, share.queue, WF_F64, WF_SUM, x, scratch, share.n,
-                      WF_OPTIONS(.map = map)));
-#else
-  check(wf_reduce(share.queue, WF_F64, WF_SUM, x, scratch, share.n, WF_OPTIONS(.map = map)));
-#endif
+  reduce(share, x, scratch, WF_OPTIONS(.map = map));
   check(wf_copy(share.queue, &result, scratch, sizeof result));
   return result;
 }
 
-/* Fills x[-1] and x[n] from the neighbouring shares, and with 0 at the array's ends. */
-static inline void fetch_neighbours(struct share share, double *x) {
-  double before = 0;
-  double after = 0;
 #ifdef WITH_MPI
+/* Fills x[-1] and x[n] from the neighbouring shares, and with 0 at the array's ends. MPI knows nothing of
+ * queues, so this waits. */
+static inline void fetch_neighbours(struct share share, double *x) {
   const int left = share.rank > 0 ? share.rank - 1 : MPI_PROC_NULL;
   const int right = share.rank + 1 < share.ranks ? share.rank + 1 : MPI_PROC_NULL;
   double first = 0;
   double last = 0;
+  double before = 0;
+  double after = 0;
   check(wf_copy(share.queue, &first, x, sizeof first));
   check(wf_copy(share.queue, &last, x + share.n - 1, sizeof last));
   MPI_Sendrecv(&last, 1, MPI_DOUBLE, right, 0, &before, 1, MPI_DOUBLE, left, 0, MPI_COMM_WORLD,
                MPI_STATUS_IGNORE);
   MPI_Sendrecv(&first, 1, MPI_DOUBLE, left, 0, &after, 1, MPI_DOUBLE, right, 0, MPI_COMM_WORLD,
                MPI_STATUS_IGNORE);
-#endif
   check(wf_copy(share.queue, x - 1, &before, sizeof before));
   check(wf_copy(share.queue, x + share.n, &after, sizeof after));
 }
+#else
+#define fetch_neighbours(share, x) ((void)0) /* there are none, so x[-1] and x[n] keep their zeros */
+#endif

@@ -74,6 +74,7 @@ def run_program(test: Test) -> list[Result]:
     if status == test.get("SKIP_RETURN_CODE") or prints("SKIP_REGULAR_EXPRESSION"):
         return [Result(test["name"], "skipped", output)]
     passed = status == 0 and ("PASS_REGULAR_EXPRESSION" not in test or prints("PASS_REGULAR_EXPRESSION"))
+    passed = passed and not prints("FAIL_REGULAR_EXPRESSION")
     return [Result(test["name"], "passed" if passed else "failed", output)]
 
 

@@ -1,6 +1,7 @@
 import os
 from pathlib import Path
 
+import pytest
 from conftest import BUILD, CMAKE, ROOT, STRICT, cmake_build, link_flags, need, pkg_config, run
 
 ANSWER = "30 70 150 240\n"
@@ -48,3 +49,9 @@ def test_deb(tmp_path: Path, consumer: Path) -> None:
     assert "ldconfig" in (tmp_path / "root/DEBIAN/postinst").read_text()
     run("cc", "main.c", *link_flags(tmp_path / "root/usr"), folder=consumer)
     assert run(consumer / "a.out") == ANSWER
+
+
+@pytest.mark.parametrize("name", ["cell_lists", "conjugate_gradient", "triplets_to_csr"])
+def test_an_example_needs_only_the_package(prefix: Path, tmp_path: Path, name: str) -> None:
+    source = ROOT / "examples" / f"{name}.c"
+    assert run("cc", "-std=c11", "-Wall", "-Wextra", "-Werror", source, *link_flags(prefix), folder=tmp_path) == ""
