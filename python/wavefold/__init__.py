@@ -1,32 +1,50 @@
-"""Scans, reductions, selection, sorts and random numbers whose bits are the same on every run and device.
+"""Scans, reductions, selection, searches, sorts and random numbers, with the same bits on every device.
 
 Each function takes NumPy, CuPy or PyTorch arrays, and returns the same kind, on the same device. On a GPU it
-runs on that library's current stream, and only selection and `unique` wait.
+runs on that library's current stream, and waits only where it must learn the length of its result.
 """
 
 from ._errors import Error
+from ._keys import Runs, count_runs, reduce_by_key, runs, scan_by_key
 from ._library import Info, info
+from ._moving import fill, gather, sequence, take
 from ._queues import synchronize
 from ._random import Generator
 from ._scans import adjacent_difference, cumsum, reduce, scan, sum
-from ._select import partition, select, unique, unique_consecutive
+from ._search import arg_reduce, argmax, argmin, cell_offsets, searchsorted
+from ._select import count_selected, partition, select, unique, unique_consecutive
 from ._sort import sort, sort_pairs
 
 __all__ = [
     "Error",
     "Generator",
     "Info",
+    "Runs",
     "adjacent_difference",
+    "arg_reduce",
+    "argmax",
+    "argmin",
+    "cell_offsets",
+    "count_runs",
+    "count_selected",
     "cumsum",
+    "fill",
+    "gather",
     "info",
     "partition",
     "reduce",
+    "reduce_by_key",
+    "runs",
     "scan",
+    "scan_by_key",
+    "searchsorted",
     "select",
+    "sequence",
     "sort",
     "sort_pairs",
     "sum",
     "synchronize",
+    "take",
     "unique",
     "unique_consecutive",
 ]

@@ -13,6 +13,16 @@ from ._types import ItemType, item_type
 AxisError = getattr(np, "exceptions", np).AxisError  # it moved in NumPy 1.25
 
 
+def axis_number(name: str, shape: Shape, axis: Any) -> int:
+    """Counted from the first."""
+    if isinstance(axis, bool | np.bool_) or not hasattr(axis, "__index__"):
+        raise TypeError(f"axis is {axis!r}; it must be an integer or None")
+    number = operator.index(axis)
+    if not -len(shape) <= number < len(shape):
+        raise AxisError(number, len(shape), f"`{name}` has the shape {shape}")
+    return number % len(shape)
+
+
 class Input:
     def __init__(self, place: Place, name: str, array: Array) -> None:
         self.name = name
@@ -31,13 +41,18 @@ class Input:
             raise ValueError(f"`{self.name}` has the shape {self.shape}; it must have one dimension")
 
     def require_last_axis(self, axis: Any) -> None:
-        if isinstance(axis, bool | np.bool_) or not hasattr(axis, "__index__"):
-            raise TypeError(f"axis is {axis!r}; it must be an integer or None")
-        number, dimensions = operator.index(axis), len(self.shape)
-        if not -dimensions <= number < dimensions:
-            raise AxisError(number, dimensions, f"`{self.name}` has the shape {self.shape}")
-        if number not in (-1, dimensions - 1):
-            raise ValueError(f"axis is {number}; it must be the last, so pass x.swapaxes({number}, -1)")
+        number = axis_number(self.name, self.shape, axis)
+        if number != len(self.shape) - 1:
+            raise ValueError(f"axis is {axis}; it must be the last, so pass x.swapaxes({axis}, -1)")
+
+    def require_index_type(self) -> None:
+        if self.item.kind == "float" or self.item.size < 4:
+            raise TypeError(f"`{self.name}` holds {self.item.name}; it must hold 32- or 64-bit integers")
+
+    def rows_and_width(self) -> tuple[int, int]:
+        if not self.shape:
+            raise ValueError(f"`{self.name}` has the shape (); it must have at least one dimension")
+        return self.shape[0], math.prod(self.shape[1:])
 
     def is_spoilt_by(self, address: int, count: int, item: ItemType, works_in_place: bool) -> bool:
         if works_in_place and address == self.address and item.size == self.item.size:
@@ -48,12 +63,27 @@ class Input:
         )
 
 
-def companion(place: Place, name: str, value: object) -> Input:
-    """A further input, which must be where the first is."""
+def require_place(place: Place, name: str, value: object) -> Array:
     found, array = locate(name, value)
     if found != place:
         raise TypeError(f"`{name}` is {found}; it must be {place}")
-    return Input(place, name, array)
+    return array
+
+
+def companion(place: Place, name: str, value: object) -> Input:
+    """A further input, which must be where the first is."""
+    return Input(place, name, require_place(place, name, value))
+
+
+def comparable(place: Place, name: str, array: Array, item: ItemType | None = None) -> Input:
+    """An input that C compares: converted to `item`, and with each bool's byte 0 or 1."""
+    own = item_type(array.dtype)
+    if own.kind != "bool" and item in (None, own):
+        return Input(place, name, array)
+    place.will_copy(name)
+    copy = place.empty(tuple(array.shape), item or own)
+    place.assign(copy, place.truths(array) if own.kind == "bool" else array)
+    return Input(place, name, copy)
 
 
 def output_type(place: Place, dtype: object, out: Array | None, default: ItemType) -> ItemType:
@@ -78,7 +108,7 @@ def claim(place: Place, out: Array, shape: Shape) -> None:
 
 def copy_of(place: Place, items: Array, item: ItemType, out: Array | None) -> Array:
     """In a new array, or at the start of `out`."""
-    result = place.empty((len(items),), item) if out is None else out[: len(items)]
+    result = place.empty(tuple(items.shape), item) if out is None else out[: len(items)]
     place.assign(result, items)
     return result
 

@@ -54,4 +54,7 @@ def test_deb(tmp_path: Path, consumer: Path) -> None:
 @pytest.mark.parametrize("name", ["cell_lists", "conjugate_gradient", "triplets_to_csr"])
 def test_an_example_needs_only_the_package(prefix: Path, tmp_path: Path, name: str) -> None:
     source = ROOT / "examples" / f"{name}.c"
-    assert run("cc", "-std=c11", "-Wall", "-Wextra", "-Werror", source, *link_flags(prefix), folder=tmp_path) == ""
+    assert (
+        run("cc", "-std=c11", "-Wall", "-Wextra", "-Werror", source, *link_flags(prefix), folder=tmp_path)
+        == ""
+    )

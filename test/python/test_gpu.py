@@ -306,3 +306,79 @@ def test_a_torch_graph_outlives_its_generator(torch):
         graph.replay()
         assert torch.equal(values, row)
     assert successor.state == before
+
+
+def masses_by_cell(cells, masses, mask, count):
+    """Every length stays on the device. Gives the heaviest cell, the cells' offsets, and running masses."""
+    order = wavefold.select(wavefold.sequence(cells + 0), mask, count=count)
+    cells, masses = wavefold.gather(order, cells, masses, device_n=count)
+    offsets = wavefold.cell_offsets(cells, 1024, device_n=count)
+    running = wavefold.scan_by_key(cells, masses, device_n=count)
+    keys, totals = wavefold.reduce_by_key(cells, masses, count=count, device_n=count)
+    return wavefold.take(keys, wavefold.argmax(totals, 0, device_n=count)), offsets, running
+
+
+def particles(torch):
+    cells = torch.arange(N, device="cuda") // 1024
+    masses = torch.ones(N, 2, device="cuda")
+    return cells, masses, torch.ones(N, dtype=torch.bool, device="cuda"), torch.tensor(0, device="cuda")
+
+
+def test_counts_on_the_device_feed_calls_that_do_not_wait(torch):
+    stream = torch.cuda.Stream()
+    with torch.cuda.stream(stream):
+        cells, masses, mask, count = particles(torch)
+        for _ in range(3):  # the first rounds load the kernels and reserve memory, which may wait
+            stream.synchronize()
+            torch.cuda._sleep(BUSY_CYCLES)
+            mask[: 5 * 1024 + 1].fill_(False)
+            heaviest, offsets, running = masses_by_cell(cells, masses, mask, count)
+        assert not stream.query()
+        assert (heaviest.tolist(), count.item()) == ([6, 6], 1019)
+        assert (offsets[6].item(), running[1022].tolist()) == (1023, [1023, 1023])
+
+
+def test_a_torch_graph_follows_counts_that_change(torch):
+    cells, masses, mask, count = particles(torch)
+    graph = torch.cuda.CUDAGraph()
+    with torch.cuda.graph(graph):
+        heaviest, offsets, _ = masses_by_cell(cells, masses, mask, count)
+        columns = wavefold.cumsum(masses.view(4, -1, 2), 1)
+    for emptied in (3, 700):
+        mask[: emptied * 1024].fill_(False)
+        graph.replay()
+        assert (heaviest.tolist(), count.item()) == ([emptied] * 2, 1024 - emptied)
+        assert offsets[-1].item() == N - emptied * 1024
+        assert torch.equal(columns, masses.view(4, -1, 2).cumsum(1))
+
+
+def test_the_first_axis_in_place_takes_no_copy(torch):
+    x = torch.ones(4096, 4096, device="cuda")
+    torch.cuda.reset_peak_memory_stats()
+    before = torch.cuda.max_memory_allocated()
+    wavefold.cumsum(x, 0, out=x)
+    assert torch.cuda.max_memory_allocated() - before < x.nbytes / 4
+    assert (x[-1] == 4096).all()
+
+
+def test_pinned_copies_and_waits_between_streams_order_the_calls(torch):
+    source, result = torch.ones(N).pin_memory(), torch.zeros(N).pin_memory()
+    x, upload, work = torch.zeros(N, device="cuda"), torch.cuda.Stream(), torch.cuda.Stream()
+    for value in (1, 2):  # the first round may wait
+        torch.cuda.synchronize()
+        source.fill_(value)
+        with torch.cuda.stream(upload):
+            torch.cuda._sleep(BUSY_CYCLES)
+            x.copy_(source, non_blocking=True)
+        work.wait_stream(upload)
+        with torch.cuda.stream(work):
+            result.copy_(wavefold.cumsum(x, out=x), non_blocking=True)
+    assert not work.query()
+    work.synchronize()
+    assert result[-1].item() == 2 * N
+
+
+def test_a_bad_index_is_raised_later(cupy):
+    wavefold.take(cupy.zeros(4), cupy.asarray([0, 77]))
+    with pytest.raises(ValueError, match="wf_gather.* 77"):
+        wavefold.synchronize()
