@@ -26,6 +26,8 @@ program ranks
   if (rank == 2) call holds(y, [1, 1], "adjacent difference")
   call ok(wf_mpi_reduce(backwards%mpi_val, queue, WF_I32, WF_PRODUCT, x, y, n))
   call holds(y, [24], "reduce")
+  call ok(wf_mpi_reduce(backwards%mpi_val, queue, WF_I32, WF_SUM, x, y, n / 2, wf_options(width=2)))
+  call holds(y, [4, 6], "the sum of each rank's row")
   print "(a)", "right"
   call MPI_Finalize()
 end program

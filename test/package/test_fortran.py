@@ -33,6 +33,7 @@ def test_every_export_is_bound() -> None:
 def test_the_two_compilers_agree_on_constants_and_layouts(built: Path, prefix: Path) -> None:
     interface = c_interface.read()
     pairs = [(name, name) for enum in interface.enums for name in enum]
+    pairs.append(("WF_NO_INDEX", "WF_NO_INDEX"))
     for struct, fields in interface.structs.items():
         pairs.append((f"sizeof({struct})", f"c_sizeof(a_{struct})"))
         for field in fields:
