@@ -69,8 +69,9 @@ def test_a_trace_that_would_leave_the_call_out_is_refused(tensors):
         lambda x: wavefold.unique(x),
         lambda x: x + generator.uniform(size=2),
     ):
-        with pytest.raises(TypeError, match="PyTorch is tracing"):
-            tensors.module.jit.trace(call, x)
+        if hasattr(tensors.module.jit, "trace"):  # PyTorch 2.16 has none
+            with pytest.raises(TypeError, match="PyTorch is tracing"):
+                tensors.module.jit.trace(call, x)
         with pytest.raises(TypeError, match="PyTorch is tracing"):
             make_fx(call)(x)
     tensors.check(wavefold.cumsum(x), [1.0, 3.0])
