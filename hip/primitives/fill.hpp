@@ -17,8 +17,7 @@ WF_DEVICE void store_packs(const wfi_fill_arguments &arguments, i64 first, Make 
   const auto each_pack = [&](auto store) {
     WF_NO_UNROLL
     for (u32 turn = 0; turn < arguments.packs_per_thread; ++turn) {
-      // NVRTC forgets a pack's alignment if it can step the address along.
-      const u32 place = afresh(turn * Block::size + Block::thread()) * in_pack;
+      const u32 place = (turn * Block::size + Block::thread()) * in_pack;
       Unit units[in_pack];
       make(place, units);
       store(place, units);
@@ -26,7 +25,9 @@ WF_DEVICE void store_packs(const wfi_fill_arguments &arguments, i64 first, Make 
   };
   // Two loops, or a compiler would merge both ways into stores of single units.
   if (first >= 0 && static_cast<i64>(count - first - tile_units) >= 0)
-    return each_pack([&](u32 place, const Unit *units) { pack<Unit, in_pack>::store(out + place, units); });
+    return each_pack([&](u32 place, const Unit *units) {
+      store_once(reinterpret_cast<four_words *>(out) + place / in_pack, pack<Unit, in_pack>::join(units));
+    });
   each_pack([&](u32 place, const Unit *units) {
     WF_UNROLL
     for (u32 i = 0; i < in_pack; ++i)
