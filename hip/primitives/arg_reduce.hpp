@@ -47,30 +47,31 @@ template <class Inner> struct candidate_sink {
   using Bits = bits_of<Value>;
   using item = candidate<Value>;
   static constexpr bool is_array = false;
-  const wfi_column_arguments &arguments;
   Inner values;
+  u64 *indices, width, flip;
+  wfi_segment_list list;
+  bool has_values;
 
   template <class Arguments> static WF_DEVICE candidate_sink of(const Arguments &arguments) {
-    return {arguments, Inner::of(arguments)};
+    return {Inner::of(arguments), arguments.indices,  arguments.teams.width,
+            arguments.flip,       arguments.segments, !Inner::is_array || arguments.span.out};
   }
 
   WF_DEVICE void put(u64 index, const item &best) const {
     const bool is_empty = best.place == ~u64{0};
-    const u64 width = arguments.teams.width;
-    const segment_list segments(arguments.segments, arguments.segments.count);
-    if (arguments.indices)
-      arguments.indices[index] =
-          is_empty ? best.place : best.place / 2 / width - segments.start(index / width);
-    if (!Inner::is_array || arguments.span.out)
+    const segment_list segments(list, list.count);
+    if (indices)
+      indices[index] = is_empty ? best.place : best.place / 2 / width - segments.start(index / width);
+    if (has_values)
       values.put(index, value_of(best, is_empty));
   }
 
 private:
   WF_DEVICE Value value_of(const item &best, bool is_empty) const {
-    const Bits key = best.key ^ arguments.flip;
+    const Bits key = best.key ^ flip;
     if constexpr (is_float<Value>) {
       if (is_empty)
-        return convert<Value>(arguments.flip ? op_min<Value>::identity() : op_max<Value>::identity());
+        return convert<Value>(flip ? op_min<Value>::identity() : op_max<Value>::identity());
       const Bits bits = key & sign_of<Value> ? key ^ sign_of<Value> : -key;
       const bool was_nan = best.key == static_cast<Bits>(~Bits{0});
       return bit_cast<Value>(static_cast<Bits>(was_nan          ? ~sign_of<Value>

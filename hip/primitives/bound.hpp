@@ -19,7 +19,7 @@ template <class Block, class Source> class tile_search {
   using wave = typename Block::wave;
   static constexpr bool is_number = is_integer<Key>, has_tree = is_number && sizeof(Key) >= 4;
   static constexpr u32 most_levels = wfi_sample_levels(Block::tile_items, sizeof(Key));
-  static constexpr u32 most_at_once = sizeof(Key) <= 4 ? 8 : sizeof(Key) <= 8 ? 4 : 1;
+  static constexpr u32 most_at_once = sizeof(Key) <= 4 && Block::lanes < 64 ? 8 : sizeof(Key) <= 8 ? 4 : 1;
   static constexpr u32 batch = Block::items < most_at_once ? Block::items : most_at_once;
 
 public:
@@ -60,13 +60,13 @@ public:
         load_needles(first, keys, [&](u32 offset) { return offset < left; });
       WF_UNROLL
       for (u32 i = 0; i < batch; ++i)
-        unsure |= u32{!aim(keys[i])} << i;
+        unsure = here(unsure | u32{!aim(keys[i])} << i);
       search_batch(keys, found);
       const u32 answered =
           ~unsure & (left > batch * Block::size ? ~0U : (2U << (left - 1) / Block::size) - 1);
       WF_UNROLL
       for (u32 i = 0; i < batch; ++i)
-        if (answered >> i & 1)
+        if (afresh(answered) >> i & 1)
           own.put(i * Block::size, static_cast<Index>(low + (found[i] < length ? found[i] : length)));
       WF_NO_UNROLL
       for (u32 offset = 0; unsure != 0 && offset < left; unsure /= 2, offset += Block::size)

@@ -51,11 +51,12 @@ public:
 
   WF_DEVICE column_chunk chunk_in(u64 block) const {
     const wfi_teams &shape = arguments.teams;
-    const u32 line = Block::thread() / shape.across, own_team = line >> shape.down_bits;
+    const u32 line = divided(Block::thread(), shape.across), own_team = line >> shape.down_bits;
     const u64 team = block * shape.in_block + own_team, place = team / shape.strips;
     column_chunk chunk = {};
     chunk.depth = line - (own_team << shape.down_bits);
-    chunk.column = (team - place * shape.strips) * shape.across + Block::thread() - line * shape.across;
+    chunk.column =
+        (team - place * shape.strips) * shape.across.divisor + Block::thread() - line * shape.across.divisor;
     if (own_team >= shape.in_block || team >= teams() || chunk.column >= shape.width)
       return chunk;
 

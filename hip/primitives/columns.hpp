@@ -149,12 +149,13 @@ private:
   // That of the work-item at this depth in the same column.
   WF_DEVICE in_pieces<T> &node(u32 depth) const {
     return static_cast<in_pieces<T> *>(
-        dynamic_shared_memory())[Block::thread() + (depth - chunk.depth) * teams().across];
+        dynamic_shared_memory())[Block::thread() + (depth - chunk.depth) * teams().across.divisor];
   }
 
   // A spare row after each work-item's own keeps them in different banks.
   template <bool ToOwnRows> WF_DEVICE void exchange(T *values) const {
-    const u32 across = teams().across, lane = Block::thread() % across;
+    const u32 across = teams().across.divisor,
+              lane = Block::thread() - divided(Block::thread(), teams().across) * across;
     const u32 team_start = Block::thread() - chunk.depth * across - lane;
     auto *column =
         static_cast<in_pieces<T> *>(dynamic_shared_memory()) + Block::size + team_start * (items + 1) + lane;

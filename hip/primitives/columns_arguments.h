@@ -1,6 +1,7 @@
 /* What the kernels of columns and the host both know. */
 #pragma once
 #include "segments_arguments.h"
+#include <wavefold/device/launch_abi.h>
 
 enum {
   WFI_COLUMN_GROUP_BITS = 3, /* a column's tree has groups of 2^this chunks */
@@ -10,7 +11,8 @@ enum {
 /* A team takes a chunk of rows in a strip of columns: hip/primitives/column_teams.hpp has the picture. */
 struct wfi_teams {
   unsigned long long width, strips;
-  unsigned across, down_bits, in_block, transposes;
+  struct wfi_divisor across;
+  unsigned down_bits, in_block, transposes;
 };
 
 /* For one device's share of a spread array, whose segments are whole subtrees. Arrays hold accumulators. */

@@ -50,7 +50,7 @@ WF_DEVICE void gather_column(const wfi_gathered_column &column, tile own, const 
     WF_UNROLL
     for (u32 i = 0; i < batch; ++i) {
       const u32 unit = first + i * Block::size;
-      const u32 item = (multiply_high(unit, per_item.multiplier) + unit) >> per_item.shift;
+      const u32 item = divided(unit, per_item);
       if (const u64 index = unit < units ? staged[item] : bad_index; index != bad_index)
         loaded[i] = in[index * per_item.divisor + (unit - item * per_item.divisor)];
     }

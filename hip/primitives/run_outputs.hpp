@@ -52,7 +52,7 @@ public:
     }
     if (arguments.cuts)
       store_cuts();
-    if (arguments.span.out || arguments.offsets || arguments.lengths)
+    if (wanted & (first_keys | offsets | lengths))
       count > places / 4 ? store_by_place() : store_by_rank(stashed, in_stash);
   }
 
@@ -68,6 +68,11 @@ private:
   u32 end;  // the place of n, if it is in this round
   u32 room; // for offsets; there is one less for keys
   word_of_marks own;
+  // As bits, since each condition that a compiler keeps through all rounds takes two of AMD's scalar
+  // registers.
+  static constexpr u32 first_keys = 1, offsets = 2, lengths = 4, wide_indices = 8;
+  const u32 wanted = here((arguments.span.out ? first_keys : 0) | (arguments.offsets ? offsets : 0) |
+                          (arguments.lengths ? lengths : 0) | (arguments.is_wide ? wide_indices : 0));
   u32 last;
 
   WF_DEVICE const Key *keys() const { return static_cast<const Key *>(arguments.span.in) + first; }
@@ -98,7 +103,7 @@ private:
       Key loaded[batch] = {};
       WF_UNROLL
       for (u32 i = 0; i < batch; ++i)
-        if (arguments.span.out && start + i * lanes < end)
+        if (wanted & first_keys && start + i * lanes < end)
           loaded[i] = load_one(keys() + start + i * lanes);
       WF_UNROLL
       for (u32 i = 0; i < batch; ++i) {
@@ -117,7 +122,7 @@ private:
   }
 
   WF_DEVICE void put_index(void *array, u64 at, u64 value) const {
-    if (arguments.is_wide)
+    if (wanted & wide_indices)
       static_cast<u64 *>(array)[at] = value;
     else
       static_cast<u32 *>(array)[at] = value;
@@ -125,11 +130,11 @@ private:
 
   template <class FirstKey>
   WF_DEVICE void store_mark(const word_of_marks &word, u32 place, u32 rank, FirstKey key) const {
-    if (arguments.span.out && rank + 1 < room && place != end)
+    if (wanted & first_keys && rank + 1 < room && place != end)
       (static_cast<Key *>(arguments.span.out) + before.count)[rank] = key();
-    if (arguments.offsets && rank < room)
+    if (wanted & offsets && rank < room)
       put_index(arguments.offsets, before.count + rank, first + place);
-    if (arguments.lengths && rank < room && before.count + rank > 0)
+    if (wanted & lengths && rank < room && before.count + rank > 0)
       put_index(arguments.lengths, before.count + rank - 1, first + place - mark_before(word, place));
   }
 

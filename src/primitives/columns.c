@@ -2,6 +2,7 @@
  */
 #include "columns.h"
 
+#include "range.h"
 #include "segments.h"
 
 enum { LINE_BYTES = 128 };
@@ -51,7 +52,7 @@ static struct wfi_teams teams_of(const struct wfi_call *call) {
     ++down_bits;
   return (struct wfi_teams){width,
                             (width - 1) / across + 1,
-                            (unsigned)across,
+                            wfi_divisor((uint32_t)across),
                             down_bits,
                             (unsigned)(block_size / (across << down_bits)),
                             .transposes = down_bits > 0 && width * item_bytes < LINE_BYTES / 2};

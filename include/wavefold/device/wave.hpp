@@ -1,5 +1,6 @@
 // Collectives of the work-items of one wave.
 #pragma once
+#include "launch_abi.h"
 #include "platform.hpp"
 
 namespace wf::detail {
@@ -21,6 +22,10 @@ template <class To, class From> WF_DEVICE To bit_cast(const From &from) {
 
 // Of two counts below 2^63. With a mask, since AMD's scalar unit cannot order 64-bit numbers.
 WF_DEVICE u64 least(u64 a, u64 b) { return b + ((a - b) & static_cast<u64>(static_cast<i64>(a - b) >> 63)); }
+
+WF_DEVICE u32 divided(u32 n, const wfi_divisor &by) {
+  return (multiply_high(n, by.multiplier) + n) >> by.shift;
+}
 
 WF_DEVICE u32 bit_length(u64 x) {
   return x >> 32 ? 64 - leading_zeros(x >> 32) : x ? 32 - leading_zeros(x) : 0;
