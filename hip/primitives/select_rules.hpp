@@ -66,13 +66,18 @@ template <class Shown> struct keep_unique {
 
   template <class Block, class Held, class Item, class T>
   WF_DEVICE marks<Block::items> mark(tile tile, const Item *in, const T *values) const {
+    using wave = typename Block::wave;
+    const u32 lane = wave::lane(), start = Held::start();
+    const bool reads = lane == 0 && start < tile.count && (tile.first > 0 || start > 0);
+    const Item before_wave = reads ? item_or_index(in, tile.first + start - 1) : Item{};
+    const auto last_of = [&](int row) { return convert<Item>(values[(row + 1) * Held::run - 1]); };
     Item before_run[Held::rows];
     WF_UNROLL
-    for (int row = 0; row < Held::rows; ++row) {
-      const u32 position = Held::start() + Held::offset(row * Held::run);
-      const bool exists = position < tile.count && (tile.first > 0 || position > 0);
-      before_run[row] = exists ? item_or_index(in, tile.first + position - 1) : Item{};
+    for (int row = 0; row < Held::rows; ++row) { // the last lane serves the first, from the row before
+      const Item offered = pick(lane == Block::lanes - 1, last_of(row > 0 ? row - 1 : 0), last_of(row));
+      before_run[row] = wave::select(offered, (lane + Block::lanes - 1) % Block::lanes);
     }
+    before_run[0] = pick(lane == 0, before_wave, before_run[0]);
     const auto differs = [&](int slot, u32 position) {
       const Item before = slot % Held::run ? convert<Item>(values[slot - 1]) : before_run[slot / Held::run];
       const bool is_first = slot == 0 && position == 0 && tile.first == 0;

@@ -88,16 +88,15 @@ static bool uses_table(const struct details *own) {
   return own->draw.kind == WF_POISSON && !own->engines->vendor;
 }
 
-/* A longer run repays a costly jump, or a block's copy of a table, and fills its row with narrow values. A
- * shorter one gives the device enough work-items. */
+/* A longer run repays a costly jump, a block's copy of a table or a long draw's set-up, and fills its row
+ * with narrow values. A shorter one gives the device enough work-items. */
 static uint32_t run_values(const struct wfi_call *call) {
   const struct details *own = call->details;
   const uint64_t items = call->config.items_per_thread;
   const uint64_t busy = (uint64_t)call->queue->device.info.compute_units * BUSY_ITEMS_PER_UNIT;
   const uint64_t for_jump = wfi_engine_facts(call->variant)->jump_cost;
-  const uint64_t for_values = uses_table(own) || wf_type_size(call->type) < 4 ? 4
-                              : own->draw.kind == WF_EXPONENTIAL              ? 2
-                                                                              : 1;
+  const bool takes_logarithms = own->draw.kind == WF_EXPONENTIAL || own->draw.kind == WF_GAUSSIAN;
+  const uint64_t for_values = uses_table(own) || wf_type_size(call->type) < 4 || takes_logarithms ? 4 : 1;
   const uint64_t least = uses_table(own) ? SHORTEST_TABLED_RUN : SHORTEST_RUN;
   const uint64_t shortest = call->config.block_size > 1 && items > least ? least : items;
   uint64_t values = items * (for_jump > for_values ? for_jump : for_values);

@@ -111,7 +111,7 @@ static const struct primitive runs = {
     .has_no_input = true,
     .has_count = true,
     .expected = run_length,
-    .axes = {AXIS(64, 128, 256, 512), AXIS(32, 64, 128, 256, 512), .most_items = 128},
+    .axes = {AXIS(128, 256, 512), AXIS(128, 256, 512, 1024), .most_items = 256},
     ON_RUNS,
 };
 REGISTER_PRIMITIVE(runs)

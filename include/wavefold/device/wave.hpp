@@ -119,11 +119,12 @@ template <int Lanes> struct wave {
 
   // The sum of all lanes' counts. `before` gets that of the earlier lanes.
   static WF_DEVICE u32 count(u32 own, u32 &before) {
+    const u32 place = here(lane()); // or a loop around this would keep a mask for each level
     before = 0;
     WF_UNROLL
     for (u32 span = 1; span < Lanes; span *= 2) {
       const u32 sibling = shuffle_xor(lanes(), own, span);
-      before += lane() & span ? sibling : 0;
+      before += place & span ? sibling : 0;
       own += sibling;
     }
     return own;
