@@ -32,8 +32,8 @@ public:
       : arguments(arguments), n(n), first(first), before(before), end(least(n - first, places)),
         room(least(arguments.capacity + 1 - least(arguments.capacity + 1, before.count), places + 1)) {
     const auto holders = Wave::vote(word != 0);
-    const u32 earlier = bit_length(holders & ((decltype(holders){1} << Wave::lane()) - 1));
-    const u32 own_last = Wave::lane() * WFI_MARKS_A_WORD + bit_length(word);
+    const u32 earlier = bit_length(holders & ((decltype(holders){1} << lane) - 1));
+    const u32 own_last = lane * WFI_MARKS_A_WORD + bit_length(word);
     own.bits = word;
     own.past_last = Wave::select(own_last, earlier > 0 ? earlier - 1 : 0) * (earlier > 0);
     count = Wave::count(count_bits(word), own.rank);
@@ -44,7 +44,7 @@ public:
 
   // `stashed` has the first `in_stash` of the round's first keys.
   WF_DEVICE void store(const in_pieces<Key> *stashed, int in_stash) const {
-    if (last == end && Wave::lane() == 0) {
+    if (last == end && lane == 0) {
       if (arguments.count)
         *arguments.count = before.count + count - 1;
       if (arguments.items)
@@ -73,6 +73,7 @@ private:
   static constexpr u32 first_keys = 1, offsets = 2, lengths = 4, wide_indices = 8;
   const u32 wanted = here((arguments.span.out ? first_keys : 0) | (arguments.offsets ? offsets : 0) |
                           (arguments.lengths ? lengths : 0) | (arguments.is_wide ? wide_indices : 0));
+  const u32 lane = here(Wave::lane()); // likewise
   u32 last;
 
   WF_DEVICE const Key *keys() const { return static_cast<const Key *>(arguments.span.in) + first; }
@@ -80,7 +81,7 @@ private:
   // Where marks are few, neighbouring lanes take neighbouring ones, however far apart those lie.
   WF_DEVICE void store_by_rank(const in_pieces<Key> *stashed, int in_stash) const {
     WF_NO_UNROLL
-    for (u32 rank = Wave::lane(); rank - Wave::lane() < count; rank += lanes) {
+    for (u32 rank = lane; rank - lane < count; rank += lanes) {
       u32 holder = 0;
       WF_UNROLL
       for (u32 half = lanes / 2; half > 0; half /= 2)
@@ -99,7 +100,7 @@ private:
   WF_DEVICE void store_by_place() const {
     constexpr u32 batch = sizeof(Key) <= 8 ? 8 : 1;
     WF_NO_UNROLL
-    for (u32 start = Wave::lane(); start < places; start += batch * lanes) {
+    for (u32 start = lane; start < places; start += batch * lanes) {
       Key loaded[batch] = {};
       WF_UNROLL
       for (u32 i = 0; i < batch; ++i)
@@ -145,14 +146,13 @@ private:
   // Only a word's first mark can end a run that a tile starts in, unless tiles are smaller than words, or the
   // last tile ends here.
   WF_DEVICE void store_cuts() const {
-    const bool takes_all =
-        1U << arguments.cut_bits < WFI_MARKS_A_WORD || end / WFI_MARKS_A_WORD == Wave::lane();
-    if (before.count == 0 && Wave::lane() == 0)
+    const bool takes_all = 1U << arguments.cut_bits < WFI_MARKS_A_WORD || end / WFI_MARKS_A_WORD == lane;
+    if (before.count == 0 && lane == 0)
       arguments.cuts[0] = {};
     WF_NO_UNROLL
     for (u32 rest = own.bits, rank = own.rank; Wave::vote(rest != 0);
          rest &= takes_all ? rest - 1 : 0, ++rank) {
-      const u32 place = Wave::lane() * WFI_MARKS_A_WORD + count_bits((rest - 1) & ~rest) % WFI_MARKS_A_WORD;
+      const u32 place = lane * WFI_MARKS_A_WORD + count_bits((rest - 1) & ~rest) % WFI_MARKS_A_WORD;
       store_cuts_in({before.count + rank - 1, mark_before(own, place), first + place}, rest != 0);
     }
   }
@@ -166,7 +166,7 @@ private:
          rest &= rest - 1) {
       const run one = Wave::select(ended, count_bits((rest - 1) & ~rest));
       WF_NO_UNROLL
-      for (u64 tile = (one.start >> bits) + 1 + Wave::lane(); tile <= last_tile(one.end); tile += lanes)
+      for (u64 tile = (one.start >> bits) + 1 + lane; tile <= last_tile(one.end); tile += lanes)
         arguments.cuts[tile] = cut_in_segment(least(tile << bits, n), one.number, one.start, one.end, bits);
     }
   }

@@ -38,8 +38,6 @@ public:
     for (u32 round = 0; round < rounds; ++round) {
       const u32 own = round * round_items + wave::lane() * WFI_MARKS_A_WORD;
       const u64 to_end = n - (first + own);
-      if (arguments.span.prefetch && round + 1 < rounds && wave::lane() == 0)
-        prefetch_round(first + (round + 1) * round_items);
       u32 word = mark_round(first + round * round_items, stash);
       word |= to_end < WFI_MARKS_A_WORD ? 1U << to_end : 0;
       word_of(round) = word;
@@ -82,10 +80,6 @@ private:
     u8 *all = static_cast<u8 *>(dynamic_shared_memory()) + wfi_in_bank_rows(tile_items / 8);
     return {reinterpret_cast<in_pieces<Key> *>(all) + Block::wave_index() * lanes * stashed,
             arguments.span.out ? static_cast<int>(lanes * stashed) : 0};
-  }
-
-  WF_DEVICE void prefetch_round(u64 from) const {
-    prefetch(keys() + from, least(n - least(n, from), round_items) * sizeof(Key));
   }
 
   // Lanes take neighbouring keys, a row at a time. Lane k gets the marks of keys 32 k to 32 k + 31.

@@ -38,7 +38,7 @@ static wf_status check(struct wfi_call *call) {
 /* They pay where the items outgrow a tile's sample, and the needles are enough to use them all. The kernel
  * reads them and the items in packs. */
 static uint64_t milestones(const struct wfi_call *call) {
-  enum { LEAST_ITEMS = 1 << 16, LEAST_NEEDLES = 1 << 19, PACK_BYTES = 16 };
+  enum { LEAST_ITEMS = 1 << 15, LEAST_NEEDLES = 1 << 17, PACK_BYTES = 16 };
   const uint64_t count = sorted_count(call);
   const bool pay = count >= LEAST_ITEMS && call->n >= LEAST_NEEDLES && call->n >= count >> WFI_LEAF_BITS &&
                    (call->in || call->lambda);
@@ -75,8 +75,8 @@ static const struct wfi_tunable tunable = {
     .id = WF_PRIMITIVE_BOUND,
     .name = "bound",
     .knobs = WF_KNOB_PREFETCH | WF_KNOB_USE_VENDOR,
-    .block_size = 256,
-    .thread_bytes = 64,
+    .block_size = 128,
+    .thread_bytes = 128,
     .shared_bytes = shared_bytes,
 };
 

@@ -76,11 +76,11 @@ TEST_F(Bounds, OfUnsortedItemsLieWithinThem) {
 }
 
 TEST_F(Bounds, GoByMilestonesAmongManyItems) {
-  constexpr size_t n = (1 << 19) + 6;
+  constexpr size_t n = (1 << 17) + 6;
   if (capped(n) < n)
-    GTEST_SKIP() << "milestones need 2^19 needles";
+    GTEST_SKIP() << "milestones need 2^17 needles";
   random_bits random{1};
-  for (const size_t taken : {n, size_t{1} << 19, size_t{70001}, size_t{20}}) {
+  for (const size_t taken : {n, size_t{1} << 17, size_t{70001}, size_t{20}}) {
     const wf_type type = taken % 2 ? WF_U64 : WF_I32;
     search call{items(type, n), items(type, n), taken == n, true, WF_U32, "", taken};
     places right(n);

@@ -1,18 +1,19 @@
-/* bound is tuned on random needles among up to 2^20 evenly spread items. Its values are small positive ones
- * of any type, whose order is that of their bits. */
+/* bound is tuned on a mix of needles, among as many evenly spread items: seven eighths rise, and the rest,
+ * which take about as long, are random. Its values are small positive ones of any type, whose order is that
+ * of their bits. */
 #include "cli/values.h"
 #include "measure/side_arrays.h"
 #include "primitives/primitive.h"
 #include <string.h>
 
-enum { RANDOM, RISING, INDICES }; /* a problem's form */
+enum { MIX, RANDOM, RISING, INDICES }; /* a problem's form */
 
 static uint64_t scaled(uint64_t value, uint64_t by, uint64_t over) {
   return (uint64_t)(__extension__(unsigned __int128) value * by / over);
 }
 
 static uint64_t sorted_count(const struct problem *problem) {
-  return problem->among ? problem->among : problem->n < 1 << 20 ? problem->n : 1 << 20;
+  return problem->among ? problem->among : problem->n;
 }
 
 /* The values lie below it. */
@@ -23,9 +24,10 @@ static uint64_t range_of(const struct problem *problem) {
 }
 
 static uint64_t needle(const struct problem *problem, uint64_t index) {
-  return problem->form == INDICES  ? index
-         : problem->form == RISING ? scaled(index, range_of(problem), problem->n)
-                                   : scramble(index) % range_of(problem);
+  const bool rises = problem->form == RISING || (problem->form == MIX && index >= problem->n / 8);
+  return problem->form == INDICES ? index
+         : rises                  ? scaled(index, range_of(problem), problem->n)
+                                  : scramble(index) % range_of(problem);
 }
 
 /* The sorted items, and then any needles. */
@@ -71,7 +73,7 @@ static item expected(const struct reference *reference, const struct problem *pr
 }
 
 static struct text detail(const struct problem *problem) {
-  static const char *const forms[] = {"", "rising ", "indices "};
+  static const char *const forms[] = {"mix ", "", "rising ", "indices "};
   return text_of("%samong %s", forms[problem->form], count_text(sorted_count(problem)).chars);
 }
 
@@ -94,7 +96,7 @@ static void add_rows(struct problem_list *list, struct problem common) {
   if (record_of(common.type) || (given.are_indices && is_float(common.type)))
     die_of_usage("bound is timed on numbers, and with --indices on integers; --type is %s",
                  wf_type_name(common.type));
-  common.form = given.are_indices ? INDICES : given.are_rising ? RISING : RANDOM;
+  common.form = given.are_indices ? INDICES : given.are_rising ? RISING : given.among ? RANDOM : MIX;
   if (!given.among)
     add_problem(list, common);
   for (size_t i = 0; i < given.counts.count; ++i) {
@@ -117,10 +119,11 @@ static const struct primitive primitive = {
     .call = call,
     .outputs = outputs,
     .expected = expected,
-    .help = "  --upper          the upper bound\n"
-            "  --among LIST     bound: the sorted items (default: as many as needles, up to 2^20)\n"
-            "  --rising         bound: sorted needles\n"
-            "  --indices        bound: no needles, so that they are 0 to m - 1\n",
+    .help =
+        "  --upper          the upper bound\n"
+        "  --among LIST     bound: random needles among these many items (default: a mix, among as many)\n"
+        "  --rising         bound: sorted needles\n"
+        "  --indices        bound: no needles, so that they are 0 to m - 1\n",
     .options = &(const struct own_options){specs, parse, .add_rows = add_rows},
     .detail = detail,
     .axes = {AXIS(128, 256), AXIS(4, 8, 16, 32, 64, 128, 256), .most_items = 64},
