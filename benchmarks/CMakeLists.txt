@@ -2,6 +2,7 @@
 if(NOT wavefold_platform STREQUAL "cpu")
   add_hip_program(user_code user_code.hip wavefold)
   add_hip_program(partition_and_sort partition_and_sort.hip wavefold)
+  add_hip_program(scatter scatter.hip wavefold)
 
   # Some 180 instances of the vendor's templates take minutes, so this is built only when asked for.
   set(twin_objects)

@@ -14,7 +14,7 @@ ROOT = Path(__file__).resolve().parent.parent
 # A folder may use itself and those before it. Names in one word may use each other. Host code may use hip/.
 LAYERS = {
     "src": "base platform user config kernel runtime call primitives,random distributed mpi embed",
-    "hip": "core tile scratch grid primitives random user vendor cpu",
+    "hip": "core tile scratch grid bins primitives random user vendor cpu",
 }
 OWN_FOLDERS = ("primitives", "random")
 

@@ -14,7 +14,7 @@ add_library(wavefold_test_support STATIC ${support_sources})
 target_link_libraries(wavefold_test_support PUBLIC wavefold::wavefold GTest::gtest)
 # The reference must round after every operation. Little else repays the time to optimise it.
 target_compile_options(wavefold_test_support PUBLIC -ffp-contract=off -O0)
-set_source_files_properties(support/call.cpp support/items.cpp support/reference.cpp PROPERTIES COMPILE_OPTIONS -O2)
+set_source_files_properties(support/call.cpp support/exact_sums.cpp support/items.cpp support/reference.cpp PROPERTIES COMPILE_OPTIONS -O2)
 
 add_executable(wavefold_tests main.cpp primitives/typed_scans.c fuzz/bodies.cpp)
 foreach(folder config primitives random runtime stress user_code)

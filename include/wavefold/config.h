@@ -26,7 +26,11 @@ typedef enum wf_primitive {
   WF_PRIMITIVE_GATHER = 14,
   WF_PRIMITIVE_FILL = 15,        /* sequence too */
   WF_PRIMITIVE_COLUMN_SCAN = 16, /* these two serve every scan and reduction with options.width */
-  WF_PRIMITIVE_COLUMN_REDUCE = 17
+  WF_PRIMITIVE_COLUMN_REDUCE = 17,
+  WF_PRIMITIVE_EXACT_SUM = 18,
+  WF_PRIMITIVE_SCATTER = 19, /* histograms with weights too */
+  WF_PRIMITIVE_PARALLEL_SCATTER = 20,
+  WF_PRIMITIVE_HISTOGRAM = 21
 } wf_primitive;
 
 const char *wf_primitive_name(wf_primitive primitive); /* "adjacent_difference"; NULL if unknown */
@@ -54,6 +58,9 @@ typedef struct wf_config {
    * tiles in shared memory, so that none waits for its neighbours. */
   uint32_t pipeline_depth;
   wf_switch prefetch; /* ask the cache for tiles early, even as the kernel before ends, on GPUs that can */
+  /* Exact sums, scatters and histograms, whose method follows from these and the number of bins. */
+  uint32_t cache_bytes; /* of shared memory, in which a block holds bins */
+  uint32_t slab_bins;   /* the most bins that are worked on at once */
 } wf_config;
 
 /* In C, a config in place: WF_CONFIG(.block_size = 256, .items_per_thread = 8). */

@@ -27,7 +27,8 @@ enum {
   WF_KNOB_STORE_METHOD = 4,
   WF_KNOB_PIPELINE_DEPTH = 8,
   WF_KNOB_PREFETCH = 16,
-  WF_KNOB_USE_VENDOR = 32
+  WF_KNOB_USE_VENDOR = 32,
+  WF_KNOB_BINS = 64 /* cache_bytes and slab_bins */
 };
 
 typedef struct wf_primitive_info {

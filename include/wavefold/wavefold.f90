@@ -16,10 +16,11 @@ module wavefold
       wf_queue_set_allocator, wf_queue_trim, wf_malloc, wf_malloc_host, wf_free, wf_copy, wf_copy_async, &
       wf_engine_name, wf_engines_create, wf_engines_create_wide, wf_engines_create_with, wf_engines_skip, &
       wf_engines_destroy, wf_engines_access, wf_distribution_name, wf_generate, wf_engines_export_size, &
-      wf_engines_export, wf_engines_import, wf_lower_bound, wf_upper_bound, wf_arg_reduce, &
-      wf_segmented_inclusive_scan, wf_segmented_exclusive_scan, wf_segmented_reduce, wf_reduce_by_key, &
-      wf_inclusive_scan_by_key, wf_exclusive_scan_by_key, wf_runs, wf_select, wf_select_if, wf_partition, &
-      wf_unique, wf_sort, wf_sort_pairs, wf_timer_create, wf_timer_start, wf_timer_stop, wf_timer_destroy, &
+      wf_engines_export, wf_engines_import, wf_scatter_reduce, wf_parallel_scatter, wf_histogram, &
+      wf_lower_bound, wf_upper_bound, wf_arg_reduce, wf_segmented_inclusive_scan, &
+      wf_segmented_exclusive_scan, wf_segmented_reduce, wf_reduce_by_key, wf_inclusive_scan_by_key, &
+      wf_exclusive_scan_by_key, wf_runs, wf_select, wf_select_if, wf_partition, wf_unique, wf_sort, &
+      wf_sort_pairs, wf_timer_create, wf_timer_start, wf_timer_stop, wf_timer_destroy, &
       wf_primitive_describe, wf_primitive_config, wf_table_create, wf_table_read, wf_table_add, &
       wf_table_write, wf_table_describe, wf_table_entry, wf_table_destroy, wf_table_folder, &
       wf_built_in_table, wf_queue_table, wf_queue_table_problem, wf_config_origin, wf_queue_last_call, &
@@ -32,7 +33,8 @@ module wavefold
       WF_PRIMITIVE_SELECT=6, WF_PRIMITIVE_SEGMENTED_SCAN=7, WF_PRIMITIVE_SEGMENTED_REDUCE=8, &
       WF_PRIMITIVE_REDUCE_BY_KEY=9, WF_PRIMITIVE_RUNS=10, WF_PRIMITIVE_SCAN_BY_KEY=11, &
       WF_PRIMITIVE_BOUND=12, WF_PRIMITIVE_ARG_REDUCE=13, WF_PRIMITIVE_GATHER=14, WF_PRIMITIVE_FILL=15, &
-      WF_PRIMITIVE_COLUMN_SCAN=16, WF_PRIMITIVE_COLUMN_REDUCE=17
+      WF_PRIMITIVE_COLUMN_SCAN=16, WF_PRIMITIVE_COLUMN_REDUCE=17, WF_PRIMITIVE_EXACT_SUM=18, &
+      WF_PRIMITIVE_SCATTER=19, WF_PRIMITIVE_PARALLEL_SCATTER=20, WF_PRIMITIVE_HISTOGRAM=21
   integer(c_int), parameter, public :: WF_METHOD_DEFAULT=0, WF_DIRECT=1, WF_STRIPED=2, WF_VECTORIZE=3, &
       WF_TRANSPOSE=4, WF_WARP_TRANSPOSE=5
   integer(c_int), parameter, public :: WF_SWITCH_DEFAULT=0, WF_OFF=1, WF_ON=2
@@ -44,17 +46,18 @@ module wavefold
       WF_LOGNORMAL=5, WF_EXPONENTIAL=6, WF_POISSON=7, WF_UNIFORM_53=8, WF_INTEGERS=9
   integer(c_int), parameter, public :: WF_ASCENDING=0, WF_DESCENDING=1
   integer(c_int), parameter, public :: WF_KNOB_ANY_SHAPE=1, WF_KNOB_LOAD_METHOD=2, WF_KNOB_STORE_METHOD=4, &
-      WF_KNOB_PIPELINE_DEPTH=8, WF_KNOB_PREFETCH=16, WF_KNOB_USE_VENDOR=32
+      WF_KNOB_PIPELINE_DEPTH=8, WF_KNOB_PREFETCH=16, WF_KNOB_USE_VENDOR=32, WF_KNOB_BINS=64
   integer(c_int), parameter, public :: WF_KERNEL_NONE=0, WF_KERNEL_BUILT_IN=1, WF_KERNEL_CACHED=2, &
       WF_KERNEL_COMPILED=3, WF_KERNEL_VENDOR=4, WF_KERNEL_PRECOMPILED=5
   integer(c_int), parameter, public :: WF_I8=1, WF_U8=2, WF_I16=3, WF_U16=4, WF_I32=5, WF_U32=6, WF_I64=7, &
       WF_U64=8, WF_F32=9, WF_F64=10, WF_F16=11, WF_BF16=12
   integer(c_int), parameter, public :: WF_SUM=256, WF_MIN=257, WF_MAX=258, WF_PRODUCT=259, WF_AND=260, &
       WF_OR=261, WF_XOR=262, WF_SUBTRACT=263
+  integer(c_int), parameter, public :: WF_EXACT_SUM=264
   integer(c_int64_t), parameter, public :: WF_NO_INDEX = -1 ! the bits of UINT64_MAX
 
   type, bind(c), public :: wf_config
-    integer(c_size_t) :: struct_size = 48
+    integer(c_size_t) :: struct_size = 56
     integer(c_int32_t) :: block_size = 0
     integer(c_int32_t) :: items_per_thread = 0
     integer(c_int) :: load_method = 0
@@ -63,6 +66,8 @@ module wavefold
     integer(c_int64_t) :: use_vendor = 0
     integer(c_int32_t) :: pipeline_depth = 0
     integer(c_int) :: prefetch = 0
+    integer(c_int32_t) :: cache_bytes = 0
+    integer(c_int32_t) :: slab_bins = 0
   end type
 
   type, bind(c), public :: wf_arg
@@ -92,7 +97,7 @@ module wavefold
   end type
 
   type, bind(c), public :: wf_options
-    integer(c_size_t) :: struct_size = 88
+    integer(c_size_t) :: struct_size = 96
     type(c_ptr) :: config = c_null_ptr
     type(c_ptr) :: init = c_null_ptr
     type(c_ptr) :: total = c_null_ptr
@@ -105,6 +110,8 @@ module wavefold
     type(c_ptr) :: store = c_null_ptr
     type(c_ptr) :: device_n = c_null_ptr
     integer(c_size_t) :: width = 0
+    integer(c_int32_t) :: accumulate = 0
+    integer(c_int32_t) :: padding = 0
   end type
 
   type, bind(c), public :: wf_device_info
@@ -139,6 +146,14 @@ module wavefold
     real(c_double) :: b = 0
     integer(c_int64_t) :: low = 0
     integer(c_int64_t) :: high = 0
+  end type
+
+  type, bind(c), public :: wf_bins
+    integer(c_size_t) :: struct_size = 40
+    integer(c_size_t) :: count = 0
+    real(c_double) :: low = 0
+    real(c_double) :: high = 0
+    type(c_ptr) :: edges = c_null_ptr
   end type
 
   type, bind(c), public :: wf_segments
@@ -597,6 +612,47 @@ module wavefold
       type(c_ptr), value :: engines
       type(c_ptr), value :: buffer
       integer(c_size_t), value :: bytes
+      integer(c_int) :: returned
+    end function
+    function wf_scatter_reduce(queue, type, op, index_type, indices, in, n, out, bins, options) &
+        result(returned) bind(c)
+      import
+      type(c_ptr), value :: queue
+      integer(c_int32_t), value :: type
+      integer(c_int32_t), value :: op
+      integer(c_int32_t), value :: index_type
+      type(c_ptr), value :: indices
+      type(c_ptr), value :: in
+      integer(c_size_t), value :: n
+      type(c_ptr), value :: out
+      integer(c_size_t), value :: bins
+      type(wf_options), intent(in), optional :: options
+      integer(c_int) :: returned
+    end function
+    function wf_parallel_scatter(queue, range, body, type, op, out, bins, options) result(returned) bind(c)
+      import
+      type(c_ptr), value :: queue
+      type(wf_range), intent(in) :: range
+      type(wf_function), intent(in) :: body
+      integer(c_int32_t), value :: type
+      integer(c_int32_t), value :: op
+      type(c_ptr), value :: out
+      integer(c_size_t), value :: bins
+      type(wf_options), intent(in), optional :: options
+      integer(c_int) :: returned
+    end function
+    function wf_histogram(queue, type, weight_type, in, weights, n, bins, out, options) result(returned) &
+        bind(c)
+      import
+      type(c_ptr), value :: queue
+      integer(c_int32_t), value :: type
+      integer(c_int32_t), value :: weight_type
+      type(c_ptr), value :: in
+      type(c_ptr), value :: weights
+      integer(c_size_t), value :: n
+      type(wf_bins), intent(in) :: bins
+      type(c_ptr), value :: out
+      type(wf_options), intent(in), optional :: options
       integer(c_int) :: returned
     end function
     function wf_lower_bound(queue, type, index_type, sorted, n, needles, out, m, options) result(returned) &

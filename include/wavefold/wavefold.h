@@ -18,6 +18,7 @@
 #include <wavefold/primitives.h>
 #include <wavefold/queue.h>
 #include <wavefold/random.h>
+#include <wavefold/scatter.h>
 #include <wavefold/search.h>
 #include <wavefold/segments.h>
 #include <wavefold/select.h>

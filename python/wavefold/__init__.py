@@ -4,6 +4,7 @@ Each function takes NumPy, CuPy or PyTorch arrays, and returns the same kind, on
 runs on that library's current stream, and waits only where it must learn the length of its result.
 """
 
+from ._bins import bincount, fsum, histogram, index_add
 from ._errors import Error
 from ._keys import Runs, count_runs, reduce_by_key, runs, scan_by_key
 from ._library import Info, info
@@ -24,12 +25,16 @@ __all__ = [
     "arg_reduce",
     "argmax",
     "argmin",
+    "bincount",
     "cell_offsets",
     "count_runs",
     "count_selected",
     "cumsum",
     "fill",
+    "fsum",
     "gather",
+    "histogram",
+    "index_add",
     "info",
     "partition",
     "reduce",

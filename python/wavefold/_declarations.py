@@ -27,6 +27,10 @@ WF_PRIMITIVE_GATHER = 14
 WF_PRIMITIVE_FILL = 15
 WF_PRIMITIVE_COLUMN_SCAN = 16
 WF_PRIMITIVE_COLUMN_REDUCE = 17
+WF_PRIMITIVE_EXACT_SUM = 18
+WF_PRIMITIVE_SCATTER = 19
+WF_PRIMITIVE_PARALLEL_SCATTER = 20
+WF_PRIMITIVE_HISTOGRAM = 21
 
 WF_METHOD_DEFAULT = 0
 WF_DIRECT = 1
@@ -76,6 +80,7 @@ WF_KNOB_STORE_METHOD = 4
 WF_KNOB_PIPELINE_DEPTH = 8
 WF_KNOB_PREFETCH = 16
 WF_KNOB_USE_VENDOR = 32
+WF_KNOB_BINS = 64
 
 WF_KERNEL_NONE = 0
 WF_KERNEL_BUILT_IN = 1
@@ -106,6 +111,8 @@ WF_OR = 261
 WF_XOR = 262
 WF_SUBTRACT = 263
 
+WF_EXACT_SUM = 264
+
 
 class Range(Sized):
     _fields_ = (
@@ -129,6 +136,8 @@ class Config(Sized):
         ("use_vendor", c.c_uint64),
         ("pipeline_depth", c.c_uint32),
         ("prefetch", c.c_int),
+        ("cache_bytes", c.c_uint32),
+        ("slab_bins", c.c_uint32),
     )
 
 
@@ -227,6 +236,16 @@ class Distribution(Sized):
     )
 
 
+class Bins(Sized):
+    _fields_ = (
+        ("struct_size", c.c_size_t),
+        ("count", c.c_size_t),
+        ("low", c.c_double),
+        ("high", c.c_double),
+        ("edges", c.c_void_p),
+    )
+
+
 class TableKey(Sized):
     _fields_ = (
         ("struct_size", c.c_size_t),
@@ -274,6 +293,8 @@ class Options(Sized):
         ("store", c.POINTER(Function)),
         ("device_n", c.c_void_p),
         ("width", c.c_size_t),
+        ("accumulate", c.c_uint32),
+        ("padding", c.c_uint32),
     )
 
 
@@ -327,6 +348,12 @@ CHECKED: dict[str, tuple[Any, ...]] = {
         c.POINTER(Options)),
     "wf_engines_export": (c.c_void_p, c.c_void_p, c.c_void_p, c.c_size_t),
     "wf_engines_import": (c.c_void_p, c.c_void_p, c.c_void_p, c.c_size_t),
+    "wf_scatter_reduce": (c.c_void_p, c.c_int32, c.c_int32, c.c_int32, c.c_void_p, c.c_void_p, c.c_size_t,
+        c.c_void_p, c.c_size_t, c.POINTER(Options)),
+    "wf_parallel_scatter": (c.c_void_p, c.POINTER(Range), c.POINTER(Function), c.c_int32, c.c_int32,
+        c.c_void_p, c.c_size_t, c.POINTER(Options)),
+    "wf_histogram": (c.c_void_p, c.c_int32, c.c_int32, c.c_void_p, c.c_void_p, c.c_size_t, c.POINTER(Bins),
+        c.c_void_p, c.POINTER(Options)),
     "wf_lower_bound": (c.c_void_p, c.c_int32, c.c_int32, c.c_void_p, c.c_size_t, c.c_void_p, c.c_void_p,
         c.c_size_t, c.POINTER(Options)),
     "wf_upper_bound": (c.c_void_p, c.c_int32, c.c_int32, c.c_void_p, c.c_size_t, c.c_void_p, c.c_void_p,

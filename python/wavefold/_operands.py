@@ -147,7 +147,7 @@ class Output:
         self._array: Array = out if is_direct else place.empty(shape, item)
         self.address = place.address(self._array)
 
-    def fill(self, value: float) -> None:
+    def fill(self, value: float | Array) -> None:
         self._place.assign(self._array, value)
 
     def prefill(self) -> None:

@@ -83,6 +83,10 @@ class Place(ABC):
         with self.selected():
             return bools.view(self.dtype(TYPES["uint8"])) != 0
 
+    def upload(self, values: Array) -> Array:
+        """A NumPy array as one in this place."""
+        return values
+
     def count_nans(self, array: Array) -> int:
         with self.selected():
             return int((array != array).sum())
@@ -158,6 +162,10 @@ class CuPy(Place):
         with self.selected():
             return sys.modules["cupy"].empty(shape, item.name)
 
+    def upload(self, values: Array) -> Array:
+        with self.selected():
+            return sys.modules["cupy"].asarray(values)
+
     def address(self, array: Array) -> int:
         return int(array.data.ptr)
 
@@ -203,6 +211,9 @@ class PyTorch(Place):
 
     def empty(self, shape: Shape, item: ItemType) -> Array:
         return sys.modules["torch"].empty(shape, dtype=self.dtype(item), device=device_of(self.device))
+
+    def upload(self, values: Array) -> Array:
+        return sys.modules["torch"].tensor(values, device=device_of(self.device))
 
     def address(self, array: Array) -> int:
         return address_of(array)

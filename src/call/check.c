@@ -22,6 +22,8 @@ static const char *stray_option(const struct wfi_call *call) {
       {"store", options->store, WFI_TAKES_STORE},
       {"device_n", options->device_n, WFI_TAKES_DEVICE_N},
       {"width", options->width > 1, WFI_TAKES_WIDTH},
+      {"accumulate", options->accumulate, WFI_TAKES_ACCUMULATE},
+      {"padding", options->padding, 0},
       {"reserved", options->reserved, 0},
   };
   for (size_t i = 0; i < sizeof all / sizeof *all; ++i)
@@ -74,11 +76,13 @@ static wf_status check_op(const struct wfi_call *call) {
   if (!created && wfi_is_created(call->out_type))
     return wfi_fail(WF_ERROR_ARGUMENT, "the type %s needs an operator from wf_op_create",
                     wf_type_name(call->out_type));
+  if (call->op == WF_EXACT_SUM) /* the calls that take it have replaced it */
+    return wfi_fail(WF_ERROR_ARGUMENT, "WF_EXACT_SUM serves only reductions and scatters; use WF_SUM");
   if (!wf_op_name(call->op))
     return wfi_fail(
         WF_ERROR_ARGUMENT,
-        "operator %d is unknown; `op` runs from WF_SUM (%d) to WF_SUBTRACT (%d), or comes from wf_op_create",
-        (int)call->op, WF_SUM, WF_SUBTRACT);
+        "operator %d is unknown; `op` runs from WF_SUM (%d) to WF_EXACT_SUM (%d), or comes from wf_op_create",
+        (int)call->op, WF_SUM, WF_EXACT_SUM);
   if (call->op == WF_SUBTRACT && combines)
     return wfi_fail(WF_ERROR_ARGUMENT, "WF_SUBTRACT is not associative; use WF_SUM, WF_MIN, WF_MAX, "
                                        "WF_PRODUCT, or a bitwise operator on integers");

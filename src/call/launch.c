@@ -45,7 +45,7 @@ wf_status wfi_launch_each(struct wfi_call *call, void *arguments, size_t argumen
 }
 
 /* Asking the platform costs more than a launch, so the kernel remembers the last answer. */
-static wf_status resident_blocks(const struct wfi_call *call, uint32_t *blocks) {
+wf_status wfi_blocks_at_once(const struct wfi_call *call, uint32_t *blocks) {
   const uint64_t known = atomic_load_explicit(&call->kernel->residency, memory_order_relaxed);
   *blocks = (uint32_t)known;
   if (known >> 32 == call->shared_bytes)
@@ -89,6 +89,6 @@ wf_status wfi_launch_tiles(struct wfi_call *call, uint64_t count, struct wfi_lau
                            size_t argument_bytes) {
   struct tile_walk walk = {call, 0, count, wfi_tiles_per_launch(call), MAX_LAUNCH_TILES};
   if (call->config.pipeline_depth > 1)
-    WFI_TRY(resident_blocks(call, &walk.most_blocks));
+    WFI_TRY(wfi_blocks_at_once(call, &walk.most_blocks));
   return wfi_launch_each(call, span, argument_bytes, next_span, &walk);
 }

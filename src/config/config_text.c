@@ -23,6 +23,8 @@ const struct wfi_field wfi_fields[WFI_FIELD_COUNT] = {
     FIELD(use_vendor, NULL),
     FIELD(pipeline_depth, NULL),
     FIELD(prefetch, switch_names),
+    FIELD(cache_bytes, NULL),
+    FIELD(slab_bins, NULL),
 };
 
 uint64_t wfi_field_get(const struct wfi_field *field, const wf_config *config) {

@@ -22,6 +22,10 @@
   X(wfi_column_reduce) \
   X(wfi_column_arg_reduce) \
   X(wfi_row_difference) \
+  X(wfi_exact_sum) \
+  X(wfi_scatter) \
+  X(wfi_parallel_scatter) \
+  X(wfi_histogram) \
   X(wfi_sort)
 
 #define DECLARATION(descriptor) extern const struct wfi_primitive descriptor;

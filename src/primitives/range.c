@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/structs.h"
 #include <inttypes.h>
+#include <string.h>
 
 struct wfi_divisor wfi_divisor(uint32_t value) {
   if (value <= 1)
@@ -81,6 +82,7 @@ static void measure_box(struct wfi_range *range) {
 
 /* Whole planes if they fit, else whole rows, else pieces of a row: kernels then index a box in 32 bits. */
 void wfi_first_box(struct wfi_range *range, uint64_t most_units) {
+  memset(range->box.origin, 0, sizeof range->box.origin);
   for (int d = 2; d >= 0; --d) {
     range->step[d] = range->box.groups[d] < most_units ? range->box.groups[d] : most_units;
     most_units /= range->step[d];

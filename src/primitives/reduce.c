@@ -1,4 +1,5 @@
 #include "columns.h"
+#include "exact_sum.h"
 #include <primitives/reduce_arguments.h>
 
 static const struct wfi_form form = {"reduce", "wfi_reduce_arguments", "primitives/reduce.hpp",
@@ -39,6 +40,6 @@ wf_status wf_reduce(wf_queue *queue, wf_type type, wf_op op, const void *in, voi
       {"in", in, type, n, .use = WFI_SOURCE},
       {"out", out, WFI_OUT_TYPE, 1, WFI_SINK, .same_as = "in"},
   };
-  return wfi_run(&(struct wfi_call){&wfi_reduce, __func__, queue, type, op, n, WFI_OPERANDS(operands)},
-                 options);
+  return wfi_run_reduction(
+      &(struct wfi_call){&wfi_reduce, __func__, queue, type, op, n, WFI_OPERANDS(operands)}, NULL, options);
 }

@@ -2,6 +2,7 @@
 
 #include "base/structs.h"
 #include "columns.h"
+#include "exact_sum.h"
 #include "whole_segments.h"
 
 /* Of a public call. */
@@ -210,10 +211,16 @@ static wf_status run(const char *name, enum kind kind, wf_queue *queue, wf_type 
       {"out", out, WFI_OUT_TYPE, reduces ? segments.count : n, WFI_SINK, .same_as = reduces ? NULL : "in"},
       {"offsets", segments.offsets, segments.offset_type, segments.count + 1, .use = WFI_OPTIONAL},
   };
-  return wfi_run(&(struct wfi_call){reduces ? &wfi_segmented_reduce : &wfi_segmented_scan, name, queue, type,
-                                    op, n, WFI_OPERANDS(operands), .variant = kind == EXCLUSIVE,
-                                    .details = &details},
-                 options);
+  struct wfi_call call = {reduces ? &wfi_segmented_reduce : &wfi_segmented_scan,
+                          name,
+                          queue,
+                          type,
+                          op,
+                          n,
+                          WFI_OPERANDS(operands),
+                          .variant = kind == EXCLUSIVE,
+                          .details = &details};
+  return reduces ? wfi_run_reduction(&call, &segments, options) : wfi_run(&call, options);
 }
 
 wf_status wf_segmented_inclusive_scan(wf_queue *queue, wf_type type, wf_op op, const void *in, void *out,

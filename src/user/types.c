@@ -11,7 +11,8 @@ static const struct {
 } types[] = {{NULL, 0},  {"i8", 1},  {"u8", 1},  {"i16", 2}, {"u16", 2}, {"i32", 4}, {"u32", 4},
              {"i64", 8}, {"u64", 8}, {"f32", 4}, {"f64", 8}, {"f16", 2}, {"bf16", 2}};
 
-static const char *const ops[] = {"sum", "min", "max", "product", "and", "or", "xor", "subtract"};
+static const char *const ops[] = {"sum", "min", "max",      "product",  "and",
+                                  "or",  "xor", "subtract", "exact_sum"};
 
 const char *wf_type_name(wf_type type) {
   if (type > 0 && type <= WFI_LAST_TYPE)
@@ -26,7 +27,7 @@ size_t wf_type_size(wf_type type) {
 }
 
 const char *wf_op_name(wf_op op) {
-  if (op >= WF_SUM && op <= WF_SUBTRACT)
+  if (op >= WF_SUM && op <= WF_EXACT_SUM)
     return ops[op - WF_SUM];
   return wfi_definition(WFI_OP, op) ? wfi_definition(WFI_OP, op)->name : NULL;
 }

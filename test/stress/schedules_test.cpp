@@ -3,6 +3,7 @@
 #include "support/call.hpp"
 #include "support/cut_call.hpp"
 #include "support/engines.hpp"
+#include "support/exact_sums.hpp"
 #include "support/guarded.hpp"
 #include <algorithm>
 #include <numeric>
@@ -70,6 +71,22 @@ TEST_F(Schedule, PipelinedScanInWavesOf64) {
 TEST_F(Schedule, Reduce) { check_tiles({reduce, WF_F64, WF_SUM, 0, shape(64, 2)}, 12); }
 
 TEST_F(Schedule, Difference) { check_tiles({left_difference, WF_I32, WF_SUBTRACT, 0, shape(64, 3)}, 8); }
+
+// Many bins take several slabs, so their items are split first. Few lie in caches without tags.
+TEST_F(Schedule, Scatter) {
+  int turn = 0;
+  under_each([&](random_bits &random) {
+    const size_t bins = ++turn % 2 ? 150000 : 9;
+    const items in = wild_items(WF_F64, 1500 + random.below(128), random(), 3);
+    std::vector<uint64_t> indices(in.size());
+    for (uint64_t &index : indices)
+      index = random.below(2) ? random.below(bins) : 7;
+    const device_memory list(queue, indices), source(queue, in.bytes), out(queue, bins * sizeof(double));
+    require(wf_scatter_reduce(queue, WF_F64, WF_SUM, WF_U64, list.data(), source.data(), in.size(),
+                              out.data(), bins, configured(shape(128, 2))));
+    return same_bits(items_in(out, WF_F64), exact_sums(in, indices, items(WF_F64, bins)));
+  });
+}
 
 TEST_F(Schedule, UniqueInPlace) {
   under_each([&](random_bits &random) {

@@ -107,6 +107,10 @@ struct text config_label(const wf_config *config) {
     label = text_of("%s depth %" PRIu32, label.chars, config->pipeline_depth);
   if (config->prefetch == WF_ON)
     label = text_of("%s prefetch", label.chars);
+  if (config->cache_bytes)
+    label = text_of("%s cache %s", label.chars, count_text(config->cache_bytes).chars);
+  if (config->slab_bins)
+    label = text_of("%s slab %s", label.chars, count_text(config->slab_bins).chars);
   if (config->size_limit)
     label = text_of("%s limit %s", label.chars, count_text(config->size_limit).chars);
   return label;

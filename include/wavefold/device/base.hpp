@@ -22,6 +22,9 @@ template <bool Condition, class Yes, class No> using choose = typename choice<Co
 template <int N> constexpr int log2_of = 1 + log2_of<N / 2>;
 template <> inline constexpr int log2_of<1> = 0;
 
+// What an atomic instruction does to an unsigned word.
+enum class merge { add, max, bit_or, bit_xor };
+
 // Work-items [first, first + count) of a block, all in one wave.
 struct lane_range {
   u32 first, count;

@@ -8,6 +8,7 @@
 // - load_relaxed, store_relaxed, increment_wrapping and raise_to, at the device's scope; pause, for a spin;
 // - load_once and store_once, of 1 to 16 aligned bytes that caches need not keep; load_cached, of any that
 // they should;
+// - fetch_merge at the device's scope, and fetch_merge_in_block for shared memory, which return the old word;
 // - prefetch, and wait_for_earlier_kernels where a launch may start early; both may do nothing;
 // - warm_line, a prefetch of 64 bytes, and with_wide_vectors, which calls its argument; both for the CPU;
 // - afresh, which returns its word, and may stop the compiler from reusing what it derived from it;

@@ -115,6 +115,15 @@ WF_DEVICE u32 increment_wrapping(u32 *counter, u32 last) {
   return __builtin_amdgcn_atomic_inc32(counter, last, __ATOMIC_RELAXED, "agent");
 }
 WF_DEVICE void raise_to(u64 *word, u64 value) { WF_ATOMIC_(fetch_max, fetch_max, word, value); }
+template <merge How, class Word> WF_DEVICE Word fetch_merge(Word *word, Word value) {
+  return How == merge::add      ? WF_ATOMIC_(fetch_add, fetch_add, word, value)
+         : How == merge::max    ? WF_ATOMIC_(fetch_max, fetch_max, word, value)
+         : How == merge::bit_or ? WF_ATOMIC_(fetch_or, fetch_or, word, value)
+                                : WF_ATOMIC_(fetch_xor, fetch_xor, word, value);
+}
+template <merge How, class Word> WF_DEVICE Word fetch_merge_in_block(Word *word, Word value) {
+  return fetch_merge<How>(word, value);
+}
 // Early gfx908 chips hang in a bare spin.
 WF_DEVICE void pause() { __builtin_amdgcn_s_sleep(1); }
 

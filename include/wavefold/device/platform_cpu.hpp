@@ -82,6 +82,26 @@ inline void raise_to(u64 *word, u64 value) { // NOLINT(readability-non-const-par
          !__atomic_compare_exchange_n(word, &seen, value, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
   }
 }
+// A block's work-items share one thread.
+template <merge How, class Word> Word fetch_merge_in_block(Word *word, Word value) {
+  const Word old = *word;
+  *word = How == merge::add      ? old + value
+          : How == merge::max    ? (old > value ? old : value)
+          : How == merge::bit_or ? old | value
+                                 : old ^ value;
+  return old;
+}
+template <merge How, class Word> Word fetch_merge(Word *word, Word value) {
+  if constexpr (How == merge::add)
+    return __atomic_fetch_add(word, value, __ATOMIC_RELAXED);
+  for (Word old = __atomic_load_n(word, __ATOMIC_RELAXED);;) {
+    Word next = old;
+    fetch_merge_in_block<How>(&next, value);
+    if (next == old ||
+        __atomic_compare_exchange_n(word, &old, next, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED))
+      return old;
+  }
+}
 inline void pause() { running->yield(true); }
 
 using two_words = u64;

@@ -45,6 +45,15 @@ WF_DEVICE void store_relaxed(u64 *to, u64 value) {
 }
 WF_DEVICE u32 increment_wrapping(u32 *counter, u32 last) { return atomicInc(counter, last); }
 WF_DEVICE void raise_to(u64 *word, u64 value) { atomicMax(word, value); }
+template <merge How, class Word> WF_DEVICE Word fetch_merge(Word *word, Word value) {
+  return How == merge::add      ? atomicAdd(word, value)
+         : How == merge::max    ? atomicMax(word, value)
+         : How == merge::bit_or ? atomicOr(word, value)
+                                : atomicXor(word, value);
+}
+template <merge How, class Word> WF_DEVICE Word fetch_merge_in_block(Word *word, Word value) {
+  return fetch_merge<How>(word, value);
+}
 WF_DEVICE void pause() {}
 
 using two_words = uint2;
