@@ -51,6 +51,8 @@ add_example(particles "near 6.0. 0 particles differ") # a semicolon would make i
 # These bits are from a sequential program that sums in the pairwise order. Every platform must match them.
 add_spread_example(conjugate_gradient "step 26: squared residual 0x1.5d60ec9137832p-55 ")
 add_spread_example(monte_carlo "pi is near 3.14 .0x1.9212ea2f7700bp") # the bits that one process gets
+# These are from a sequential program with math.fsum.
+add_spread_example(particle_in_cell "3c3420da93815a05 in order, 3c3420da93815a05 shuffled")
 add_example(recurrence "derangements: 0 1 2 9 44 265 1854 14833 133496 1334961 14684570 176214841")
 add_graph_example(cell_lists "leave 7864 particles in the box.*: 0:1427 713:2011 1719:2044 2743:2051 3768:2046 4791:2056 5817:2043 6840:2047\n")
 add_graph_example(triplets_to_csr "make 5551 entries.*make 3697 entries\n")

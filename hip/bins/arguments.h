@@ -11,7 +11,7 @@
 /* An exact sum is the sum over its digits k of word[k] * 2^(16 k), with signed words. A narrow one holds
  * floats, and a wide one doubles and integers. */
 enum {
-  WFI_DIGIT_BITS = 16,
+  WFI_SUM_DIGIT_BITS = 16,
   WFI_NARROW_FIRST_DIGIT = -10,
   WFI_NARROW_DIGITS = 21,
   WFI_WIDE_FIRST_DIGIT = -68,
@@ -48,7 +48,7 @@ struct wfi_cache_shape {
 struct wfi_finder {
   const void *keys;                     /* indices, a histogram's items, or segments' offsets; or NULL */
   const unsigned long long *item_range; /* where the slab's items start and end, if they were split */
-  const unsigned long long *live_count; /* the real `count` plus 1, where only the device knows it; or NULL */
+  const unsigned long long *live_count; /* limits `count`, where only the device knows it; or NULL */
   unsigned long long count;             /* of rows of bins */
   unsigned long long width, segment_rows;
   unsigned is_wide, is_signed, base, has_offsets;

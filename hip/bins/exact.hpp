@@ -39,20 +39,21 @@ WF_DEVICE pieces cut(f32 x) {
   const u32 bits = bit_cast<u32>(x), magnitude = bits & 0x7fffffffU, sign = static_cast<i32>(bits) >> 31 | 1;
   const i32 lowered = static_cast<i32>(magnitude >> 23) - 1;
   const u32 raised = lowered > 0 ? lowered : 0,
-            place = raised + (-149 - WFI_NARROW_FIRST_DIGIT * WFI_DIGIT_BITS);
+            place = raised + (-149 - WFI_NARROW_FIRST_DIGIT * WFI_SUM_DIGIT_BITS);
   const auto mantissa = static_cast<i32>(magnitude - (raised << 23));
-  return {place / WFI_DIGIT_BITS, i64{mantissa} * static_cast<i32>(sign << place % WFI_DIGIT_BITS), 0};
+  return {place / WFI_SUM_DIGIT_BITS, i64{mantissa} * static_cast<i32>(sign << place % WFI_SUM_DIGIT_BITS),
+          0};
 }
 
 WF_DEVICE pieces cut(f64 x) {
   const u64 bits = bit_cast<u64>(x);
   const i32 lowered = static_cast<i32>(bits >> 52 & 0x7ff) - 1;
   const u32 raised = lowered > 0 ? lowered : 0,
-            place = raised + (-1074 - WFI_WIDE_FIRST_DIGIT * WFI_DIGIT_BITS);
+            place = raised + (-1074 - WFI_WIDE_FIRST_DIGIT * WFI_SUM_DIGIT_BITS);
   const auto magnitude = static_cast<i64>((bits << 1 >> 1) - (u64{raised} << 52));
   const i64 mantissa = bits >> 63 ? -magnitude : magnitude;
-  const u32 shift = place % WFI_DIGIT_BITS;
-  return {place / WFI_DIGIT_BITS, static_cast<u32>(mantissa) << shift, mantissa >> (32 - shift)};
+  const u32 shift = place % WFI_SUM_DIGIT_BITS;
+  return {place / WFI_SUM_DIGIT_BITS, static_cast<u32>(mantissa) << shift, mantissa >> (32 - shift)};
 }
 
 template <class Integer> WF_DEVICE pieces cut_integer(Integer x) {
@@ -116,22 +117,22 @@ template <class Float, class Take> WF_DEVICE Float round_digits(int lowest, int 
   int digit = highest + 1;
   while (digit > lowest && !sum.has_over_108_bits()) {
     const digit_words words = take(--digit);
-    sum.shift_left(WFI_DIGIT_BITS);
+    sum.shift_left(WFI_SUM_DIGIT_BITS);
     sum.add(words.stored);
     sum.add(words.start);
   }
-  constexpr i64 digit_mask = (1 << WFI_DIGIT_BITS) - 1;
+  constexpr i64 digit_mask = (1 << WFI_SUM_DIGIT_BITS) - 1;
   i64 carry = 0, rest = 0;
   for (int below = lowest; below < digit; ++below) {
     const digit_words words = take(below);
     carry += (words.stored & digit_mask) + words.start;
     rest |= carry & digit_mask;
-    carry = (carry >> WFI_DIGIT_BITS) + (words.stored >> WFI_DIGIT_BITS);
+    carry = (carry >> WFI_SUM_DIGIT_BITS) + (words.stored >> WFI_SUM_DIGIT_BITS);
   }
   sum.add(carry);
   sum.shift_left(1);
   sum.add(rest != 0);
-  return nearest<Float>(sum, digit * WFI_DIGIT_BITS - 1);
+  return nearest<Float>(sum, digit * WFI_SUM_DIGIT_BITS - 1);
 }
 
 } // namespace wf::detail

@@ -17,7 +17,7 @@ struct item_range {
 };
 
 // For values that may be huge, which `least` does not take.
-WF_DEVICE u64 at_most(u64 value, u64 limit) { return value >> 63 ? limit : least(value, limit); }
+WF_DEVICE u64 no_more_than(u64 value, u64 limit) { return value >> 63 ? limit : least(value, limit); }
 
 // An index or an offset. A negative one becomes huge.
 WF_DEVICE u64 widened(u32 index, const wfi_finder &how) {
@@ -29,9 +29,7 @@ WF_DEVICE u64 index_at(const wfi_finder &how, u64 i) {
                      : widened(static_cast<const u32 *>(how.keys)[i], how);
 }
 
-WF_DEVICE u64 live_rows_of_bins(const wfi_finder &how) {
-  return how.live_count ? least(*how.live_count - (*how.live_count > 0), how.count) : how.count;
-}
+WF_DEVICE u64 live_rows_of_bins(const wfi_finder &how) { return up_to(how.count, how.live_count); }
 
 // The last of 0 to count - 1 that `is_reached`, or 0.
 template <class IsReached> WF_DEVICE u64 last_reached(u64 count, IsReached is_reached) {
@@ -104,8 +102,9 @@ struct by_segment : basic_finder<void> {
     if (first_segment >= end_segment)
       return {0, 0};
     segments = end_segment - first_segment;
-    const u64 first = at_most(start_of(first_segment), n / how.width) * how.width;
-    return {first - first % WFI_ALIGNED_ITEMS, at_most(start_of(end_segment), n / how.width) * how.width};
+    const u64 first = no_more_than(start_of(first_segment), n / how.width) * how.width;
+    return {first - first % WFI_ALIGNED_ITEMS,
+            no_more_than(start_of(end_segment), n / how.width) * how.width};
   }
 
   WF_DEVICE u64 bin(u8 /*key*/, u64 index) {

@@ -48,7 +48,7 @@ private:
   WF_DEVICE void add_exactly(u32 plane, u32 bin, u64 word, u32 digits) {
     u64 sum = 0;
     WF_NO_UNROLL
-    for (; word != 0; plane += 64 / WFI_DIGIT_BITS) {
+    for (; word != 0; plane += 64 / WFI_SUM_DIGIT_BITS) {
       if (plane < known.first || plane >= known.end)
         note_use(plane);
       const u64 old = fetch_merge<merge::add>(word_at(plane, bin), word);

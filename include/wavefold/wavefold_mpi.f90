@@ -5,6 +5,7 @@ module wavefold_mpi
   implicit none
   private
   public :: wf_mpi_inclusive_scan, wf_mpi_exclusive_scan, wf_mpi_reduce, wf_mpi_adjacent_difference
+  public :: wf_mpi_scatter_reduce, wf_mpi_parallel_scatter
 
   interface
     function wf_mpi_inclusive_scan(comm, queue, type, op, in, out, n, options) result(returned) &
@@ -44,6 +45,28 @@ module wavefold_mpi
       type(c_ptr), value :: queue, in, out
       integer(c_int32_t), value :: type, op
       integer(c_size_t), value :: n
+      type(wf_options), intent(in), optional :: options
+      integer(c_int) :: returned
+    end function
+    function wf_mpi_scatter_reduce(comm, queue, type, op, index_type, indices, in, n, out, bins, options) &
+        result(returned) bind(c, name="wf_mpi_scatter_reduce_f")
+      import
+      integer(c_int), value :: comm
+      type(c_ptr), value :: queue, indices, in, out
+      integer(c_int32_t), value :: type, op, index_type
+      integer(c_size_t), value :: n, bins
+      type(wf_options), intent(in), optional :: options
+      integer(c_int) :: returned
+    end function
+    function wf_mpi_parallel_scatter(comm, queue, range, body, type, op, out, bins, options) result(returned) &
+        bind(c, name="wf_mpi_parallel_scatter_f")
+      import
+      integer(c_int), value :: comm
+      type(c_ptr), value :: queue, out
+      type(wf_range), intent(in) :: range
+      type(wf_function), intent(in) :: body
+      integer(c_int32_t), value :: type, op
+      integer(c_size_t), value :: bins
       type(wf_options), intent(in), optional :: options
       integer(c_int) :: returned
     end function

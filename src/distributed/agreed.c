@@ -29,9 +29,9 @@ static wf_status digest_of(enum wfi_definition_kind kind, int32_t id, uint64_t *
   return WF_OK;
 }
 
-wf_status wfi_digest_agreed(const struct wfi_share *share, uint64_t agreed[WFI_AGREED_COUNT]) {
-  const struct wfi_call *call = &share->given;
-  agreed[WFI_AGREED_CALL] = share->call;
+wf_status wfi_digest_agreed(const struct wfi_call *call, enum wfi_share_call kind,
+                            uint64_t agreed[WFI_AGREED_COUNT]) {
+  agreed[WFI_AGREED_CALL] = kind;
   agreed[WFI_AGREED_INIT] = XXH3_64bits_withSeed(call->init.bytes, sizeof call->init.bytes, call->init.given);
   agreed[WFI_AGREED_WIDTH] = wfi_width(call);
   agreed[WFI_AGREED_PREPARE_ONLY] = call->options.prepare_only;

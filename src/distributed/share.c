@@ -21,16 +21,20 @@ static wf_status read_device_n(struct wfi_call *call) {
   return WF_OK;
 }
 
-static wf_status open_on_device(struct wfi_share *share, const wf_options *options, int shares,
-                                struct wfi_share_facts *facts) {
-  struct wfi_call *call = &share->given;
+wf_status wfi_check_shared_call(struct wfi_call *call, const wf_options *options) {
   bool capturing = false;
   WFI_TRY(wfi_check_call(call, options));
   WFI_TRY(wfi_stream_is_capturing(call->queue->stream, &capturing));
   if (capturing)
     return wfi_fail(WF_ERROR_UNSUPPORTED,
                     "the call waits for other ranks, so it cannot be captured in a graph");
+  return WF_OK;
+}
 
+static wf_status open_on_device(struct wfi_share *share, const wf_options *options, int shares,
+                                struct wfi_share_facts *facts) {
+  struct wfi_call *call = &share->given;
+  WFI_TRY(wfi_check_shared_call(call, options));
   WFI_TRY(read_device_n(call));
   WFI_TRY(wfi_pick_config(call));
 
@@ -49,7 +53,7 @@ static wf_status open_on_device(struct wfi_share *share, const wf_options *optio
   };
   /* The host merges subtrees where it can, and otherwise hands over all of every share's. */
   share->lists = facts->value_type ? 3 : 2 * (size_t)shares;
-  WFI_TRY(wfi_digest_agreed(share, facts->agreed));
+  WFI_TRY(wfi_digest_agreed(call, share->call, facts->agreed));
   return kind_of(share)->plan(share);
 }
 
@@ -109,22 +113,25 @@ static wf_status finish(struct wfi_share *share, struct wfi_subtrees before, str
   WFI_RETURN_ON_DEVICE(share->given.queue, share->given.name, finish_on_device(share, before, whole));
 }
 
-static void close_share(struct wfi_share *share) {
-  if (!share)
-    return;
-  wf_queue *queue = share->given.queue;
+void wfi_return_shared_scratch(wf_queue *queue) {
   int previous = 0;
   const bool entered = wfi_device_enter(&queue->device, &previous) == WF_OK;
   wfi_scratch_return(&queue->scratch);
   if (entered)
     wfi_device_leave(&queue->device, previous);
+}
+
+static void close_share(struct wfi_share *share) {
+  if (!share)
+    return;
+  wfi_return_shared_scratch(share->given.queue);
   free(share->uploaded);
   free(share->totals);
   free(share);
 }
 
 const struct wfi_share_steps *wf_private_share_steps(void) {
-  static const struct wfi_share_steps steps = {WFI_SHARE_REVISION, wfi_set_error, open_share, reserve,
-                                               summarize,          finish,        close_share};
+  static const struct wfi_share_steps steps = {
+      WFI_SHARE_REVISION, wfi_set_error, open_share, reserve, summarize, finish, close_share, &wfi_bin_steps};
   return &steps;
 }

@@ -36,6 +36,7 @@ struct wfi_share_kind {
 };
 
 extern const struct wfi_share_kind wfi_combining_share, wfi_difference_share;
+extern const struct wfi_bin_steps wfi_bin_steps;
 extern const struct wfi_primitive wfi_scan, wfi_reduce, wfi_adjacent_difference;
 
 /* Plain scratch that is no part of any one of its calls. */
@@ -43,4 +44,9 @@ static inline size_t wfi_reserve_for_share(struct wfi_share *share, size_t bytes
   return wfi_reserve(&(struct wfi_call){.plan = &share->plan}, WFI_PLAIN, bytes);
 }
 
-wf_status wfi_digest_agreed(const struct wfi_share *share, uint64_t agreed[WFI_AGREED_COUNT]);
+/* What every kind of shared call does first, and last. */
+wf_status wfi_check_shared_call(struct wfi_call *call, const wf_options *options);
+void wfi_return_shared_scratch(wf_queue *queue);
+
+wf_status wfi_digest_agreed(const struct wfi_call *call, enum wfi_share_call kind,
+                            uint64_t agreed[WFI_AGREED_COUNT]);

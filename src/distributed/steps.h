@@ -5,10 +5,17 @@
 #include <stdbool.h>
 #include <wavefold/primitives.h>
 
-enum { WFI_SHARE_REVISION = 3 };
+enum { WFI_SHARE_REVISION = 4 };
 enum { WFI_MAX_SUBTREES = 2 * WFI_MAX_SPREAD_BITS }; /* the most that any range of items needs */
 
-enum wfi_share_call { WFI_INCLUSIVE_SCAN, WFI_EXCLUSIVE_SCAN, WFI_REDUCTION, WFI_DIFFERENCE };
+enum wfi_share_call {
+  WFI_INCLUSIVE_SCAN,
+  WFI_EXCLUSIVE_SCAN,
+  WFI_REDUCTION,
+  WFI_DIFFERENCE,
+  WFI_SCATTER,
+  WFI_PARALLEL_SCATTER
+};
 
 struct wfi_share_request {
   const char *name;
@@ -30,15 +37,19 @@ enum wfi_agreed {
   WFI_AGREED_INIT,
   WFI_AGREED_MAP,
   WFI_AGREED_WIDTH,
+  WFI_AGREED_BINS,
   WFI_AGREED_PREPARE_ONLY,
   WFI_AGREED_COUNT
 };
+
+enum { WFI_MAXIMA = 3 };
 
 struct wfi_share_facts {
   uint64_t agreed[WFI_AGREED_COUNT]; /* equal in every process that was given the same */
   wf_type value_type;                /* of totals; 0 where only the device can combine them */
   size_t width, value_bytes;         /* of a row of them */
   uint64_t rows, most_rows;          /* of this share, as options.device_n leaves it; and of any */
+  int64_t maxima[WFI_MAXIMA];        /* of this share; after an agreement, of any */
   bool wants_whole, prepares;
 };
 
@@ -65,6 +76,7 @@ struct wfi_share_steps {
   /* `before` covers the earlier shares, and `whole` all of them. It waits for the results. */
   wf_status (*finish)(struct wfi_share *share, struct wfi_subtrees before, struct wfi_subtrees whole);
   void (*close)(struct wfi_share *share); /* NULL does nothing */
+  const struct wfi_bin_steps *bins;
 };
 
 const struct wfi_share_steps *wf_private_share_steps(void);

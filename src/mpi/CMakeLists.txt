@@ -1,4 +1,4 @@
-add_library(wavefold_mpi SHARED arithmetic.c calls.c collective.c gather.c merge.c ranks.c)
+add_library(wavefold_mpi SHARED arithmetic.c bins.c calls.c collective.c gather.c merge.c ranks.c)
 add_library(wavefold::mpi ALIAS wavefold_mpi)
 target_link_libraries(wavefold_mpi PUBLIC wavefold::wavefold MPI::MPI_C PRIVATE "$<BUILD_INTERFACE:wavefold_internal>" m)
 # Totals must round as in the kernels, whatever flags a parent project has.

@@ -11,7 +11,7 @@ bool wfi_mpi_is_running(void) {
 }
 
 /* With any of these wrong, the other ranks cannot be told. */
-static wf_status join_ranks(struct wfi_ranks *ranks) {
+wf_status wfi_join_ranks(struct wfi_ranks *ranks) {
   if (wf_private_share_steps()->revision != WFI_SHARE_REVISION)
     return wfi_mpi_fail(WF_ERROR_UNSUPPORTED,
                         "%s: libwavefold is %s, and libwavefold_mpi %s; install both from one build",
@@ -76,7 +76,7 @@ static wf_status run_steps(const struct wfi_ranks *ranks, const struct wfi_share
 
 wf_status wfi_run_collective(MPI_Comm comm, const struct wfi_share_request *request) {
   struct wfi_ranks ranks = {request->name, .comm = comm};
-  WFI_TRY(join_ranks(&ranks));
+  WFI_TRY(wfi_join_ranks(&ranks));
   struct wfi_share *share = NULL;
   struct wfi_exchange exchange = {.op = request->op, .wants_before = request->call != WFI_REDUCTION};
   const wf_status status = run_steps(&ranks, request, &share, &exchange);

@@ -4,4 +4,5 @@
 #include "ranks.h"
 
 bool wfi_mpi_is_running(void);
+wf_status wfi_join_ranks(struct wfi_ranks *ranks);
 wf_status wfi_run_collective(MPI_Comm comm, const struct wfi_share_request *request);

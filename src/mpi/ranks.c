@@ -2,12 +2,13 @@
 
 #include "base/error.h"
 #include <stdio.h>
+#include <string.h>
 
 enum { MESSAGE_BYTES = 4096 };
 
 /* Each is reduced to its maximum, so a value's complement gives its minimum. */
 struct ballot {
-  int64_t ranks_from_first_failure, wants_whole, most_rows;
+  int64_t ranks_from_first_failure, wants_whole, most_rows, maxima[WFI_MAXIMA];
   int64_t highest[WFI_AGREED_COUNT], complement_of_lowest[WFI_AGREED_COUNT];
 };
 
@@ -37,8 +38,9 @@ static wf_status refuse_difference(const struct wfi_ranks *ranks, const struct b
       [WFI_AGREED_OUT_TYPE] = "options.out_type",
       [WFI_AGREED_OP] = "`op`: its text, or the bytes of its identity, a struct's padding included",
       [WFI_AGREED_INIT] = "the bytes of options.init, a struct's padding included",
-      [WFI_AGREED_MAP] = "the text of options.map",
+      [WFI_AGREED_MAP] = "the text of options.map, or of the body",
       [WFI_AGREED_WIDTH] = "options.width",
+      [WFI_AGREED_BINS] = "`bins`, or options.accumulate",
       [WFI_AGREED_PREPARE_ONLY] = "options.prepare_only",
   };
   for (int i = 0; i < WFI_AGREED_COUNT; ++i) {
@@ -60,6 +62,8 @@ wf_status wfi_agree(const struct wfi_ranks *ranks, wf_status own, struct wfi_sha
     all.highest[i] = (int64_t)facts->agreed[i];
     all.complement_of_lowest[i] = ~all.highest[i];
   }
+  if (facts)
+    memcpy(all.maxima, facts->maxima, sizeof all.maxima);
   const int count = facts ? sizeof all / sizeof(int64_t) : 1;
   WFI_TRY(wfi_mpi_status(ranks, MPI_Allreduce(MPI_IN_PLACE, &all, count, MPI_INT64_T, MPI_MAX, ranks->comm)));
   if (all.ranks_from_first_failure > 0)
@@ -68,5 +72,6 @@ wf_status wfi_agree(const struct wfi_ranks *ranks, wf_status own, struct wfi_sha
     return WF_OK;
   facts->wants_whole = all.wants_whole;
   facts->most_rows = (uint64_t)all.most_rows;
+  memcpy(facts->maxima, all.maxima, sizeof all.maxima);
   return refuse_difference(ranks, &all);
 }

@@ -72,7 +72,8 @@ void wfi_choose_rule(struct wfi_call *call) {
 
 uint64_t wfi_bins_budget(const struct wfi_call *call, uint64_t input_bytes) {
   const struct wfi_bins *bins = call->details;
-  return FREE_BYTES + 3 * (input_bytes + bins->count * wf_type_size(call->out_type));
+  return FREE_BYTES + 3 * (input_bytes + bins->count * wf_type_size(call->out_type)) -
+         call->plan->bytes[WFI_PLAIN];
 }
 
 /* Devices that share bins may have different tables. */

@@ -36,7 +36,8 @@ wf_status wfi_check_bins(struct wfi_call *call);
  * usual number of bins unless the config gives another. */
 void wfi_choose_rule(struct wfi_call *call);
 wf_status wfi_plan_slabs(struct wfi_call *call, uint64_t budget, uint64_t usual_slab_bins);
-/* The scratch that the manual promises to stay within, for a call that reads this many bytes. */
+/* What is left of the scratch that the manual promises to stay within, for a call that reads this many bytes.
+ */
 uint64_t wfi_bins_budget(const struct wfi_call *call, uint64_t input_bytes);
 uint64_t wfi_slab_bins_within(const struct wfi_call *call, uint64_t budget, uint64_t usual_bins);
 

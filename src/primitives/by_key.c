@@ -1,6 +1,7 @@
 /* Two steps: one finds the runs of keys, and one combines them as segments. It takes them as a bit for each
  * item, or as offsets where the items are rows. */
 #include "columns.h"
+#include "exact_sum.h"
 #include "runs.h"
 #include "segments.h"
 
@@ -165,9 +166,9 @@ wf_status wf_reduce_by_key(wf_queue *queue, wf_type key_type, wf_type type, wf_o
   };
   struct by_key parts;
   parts.likely_runs = (wf_segments){0};
-  return wfi_run(&(struct wfi_call){&wfi_reduce_by_key, __func__, queue, type, op, n, WFI_OPERANDS(operands),
-                                    .details = &parts},
-                 options);
+  return wfi_run_reduction_by_key(&(struct wfi_call){&wfi_reduce_by_key, __func__, queue, type, op, n,
+                                                     WFI_OPERANDS(operands), .details = &parts},
+                                  options);
 }
 /* NOLINTEND(readability-non-const-parameter) */
 

@@ -2,6 +2,7 @@
 
 #include "base/structs.h"
 #include "base/types.h"
+#include "runs.h"
 
 static const struct wfi_tunable tunable = {
     .id = WF_PRIMITIVE_EXACT_SUM,
@@ -49,7 +50,7 @@ static wf_status plan(struct wfi_call *call) {
 
 const struct wfi_primitive wfi_exact_sum = {
     .tunable = &tunable,
-    .options = WFI_COMBINING_OPTIONS | WFI_TAKES_WIDTH,
+    .options = WFI_COMBINING_OPTIONS,
     .op = WFI_ASSOCIATIVE_OP,
     .list_built_ins = list_built_ins,
     .check = check,
@@ -57,26 +58,74 @@ const struct wfi_primitive wfi_exact_sum = {
     .launch = wfi_launch_slabs,
 };
 
-/* Options that cannot be read are left for the spine to refuse. */
-bool wfi_make_exact(struct wfi_call *call, const wf_segments *segments, const wf_options *options,
-                    struct wfi_exact_reduction *own) {
-  if (call->op != WF_EXACT_SUM)
-    return false;
-  call->op = WF_SUM;
-  wf_options given = {0};
-  if (options && wfi_struct_in("wf_options", &given, sizeof given, options) != WF_OK)
-    return false;
-  if (!wfi_is_float(given.out_type ? given.out_type : call->type))
-    return false;
+/* Runs are segments whose offsets a first step finds. They end where options.device_n said. */
+static wf_status plan_by_key(struct wfi_call *call) {
+  struct wfi_exact_reduction *own = call->details;
+  const bool is_wide = call->n > UINT32_MAX;
+  WFI_TRY(wfi_plan_runs(call, &own->find_runs));
+  wfi_reserve(call, WFI_PLAIN, (call->capacity + 1) * (is_wide ? sizeof(uint64_t) : sizeof(uint32_t)));
+  call->options.device_n = NULL;
+  own->array.bins.finder = (struct wfi_finder){.live_count = call->operands[WFI_RUNS_COUNT].start,
+                                               .count = call->capacity,
+                                               .is_wide = is_wide,
+                                               .has_offsets = true};
+  own->array.finder.name = "by_segment";
+  wfi_take_items(call, true);
+  return wfi_plan_binned_array(call);
+}
+
+static wf_status launch_by_key(struct wfi_call *call) {
+  struct wfi_exact_reduction *own = call->details;
+  struct wfi_finder *finder = &own->array.bins.finder;
+  finder->keys = wfi_plain(call);
+  WFI_TRY(wfi_launch_runs(
+      &own->find_runs, &(struct wfi_runs_arguments){.offsets = wfi_plain(call), .is_wide = finder->is_wide}));
+  return wfi_launch_slabs(call);
+}
+
+static const struct wfi_primitive exact_sum_by_key = {
+    .tunable = &tunable,
+    .options = WFI_COMBINING_OPTIONS | WFI_TAKES_CAPACITY,
+    .op = WFI_ASSOCIATIVE_OP,
+    .check = check,
+    .plan = plan_by_key,
+    .launch = launch_by_key,
+};
+
+void wfi_reduce_in_bins(struct wfi_call *call, const wf_segments *segments, struct wfi_exact_reduction *own) {
   *own = (struct wfi_exact_reduction){
       .plain = call->primitive, .plain_details = call->details, .segments = segments};
   call->primitive = &wfi_exact_sum;
+  call->op = WF_SUM;
   call->details = own;
-  return true;
+}
+
+/* Options that cannot be read are left for the spine to refuse. */
+static bool gives_floats(const struct wfi_call *call, const wf_options *options) {
+  wf_options given = {0};
+  if (options && wfi_struct_in("wf_options", &given, sizeof given, options) != WF_OK)
+    return false;
+  return wfi_is_float(given.out_type ? given.out_type : call->type);
+}
+
+static wf_status run(struct wfi_call *call, const struct wfi_primitive *exact, const wf_segments *segments,
+                     const wf_options *options) {
+  if (call->op != WF_EXACT_SUM)
+    return wfi_run(call, options);
+  call->op = WF_SUM;
+  if (!gives_floats(call, options))
+    return wfi_run(call, options);
+  struct wfi_exact_reduction own;
+  struct wfi_call in_bins = *call;
+  wfi_reduce_in_bins(&in_bins, segments, &own);
+  in_bins.primitive = exact;
+  return wfi_run(&in_bins, options);
 }
 
 wf_status wfi_run_reduction(struct wfi_call *call, const wf_segments *segments, const wf_options *options) {
-  struct wfi_exact_reduction own;
-  wfi_make_exact(call, segments, options, &own);
-  return wfi_run(call, options);
+  return run(call, &wfi_exact_sum, segments, options);
+}
+
+wf_status wfi_run_reduction_by_key(struct wfi_call *call, const wf_options *options) {
+  return run(call, &exact_sum_by_key, NULL, options);
 }

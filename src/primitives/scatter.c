@@ -44,7 +44,7 @@ static wf_status plan(struct wfi_call *call) {
 
 const struct wfi_primitive wfi_scatter = {
     .tunable = &wfi_scatter_tunable,
-    .options = WFI_COMBINING_OPTIONS | WFI_TAKES_WIDTH | WFI_TAKES_ACCUMULATE,
+    .options = WFI_COMBINING_OPTIONS | WFI_TAKES_ACCUMULATE,
     .op = WFI_ASSOCIATIVE_OP,
     .list_built_ins = list_built_ins,
     .check = check,

@@ -28,6 +28,9 @@ program ranks
   call holds(y, [24], "reduce")
   call ok(wf_mpi_reduce(backwards%mpi_val, queue, WF_I32, WF_SUM, x, y, n / 2, wf_options(width=2)))
   call holds(y, [4, 6], "the sum of each rank's row")
+  y = on_device([0, 0, 0, 0, 0])
+  call ok(wf_mpi_scatter_reduce(backwards%mpi_val, queue, WF_I32, WF_SUM, WF_I32, x, x, n, y, 5_c_size_t))
+  call holds(y, [0, 1, 2, 3, 4], "scatter")
   print "(a)", "right"
   call MPI_Finalize()
 end program

@@ -14,9 +14,15 @@ pytestmark = pytest.mark.skipif(
 
 # MPI_Comm differs between MPI libraries, so baseline.abi cannot hold these. Add to them; change none.
 AFTER_COMM = "wf_queue *, wf_type, wf_op, const void *, void *, size_t, const wf_options *"
+BINS = "void *, size_t, const wf_options *"
+PARAMETERS = {
+    **dict.fromkeys(("inclusive_scan", "exclusive_scan", "reduce", "adjacent_difference"), AFTER_COMM),
+    "scatter_reduce": f"wf_queue *, wf_type, wf_op, wf_type, const void *, const void *, size_t, {BINS}",
+    "parallel_scatter": f"wf_queue *, const wf_range *, const wf_function *, wf_type, wf_op, {BINS}",
+}
 RELEASED = {
-    f"wf_mpi_{call}{suffix}": f"{comm}, {AFTER_COMM}"
-    for call in ("inclusive_scan", "exclusive_scan", "reduce", "adjacent_difference")
+    f"wf_mpi_{call}{suffix}": f"{comm}, {parameters}"
+    for call, parameters in PARAMETERS.items()
     for suffix, comm in (("", "MPI_Comm"), ("_f", "int"))
 }
 

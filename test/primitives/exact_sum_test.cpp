@@ -190,6 +190,36 @@ TEST_F(ExactSum, OfSegments) {
   }
 }
 
+// The count is also the number of rows, as it is after a selection.
+TEST_F(ExactSum, OfRuns) {
+  for (int round = 0; round < 8; ++round) {
+    const size_t width = options.width = round % 2 + 1,
+                 rows = round < 2   ? 70000
+                        : round < 4 ? 0
+                                    : 5000,
+                 spare_rows = round % 3;
+    std::vector<uint32_t> keys(rows + spare_rows);
+    for (size_t row = 1; row < keys.size(); ++row)
+      keys[row] = keys[row - 1] + (random.below(round < 2 ? 2 : 100) == 0);
+    const size_t runs = rows > 0 ? keys[rows - 1] + 1 : 0;
+    options.capacity = round >= 6 ? runs / 2 : 0;
+    const size_t written = options.capacity > 0 ? options.capacity : runs;
+    std::vector<uint64_t> bins(rows * width);
+    for (size_t i = 0; i < bins.size(); ++i)
+      bins[i] = keys[i / width] * width + i % width;
+    const items in = wild_items(WF_F64, keys.size() * width, random(), 1);
+    items right = exact_sums(in, bins, items(WF_F64, written * width));
+    right.bytes.resize(in.bytes.size(), 0x45);
+    const device_memory source(queue, in.bytes), list(queue, keys), count(queue, std::vector<uint64_t>{rows});
+    const device_memory out(queue, std::vector<unsigned char>(in.bytes.size(), 0x45));
+    options.device_n = count.data<uint64_t>();
+    require(wf_reduce_by_key(queue, WF_U32, WF_F64, WF_EXACT_SUM, list.data(), source.data(), nullptr,
+                             out.data(), keys.size(), count.data<uint64_t>(), &options));
+    ASSERT_EQ(count.read<uint64_t>()[0], runs) << round;
+    ASSERT_TRUE(same_bits(items_in(out, WF_F64), right)) << round;
+  }
+}
+
 TEST_F(ExactSum, ReportsBadOffsetsAndGoesOnWorking) {
   const device_memory in(queue, std::vector<double>(10, 1)), out(queue, 3 * sizeof(double));
   const auto sum = [&](const std::vector<int32_t> &offsets) {
