@@ -75,6 +75,14 @@ TEST_F(SharedBins, AnExactSumTakesTwoCollectives) {
   }
 }
 
+TEST_F(SharedBins, AnExactSumOfIntegerColumnsWraps) {
+  const device_memory in(queue, std::vector<uint32_t>{1, UINT32_MAX, 2, 0}), out(queue, 2 * sizeof(uint32_t));
+  options.width = 2;
+  require(wf_mpi_reduce(MPI_COMM_WORLD, queue, WF_U32, WF_EXACT_SUM, in.data(), out.data(), 2, &options));
+  const uint32_t ranks = rank_count();
+  EXPECT_EQ(out.read<uint32_t>(), (std::vector<uint32_t>{3 * ranks, -ranks}));
+}
+
 TEST_F(SharedBins, ScattersAccumulateOntoTheFirstRanksBins) {
   options.accumulate = 1;
   for (const size_t bins : {7, 70000}) {
