@@ -59,15 +59,17 @@ def fsum(
 ) -> Array:
     """As math.fsum: the exact sum of `initial` and the items, rounded once, to `dtype`.
 
-    `dtype` defaults to that of `x`, or float64 for integers. Items are not converted to it first. `axis` may be
-    any axis, and `offsets` is as in `reduce`.
+    `dtype` defaults to that of `x`, or float64 for integers. Items are not converted to it first.
+    `axis` may be any axis, and `offsets` is as in `reduce`.
     """
     place, x = locate("x", x)
     queue = place.queue()
     source = Input(place, "x", x)
     item = output_type(place, dtype, out, source.item if source.item.kind == "float" else TYPES["float64"])
     if item.kind != "float":
-        raise TypeError(f"the result would be {item.name}; fsum gives floats, and `sum` is exact for integers")
+        raise TypeError(
+            f"the result would be {item.name}; fsum gives floats, and `sum` is exact for integers"
+        )
     pieces = Pieces(place, source, None if offsets is None else axis, offsets)
     segments, shape, width = pieces.segments, pieces.reduced, 1
     if axis is not None:
@@ -94,7 +96,7 @@ def fsum(
 
 
 def bincount(x: Array, weights: Array | None = None, minlength: int = 0) -> Array:
-    """As numpy.bincount or torch.bincount, with each bin's weights summed exactly. It waits, to find the length."""
+    """As numpy.bincount or torch.bincount, with exact sums of weights. It waits, to find the length."""
     place, x = locate("x", x)
     queue = place.queue()
     indices = _indices(place, "x", x)
@@ -115,7 +117,9 @@ def bincount(x: Array, weights: Array | None = None, minlength: int = 0) -> Arra
     result = Output(place, (bins,), item)
     arrays = (indices.address, items.address if items else None, indices.count, result.address, bins)
     with queue as handle:
-        library().wf_scatter_reduce(handle, given.code, c.WF_SUM, indices.item.code, *arrays, _options(given, item))
+        library().wf_scatter_reduce(
+            handle, given.code, c.WF_SUM, indices.item.code, *arrays, _options(given, item)
+        )
     return result.finish()
 
 
@@ -167,11 +171,13 @@ def histogram(
     return result.finish(), place.upload(edges)
 
 
-def index_add(x: Array, dim: int, index: Array, source: Array, *, alpha: float = 1, out: Array | None = None) -> Array:
-    """As torch.index_add: a copy of `x`, with slice i of alpha * `source` along `dim` added to slice index[i].
+def index_add(
+    x: Array, dim: int, index: Array, source: Array, *, alpha: float = 1, out: Array | None = None
+) -> Array:
+    """As torch.index_add: `x`, with slice i of alpha * `source` along `dim` added to slice index[i].
 
-    Each result is the exact sum, rounded once. `out` may be `x`. An index that is negative or too large raises
-    ValueError: on a GPU, from a later call or from `synchronize`.
+    Each result is the exact sum, rounded once. `out` may be `x`. An index that is negative or too large
+    raises ValueError: on a GPU, from a later call or from `synchronize`.
     """
     place, x = locate("x", x)
     queue = place.queue()
@@ -183,7 +189,9 @@ def index_add(x: Array, dim: int, index: Array, source: Array, *, alpha: float =
     if given.shape != (wanted := (*shape[:dim], indices.count, *shape[dim + 1 :])):
         raise ValueError(f"`source` has the shape {given.shape}; it must have {wanted}")
     if given.item != item or item.kind == "bool":
-        raise TypeError(f"`source` holds {given.item.name}, and `x` {item.name}; they must hold one type of number")
+        raise TypeError(
+            f"`source` holds {given.item.name}, and `x` {item.name}; they must hold one type of number"
+        )
     if out is not None and tuple(out.shape) != shape:
         raise ValueError(f"`out` has the shape {tuple(out.shape)}, and the result has {shape}")
     item.pack("alpha", alpha)  # refuses a fraction for integers

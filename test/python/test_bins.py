@@ -19,7 +19,9 @@ def sums_by(places, values, count):
 def test_fsum_is_that_of_math(arrays):
     arrays.check(wavefold.fsum(arrays.put(WILD)), math.fsum(WILD))
     arrays.check(wavefold.fsum(arrays.put([1e100, 1.0]), initial=-1e100), 1.0)
-    arrays.check(wavefold.fsum(arrays.put([1, 2.0**-24, 2.0**-60]), dtype="float32"), np.float32(1 + 2.0**-23))
+    arrays.check(
+        wavefold.fsum(arrays.put([1, 2.0**-24, 2.0**-60]), dtype="float32"), np.float32(1 + 2.0**-23)
+    )
     with pytest.raises(TypeError, match="fsum gives floats"):
         wavefold.fsum(arrays.put([1]), dtype="int64")
 
