@@ -15,6 +15,8 @@ from conftest import f16_scan_items
         "scan --type f32 --out-type f16 --size 9000",
         "scan --type f32 --op product --size 9000",
         "parallel_for --size 1,70001 --offset 1",
+        "exact_sum scatter histogram --type f32 --size 1,70001 --offset 1",
+        "parallel_scatter --size 1,70001",
         "random --size 1,70001 --offset 1",
         "random --engine mrg32k3a --engines 300 --size 1,70001",
         "random --engine mcg31m1 --engines 5 --size 70005",

@@ -87,9 +87,11 @@ TEST_F(Histogram, SumsWeightsExactly) {
     const items weights = wild_items(WF_F64, 20000, random(), 1),
                 starts = wild_items(WF_F64, bins.count, random(), 0);
     std::vector<float> values(weights.size());
-    std::vector<uint64_t> places;
-    for (float &value : values)
-      places.push_back(bin_among(edges, value = static_cast<float>(random.fraction())));
+    std::vector<uint64_t> places(values.size());
+    for (size_t i = 0; i < values.size(); ++i) {
+      values[i] = static_cast<float>(random.fraction());
+      places[i] = bin_among(edges, values[i]);
+    }
     const device_memory in(queue, values), by(queue, weights.bytes), out(queue, starts.bytes);
     require(wf_histogram(queue, WF_F32, WF_F64, in.data(), by.data(), values.size(), &bins, out.data(),
                          &options));
