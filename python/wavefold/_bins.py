@@ -8,32 +8,17 @@ from typing import Any
 import numpy as np
 
 from . import _declarations as c
+from ._combining import TRUTH
 from ._library import library
-from ._operands import AxisError, Input, Output, companion, output_type
+from ._operands import Input, Output, axis_number, companion, comparable, output_type, require_place
 from ._places import Array, Place, PyTorch, locate, place_of
-from ._scans import TRUTH, reduce
+from ._scans import reduce
 from ._segments import Pieces
 from ._types import TYPES, ItemType, item_type
 
 
-def _axis_of(name: str, axis: Any, source: Array) -> int:
-    if isinstance(axis, bool | np.bool_) or not hasattr(axis, "__index__"):
-        raise TypeError(f"{name} is {axis!r}; it must be an integer")
-    number, dimensions = operator.index(axis), len(source.shape)
-    if not -dimensions <= number < dimensions:
-        raise AxisError(number, dimensions, f"`x` has the shape {tuple(source.shape)}")
-    return number % dimensions
-
-
 def _converted(place: Place, name: str, value: object, item: ItemType) -> Input:
-    found = companion(place, name, value)
-    if found.item == item:
-        return found
-    place.will_copy(name)
-    array = locate(name, value)[1]
-    copy = place.empty(found.shape, item)
-    place.assign(copy, place.truths(array) if found.item.kind == "bool" else array)
-    return Input(place, name, copy)
+    return comparable(place, name, require_place(place, name, value), item)
 
 
 def _indices(place: Place, name: str, value: object) -> Input:
@@ -60,7 +45,7 @@ def fsum(
     """As math.fsum: the exact sum of `initial` and the items, rounded once, to `dtype`.
 
     `dtype` defaults to that of `x`, or float64 for integers. Items are not converted to it first.
-    `axis` may be any axis, and `offsets` is as in `reduce`.
+    `axis` and `offsets` are as in `reduce`.
     """
     place, x = locate("x", x)
     queue = place.queue()
@@ -70,26 +55,18 @@ def fsum(
         raise TypeError(
             f"the result would be {item.name}; fsum gives floats, and `sum` is exact for integers"
         )
-    pieces = Pieces(place, source, None if offsets is None else axis, offsets)
-    segments, shape, width = pieces.segments, pieces.reduced, 1
-    if axis is not None:
-        axis = _axis_of("axis", axis, x)
-        before, after = source.shape[:axis], source.shape[axis + 1 :]
-        shape, width = before + after, math.prod(after)
-        segments = c.Segments(count=math.prod(before)) if math.prod(shape) > 1 else None
-    options = _options(source.item, item, width=width)
+    pieces = Pieces(place, source, axis, offsets)
+    options = _options(source.item, item, width=pieces.width)
     if initial is not None:
         init = ctypes.create_string_buffer(item.pack("initial", initial))
         options.init = ctypes.addressof(init)
-    result = Output(place, shape, item, out, apart_from=[source, pieces.offsets])
-    if axis is not None and math.prod(shape) == 0:
-        return result.finish()
-    arguments = (source.item.code, c.WF_EXACT_SUM, source.address, result.address, source.count // width)
+    result = Output(place, pieces.reduced, item, out, apart_from=[source, pieces.offsets])
+    arguments = (source.item.code, c.WF_EXACT_SUM, source.address, result.address, pieces.rows)
     with queue as handle:
-        if segments is None:
+        if pieces.segments is None:
             library().wf_reduce(handle, *arguments, options)
         else:
-            library().wf_segmented_reduce(handle, *arguments, segments, options)
+            library().wf_segmented_reduce(handle, *arguments, pieces.segments, options)
     if pieces.offsets and place.device is None:
         queue.wait()  # raises bad offsets at once
     return result.finish()
@@ -181,7 +158,7 @@ def index_add(
     """
     place, x = locate("x", x)
     queue = place.queue()
-    dim = _axis_of("dim", dim, x)
+    dim = axis_number("x", tuple(x.shape), dim)
     item = output_type(place, item_type(x.dtype).name, out, item_type(x.dtype))
     indices, given = _indices(place, "index", index), companion(place, "source", source)
     indices.require_one_dimension()
