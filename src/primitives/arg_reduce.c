@@ -2,7 +2,7 @@
  * columns. */
 #include "base/structs.h"
 #include "columns.h"
-#include "segments.h"
+#include "segment_list.h"
 
 enum { IN, OUT, INDICES, OFFSETS }; /* operands */
 enum { CANDIDATE_BYTES = 16 };      /* a key and a place */

@@ -3,7 +3,7 @@
 #include "columns.h"
 
 #include "range.h"
-#include "segments.h"
+#include "segment_list.h"
 
 enum { LINE_BYTES = 128 };
 

@@ -1,11 +1,6 @@
-/* The parts of a segmented call, for the calls that are built on one. Its `details` starts with a
- * wf_segments. */
+/* The parts of a segmented call, for the calls that are built on one. */
 #pragma once
-#include "call/call.h"
-#include <primitives/segments_arguments.h>
-
-wf_status wfi_check_segments(struct wfi_call *call);
-struct wfi_segment_list wfi_segment_list_of(const struct wfi_call *call);
+#include "segment_list.h"
 
 uint64_t wfi_bytes_to_reduce_segments(const wf_config *config, wf_type type, bool is_aligned);
 uint64_t wfi_bytes_to_scan_segments(const wf_config *config, wf_type type, bool is_aligned);

@@ -111,6 +111,7 @@ static const struct primitive runs = {
     .has_no_input = true,
     .has_count = true,
     .expected = run_length,
+    .seeds = {{512, .thread_bytes = 512}, {128, .thread_bytes = 128}},
     .axes = {AXIS(128, 256, 512), AXIS(128, 256, 512, 1024), .most_items = 256},
     ON_RUNS,
 };

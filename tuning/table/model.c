@@ -80,6 +80,11 @@ bool model_shapes(const struct gpu *gpu, const struct primitive *primitive, wf_t
     ++next;
   } else {
     brief.most_items /= 2;
+    /* Where even small tiles would leave a unit fewer than it can run at once. */
+    const struct shape tiny = shape_for(&brief, type, small / 2, (uint64_t)gpu->units * pace->tiles * small);
+    if (pace->small_tiles > pace->tiles && tiny.thread_bytes >= ACCESS_BYTES &&
+        tiny.thread_bytes < shape_for(&brief, type, small, 0).thread_bytes)
+      *next++ = tiny;
   }
   if (pace->small_tiles) /* which reach every unit sooner */
     *next++ = shape_for(&brief, type, small, (uint64_t)gpu->units * pace->small_tiles * small);
