@@ -126,6 +126,7 @@ static const struct primitive primitive = {
         "  --indices        bound: no needles, so that they are 0 to m - 1\n",
     .options = &(const struct own_options){specs, parse, .add_rows = add_rows},
     .detail = detail,
-    .axes = {AXIS(128, 256), AXIS(4, 8, 16, 32, 64, 128, 256), .most_items = 64},
+    /* Small blocks let a unit find many tiles' ranges at once. */
+    .axes = {AXIS(64, 128), AXIS(4, 8, 16, 32, 64, 128, 256), .most_items = 64},
 };
 REGISTER_PRIMITIVE(primitive)
