@@ -61,7 +61,10 @@ template <class T> struct emitter {
         "wavefold refuses: the body's wf::emitter<T> must have the call's type, or float for a 16-bit float");
   }
 
-  template <class Bin> WF_DEVICE void operator()(Bin bin, T value) const {
+  template <class Bin, class Value> WF_DEVICE void operator()(Bin bin, Value value) const {
+    static_assert(
+        !detail::is_float<Value> || detail::is_float<T>,
+        "wavefold refuses: emit is given a float, which does not convert to its integer type; cast it");
     static_assert(!detail::is_float<Bin>,
                   "wavefold refuses: emit's first argument is the bin, which must be an integer");
     using Known = detail::known_as<T>;

@@ -13,6 +13,7 @@ from ._library import library
 from ._operands import Input, Output, axis_number, companion, comparable, output_type, require_place
 from ._places import Array, Place, PyTorch, locate, place_of
 from ._scans import reduce
+from ._search import searchsorted
 from ._segments import Pieces
 from ._types import TYPES, ItemType, item_type
 
@@ -132,6 +133,18 @@ def histogram(
     edges = _edges_of(x, source, bins, range)
     if len(edges) < 2:
         raise ValueError("`bins` must have two edges at least")
+    if (
+        edges.dtype.name == source.item.name
+        and edges.dtype.kind in "iu"
+        and max(-int(edges[0]), int(edges[-1])) >> 53
+    ):
+        # Doubles would round these, so each item's bin is found among the integers.
+        ends = edges[:-1] if edges[-1] == np.iinfo(edges.dtype).max else np.append(edges[:-1], edges[-1:] + 1)
+        place.will_copy("bins")
+        numbers = searchsorted(place.upload(ends), x, "right")
+        return histogram(numbers, len(edges) - 1, (0.5, len(edges) - 0.5), weights=weights)[0], place.upload(
+            edges
+        )
     described = c.Bins(count=len(edges) - 1, low=edges[0], high=edges[-1])
     are_even = np.isfinite(described.high - described.low) and described.low < described.high
     if not (are_even and np.array_equal(edges, np.linspace(described.low, described.high, len(edges)))):

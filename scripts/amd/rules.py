@@ -41,8 +41,9 @@ AGENT_SCOPE = {
 }
 WIDTHS = {16: "dwordx4|b128", 8: "dwordx2|b64", 4: "dword|b32", 2: "ushort|short_d16|u16|d16_b16"}
 CACHE_FLUSH = r"buffer_(wb|inv|gl1_inv)|global_(wb|inv).*SCOPE_(DEV|SYS)"
-# Dividing 64-bit integers starts with a float estimate, which multiplies by 2^32, or a high word of 0, and adds.
-FUSED = r"(?!.*0x[4c]f800000|v_f?mac_f32_e32 v\d+, 0,)(v_(pk_|dual_)?(fma|mad|mac)\w*_f(16|32|64)|.*:: v_dual_fma)"
+# Dividing 64-bit integers starts with a float estimate, which multiplies the high word by 2^32 and adds.
+DIVIDING = r".*0x[4c]f800000|v_f?mac_f32_e32 v\d+, 0,"
+FUSED = rf"(?!{DIVIDING})(v_(pk_|dual_)?(fma|mad|mac)\w*_f(16|32|64)|.*:: v_dual_fma)"
 
 # Where one vector comparison feeds both a branch and a scalar select, LLVM may drop its copy into SCC.
 KEEPS_SCC = r"(?:(?:[^s]|s_(?:mov|wait|delay|nop|load|clause)).*\n)*"

@@ -13,9 +13,10 @@ bool wfi_mpi_is_running(void) {
 /* With any of these wrong, the other ranks cannot be told. */
 wf_status wfi_join_ranks(struct wfi_ranks *ranks) {
   if (wf_private_share_steps()->revision != WFI_SHARE_REVISION)
-    return wfi_mpi_fail(WF_ERROR_UNSUPPORTED,
-                        "%s: libwavefold is %s, and libwavefold_mpi %s; install both from one build",
-                        ranks->name, wf_version(), WAVEFOLD_VERSION);
+    return wfi_mpi_fail(
+        WF_ERROR_UNSUPPORTED,
+        "%s: libwavefold %s and libwavefold_mpi %s are of different builds; install both from one",
+        ranks->name, wf_version(), WAVEFOLD_VERSION);
   if (!wfi_mpi_is_running())
     return wfi_mpi_fail(WF_ERROR_ARGUMENT,
                         "%s: MPI is not running; call it between MPI_Init and MPI_Finalize", ranks->name);

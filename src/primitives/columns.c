@@ -44,17 +44,18 @@ static struct wfi_teams teams_of(const struct wfi_call *call) {
   const uint64_t item_bytes = wf_type_size(call->type);
   const uint64_t wave_size = call->queue->device.limits.wave_size;
   const uint64_t line = wave_size * item_bytes < LINE_BYTES ? LINE_BYTES / item_bytes : wave_size;
-  uint64_t across = width <= 2 * line ? width : line;
-  across = across < block_size ? across : block_size;
+  const uint64_t wanted = width <= 2 * line ? width : line;
+  const uint64_t across = wanted < block_size ? wanted : block_size;
+  const struct wfi_divisor by_across = wfi_divisor((uint32_t)across);
   unsigned down_bits = 0;
   while (across << (down_bits + 1) <= block_size &&
          (uint64_t)call->config.items_per_thread << down_bits < mean_rows(call))
     ++down_bits;
   return (struct wfi_teams){width,
-                            (width - 1) / across + 1,
-                            wfi_divisor((uint32_t)across),
+                            (width - 1) / by_across.divisor + 1,
+                            by_across,
                             down_bits,
-                            (unsigned)(block_size / (across << down_bits)),
+                            (unsigned)(block_size / by_across.divisor >> down_bits),
                             .transposes = down_bits > 0 && width * item_bytes < LINE_BYTES / 2};
 }
 

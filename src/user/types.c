@@ -51,7 +51,8 @@ wf_status wfi_check_index_type(const char *parameter, wf_type type) {
 }
 
 uint64_t wfi_largest(wf_type type) {
-  return UINT64_MAX >> (64 - 8 * wf_type_size(type) + (type != wfi_unsigned(type)));
+  const uint64_t all_ones = wf_type_size(type) < 8 ? (UINT64_C(1) << 8 * wf_type_size(type)) - 1 : UINT64_MAX;
+  return all_ones >> (type != wfi_unsigned(type));
 }
 
 wf_type wfi_as_bits(wf_type type) {

@@ -279,6 +279,10 @@ TEST_F(ParallelScatter, RefusesWhatItCannotDo) {
   EXPECT_TRUE(refused(run(nullptr, body), WF_ERROR_ARGUMENT, "`range` is NULL"));
   EXPECT_TRUE(refused(run(range({4}), nullptr), WF_ERROR_ARGUMENT, "`body` is NULL"));
   EXPECT_TRUE(refused(run(range({4}), body), WF_ERROR_ARGUMENT, "must have the call's type"));
+  const function fraction("[](wf::item, wf::emitter<int> emit) { emit(0, 0.75f); }");
+  EXPECT_TRUE(
+      refused(wf_parallel_scatter(queue, range({4}), fraction, WF_I32, WF_SUM, out.data(), 1, nullptr),
+              WF_ERROR_ARGUMENT, "does not convert"));
 }
 
 using FullParallelScatter = Scatter;

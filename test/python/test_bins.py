@@ -55,6 +55,13 @@ def test_histogram_is_that_of_numpy(arrays, bins):
         arrays.check(found, expected)
 
 
+@pytest.mark.parametrize("last", [1_700_000_001 * 10**9, 2**63 - 1])
+def test_histogram_tells_large_integers_apart(arrays, last):
+    start = 1_700_000_000 * 10**9
+    x, edges = np.array([0, start, start + 99, start + 100, last]), np.array([start, start + 100, last])
+    arrays.check(wavefold.histogram(arrays.put(x), edges)[0], np.histogram(x, edges)[0])
+
+
 def test_histogram_sums_weights_exactly(arrays):
     sums, _ = wavefold.histogram(arrays.put(PLACES + 0.5), 9, (0, 9), weights=arrays.put(WILD))
     arrays.check(sums, sums_by(PLACES, WILD, 9))

@@ -9,7 +9,7 @@
 enum { MIX, RANDOM, RISING, INDICES }; /* a problem's form */
 
 static uint64_t scaled(uint64_t value, uint64_t by, uint64_t over) {
-  return (uint64_t)(__extension__(unsigned __int128) value * by / over);
+  return over > 0 ? (uint64_t)(__extension__(unsigned __int128) value * by / over) : 0;
 }
 
 static uint64_t sorted_count(const struct problem *problem) {
