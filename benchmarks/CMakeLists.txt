@@ -1,8 +1,10 @@
 # What `wavefold bench` cannot do, since the peer is a kernel that the vendor's compiler built.
 if(NOT wavefold_platform STREQUAL "cpu")
   add_hip_program(user_code user_code.hip wavefold)
-  add_hip_program(partition_and_sort partition_and_sort.hip wavefold)
   add_hip_program(scatter scatter.hip wavefold)
+  add_hip_program(partition partition.hip wavefold)
+  add_hip_program(sorts sorts.hip wavefold)
+  set_target_properties(sorts PROPERTIES EXCLUDE_FROM_ALL ON) # the vendor's sorts take minutes to compile
 
   # Some 180 instances of the vendor's templates take minutes, so this is built only when asked for.
   set(twin_objects)
@@ -18,6 +20,9 @@ if(NOT wavefold_platform STREQUAL "cpu")
   add_executable(wavefold_with_twins EXCLUDE_FROM_ALL ../tuning/main.c ${twin_objects})
   set_target_properties(wavefold_with_twins PROPERTIES LINKER_LANGUAGE CXX)
   target_link_libraries(wavefold_with_twins PRIVATE wavefold_command_parts ${platform_libraries})
+else()
+  add_executable(cpu_sort cpu_sort.cpp)
+  target_link_libraries(cpu_sort PRIVATE wavefold::wavefold)
 endif()
 
 if(TARGET wavefold_mpi)

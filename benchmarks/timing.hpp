@@ -24,8 +24,8 @@ inline std::vector<double> medians(const std::vector<work> &rivals, int rounds,
 }
 
 // The untimed call keeps the device busy while the first timed one is launched.
-inline std::vector<double> device_medians(wf_timer *timer, const std::vector<work> &rivals) {
-  return medians(rivals, 9, [&](const work &run) {
+inline std::vector<double> device_medians(wf_timer *timer, const std::vector<work> &rivals, int rounds = 9) {
+  return medians(rivals, rounds, [&](const work &run) {
     double seconds = 0;
     run();
     check(wf_timer_start(timer));

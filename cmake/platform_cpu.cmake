@@ -1,5 +1,5 @@
 # Each platform_*.cmake sets what the library needs of its platform:
-#   platform_sources            its host code, and vendor_sources what stands in for the vendor's objects
+#   platform_sources            its host code
 #   platform_headers            its device headers
 #   platform_definitions, platform_includes, platform_libraries
 
@@ -14,7 +14,6 @@ list(JOIN cpu_kernel_flags "\",\"" quoted_flags)
 
 set(platform_headers cpu_abi.hpp platform_cpu.hpp cpu_maths.hpp cpu_builtins.hpp)
 set(platform_sources platform/cpu_compile.c platform/cpu.c platform/cpu_load.c)
-set(vendor_sources ../hip/cpu/sort.cpp)
 set(platform_definitions "WFI_CPU_COMPILER=\"${CMAKE_CXX_COMPILER}\"" "WFI_CPU_KERNEL_FLAGS=\"${quoted_flags}\",")
 set(platform_includes ${Boost_INCLUDE_DIRS})
 get_target_property(boost_context Boost::context LOCATION)

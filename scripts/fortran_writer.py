@@ -25,7 +25,7 @@ NUMBERS: dict[str, tuple[str, Any]] = {
 }
 # What C's types do not say. A parameter is given by its name, or as function.name.
 OPTIONAL = {"options", "wf_kernel_compile.flags", "wf_image_compile.flags", "wf_image_compile.arch"}
-OPTIONAL |= {"wf_queue_last_call.config", "wf_arg_reduce.segments"}
+OPTIONAL |= {"wf_queue_last_call.config", "wf_arg_reduce.segments", "wf_top_k.segments"}
 ARRAYS = {"args", "seed", "offset", "outputs", "columns"}
 
 TYPED_SCAN = """

@@ -18,7 +18,7 @@ include(../cmake/device_headers.cmake)
 
 # ---- All that is written by hand. The build's tool links it too, for the primitives' descriptors.
 
-set(folders base user config kernel runtime call primitives random distributed)
+set(folders base user config kernel runtime call primitives random sort distributed)
 list(TRANSFORM folders APPEND /*.c OUTPUT_VARIABLE patterns)
 file(GLOB sources CONFIGURE_DEPENDS ${patterns})
 add_library(wavefold_core OBJECT ${sources} ${platform_sources} "${generated}/headers.c")
@@ -77,7 +77,7 @@ add_custom_target(wavefold_embedded DEPENDS "${generated}/embedded")
 
 # ---- The library.
 
-add_library(wavefold_built_ins OBJECT ${built_in_sources} ${vendor_sources} ../hip/vendor/sort_by_type.cpp)
+add_library(wavefold_built_ins OBJECT ${built_in_sources})
 target_link_libraries(wavefold_built_ins PRIVATE wavefold_internal)
 add_dependencies(wavefold_built_ins wavefold_embedded)
 

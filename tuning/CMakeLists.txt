@@ -6,10 +6,10 @@ add_library(
   info.c compile.c ${primitive_sources}
   bench/command.c bench/compile_ahead.c bench/draw.c bench/own_options.c bench/problems.c bench/request.c bench/row.c
   bench/spread.c
-  check/command.c check/sort.c check/trials.c
+  check/command.c check/trials.c
   cli/files.c cli/json.c cli/options.c cli/support.c cli/values.c
   measure/check.c measure/device.c measure/items.c measure/linked_twin.c measure/problem.c measure/reference.c
-  measure/rig.c measure/segments.c measure/side_arrays.c measure/structs.c measure/timing.c
+  measure/rig.c measure/segments.c measure/side_arrays.c measure/sort_keys.c measure/structs.c measure/timing.c
   report/command.c report/gnuplot.c report/page.c report/plots.c report/results.c
   table/command.c table/entries.c table/model.c table/rule.c
   tune/choose.c tune/command.c tune/journal.c tune/merge.c tune/process.c tune/progress.c tune/runner.c

@@ -30,7 +30,13 @@ typedef enum wf_primitive {
   WF_PRIMITIVE_EXACT_SUM = 18,
   WF_PRIMITIVE_SCATTER = 19, /* histograms with weights too */
   WF_PRIMITIVE_PARALLEL_SCATTER = 20,
-  WF_PRIMITIVE_HISTOGRAM = 21
+  WF_PRIMITIVE_HISTOGRAM = 21,
+  WF_PRIMITIVE_SORT = 22,
+  WF_PRIMITIVE_SORT_PAIRS = 23,
+  WF_PRIMITIVE_SEGMENTED_SORT = 24,
+  WF_PRIMITIVE_TOP_K = 25,
+  WF_PRIMITIVE_MERGE = 26,
+  WF_PRIMITIVE_SORT_BY = 27
 } wf_primitive;
 
 const char *wf_primitive_name(wf_primitive primitive); /* "adjacent_difference"; NULL if unknown */

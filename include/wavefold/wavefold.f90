@@ -20,12 +20,13 @@ module wavefold
       wf_lower_bound, wf_upper_bound, wf_arg_reduce, wf_segmented_inclusive_scan, &
       wf_segmented_exclusive_scan, wf_segmented_reduce, wf_reduce_by_key, wf_inclusive_scan_by_key, &
       wf_exclusive_scan_by_key, wf_runs, wf_select, wf_select_if, wf_partition, wf_unique, wf_sort, &
-      wf_sort_pairs, wf_timer_create, wf_timer_start, wf_timer_stop, wf_timer_destroy, &
-      wf_primitive_describe, wf_primitive_config, wf_table_create, wf_table_read, wf_table_add, &
-      wf_table_write, wf_table_describe, wf_table_entry, wf_table_destroy, wf_table_folder, &
-      wf_built_in_table, wf_queue_table, wf_queue_table_problem, wf_config_origin, wf_queue_last_call, &
-      wf_build_describe, wf_cache_describe, wf_type_name, wf_type_size, wf_op_name, wf_exclusive_sum, &
-      wf_exclusive_min, wf_exclusive_max, wf_inclusive_sum, wf_inclusive_min, wf_inclusive_max
+      wf_sort_pairs, wf_segmented_sort, wf_sort_by, wf_top_k, wf_merge, wf_timer_create, wf_timer_start, &
+      wf_timer_stop, wf_timer_destroy, wf_primitive_describe, wf_primitive_config, wf_table_create, &
+      wf_table_read, wf_table_add, wf_table_write, wf_table_describe, wf_table_entry, wf_table_destroy, &
+      wf_table_folder, wf_built_in_table, wf_queue_table, wf_queue_table_problem, wf_config_origin, &
+      wf_queue_last_call, wf_build_describe, wf_cache_describe, wf_type_name, wf_type_size, wf_op_name, &
+      wf_exclusive_sum, wf_exclusive_min, wf_exclusive_max, wf_inclusive_sum, wf_inclusive_min, &
+      wf_inclusive_max
   public :: wf_string
 
   integer(c_int), parameter, public :: WF_PRIMITIVE_SCAN=1, WF_PRIMITIVE_REDUCE=2, &
@@ -34,7 +35,9 @@ module wavefold
       WF_PRIMITIVE_REDUCE_BY_KEY=9, WF_PRIMITIVE_RUNS=10, WF_PRIMITIVE_SCAN_BY_KEY=11, &
       WF_PRIMITIVE_BOUND=12, WF_PRIMITIVE_ARG_REDUCE=13, WF_PRIMITIVE_GATHER=14, WF_PRIMITIVE_FILL=15, &
       WF_PRIMITIVE_COLUMN_SCAN=16, WF_PRIMITIVE_COLUMN_REDUCE=17, WF_PRIMITIVE_EXACT_SUM=18, &
-      WF_PRIMITIVE_SCATTER=19, WF_PRIMITIVE_PARALLEL_SCATTER=20, WF_PRIMITIVE_HISTOGRAM=21
+      WF_PRIMITIVE_SCATTER=19, WF_PRIMITIVE_PARALLEL_SCATTER=20, WF_PRIMITIVE_HISTOGRAM=21, &
+      WF_PRIMITIVE_SORT=22, WF_PRIMITIVE_SORT_PAIRS=23, WF_PRIMITIVE_SEGMENTED_SORT=24, &
+      WF_PRIMITIVE_TOP_K=25, WF_PRIMITIVE_MERGE=26, WF_PRIMITIVE_SORT_BY=27
   integer(c_int), parameter, public :: WF_METHOD_DEFAULT=0, WF_DIRECT=1, WF_STRIPED=2, WF_VECTORIZE=3, &
       WF_TRANSPOSE=4, WF_WARP_TRANSPOSE=5
   integer(c_int), parameter, public :: WF_SWITCH_DEFAULT=0, WF_OFF=1, WF_ON=2
@@ -864,6 +867,66 @@ module wavefold
       type(c_ptr), value :: values_in
       type(c_ptr), value :: values_out
       integer(c_size_t), value :: n
+      type(wf_options), intent(in), optional :: options
+      integer(c_int) :: returned
+    end function
+    function wf_segmented_sort(queue, key_type, value_type, order, keys_in, keys_out, values_in, values_out, &
+        n, segments, options) result(returned) bind(c)
+      import
+      type(c_ptr), value :: queue
+      integer(c_int32_t), value :: key_type
+      integer(c_int32_t), value :: value_type
+      integer(c_int), value :: order
+      type(c_ptr), value :: keys_in
+      type(c_ptr), value :: keys_out
+      type(c_ptr), value :: values_in
+      type(c_ptr), value :: values_out
+      integer(c_size_t), value :: n
+      type(wf_segments), intent(in) :: segments
+      type(wf_options), intent(in), optional :: options
+      integer(c_int) :: returned
+    end function
+    function wf_sort_by(queue, type, less, in, out, n, options) result(returned) bind(c)
+      import
+      type(c_ptr), value :: queue
+      integer(c_int32_t), value :: type
+      type(wf_function), intent(in) :: less
+      type(c_ptr), value :: in
+      type(c_ptr), value :: out
+      integer(c_size_t), value :: n
+      type(wf_options), intent(in), optional :: options
+      integer(c_int) :: returned
+    end function
+    function wf_top_k(queue, type, order, in, out, indices, n, k, segments, options) result(returned) &
+        bind(c)
+      import
+      type(c_ptr), value :: queue
+      integer(c_int32_t), value :: type
+      integer(c_int), value :: order
+      type(c_ptr), value :: in
+      type(c_ptr), value :: out
+      type(c_ptr), value :: indices
+      integer(c_size_t), value :: n
+      integer(c_size_t), value :: k
+      type(wf_segments), intent(in), optional :: segments
+      type(wf_options), intent(in), optional :: options
+      integer(c_int) :: returned
+    end function
+    function wf_merge(queue, key_type, value_type, order, a_keys, a_values, a_n, b_keys, b_values, b_n, &
+        keys_out, values_out, options) result(returned) bind(c)
+      import
+      type(c_ptr), value :: queue
+      integer(c_int32_t), value :: key_type
+      integer(c_int32_t), value :: value_type
+      integer(c_int), value :: order
+      type(c_ptr), value :: a_keys
+      type(c_ptr), value :: a_values
+      integer(c_size_t), value :: a_n
+      type(c_ptr), value :: b_keys
+      type(c_ptr), value :: b_values
+      integer(c_size_t), value :: b_n
+      type(c_ptr), value :: keys_out
+      type(c_ptr), value :: values_out
       type(wf_options), intent(in), optional :: options
       integer(c_int) :: returned
     end function

@@ -14,7 +14,7 @@ from ._random import Generator
 from ._scans import adjacent_difference, cumsum, reduce, scan, sum
 from ._search import arg_reduce, argmax, argmin, cell_offsets, searchsorted
 from ._select import count_selected, partition, select, unique, unique_consecutive
-from ._sort import sort, sort_pairs
+from ._sort import argsort, sort, sort_pairs, top_k
 
 __all__ = [
     "Error",
@@ -25,6 +25,7 @@ __all__ = [
     "arg_reduce",
     "argmax",
     "argmin",
+    "argsort",
     "bincount",
     "cell_offsets",
     "count_runs",
@@ -50,6 +51,7 @@ __all__ = [
     "sum",
     "synchronize",
     "take",
+    "top_k",
     "unique",
     "unique_consecutive",
 ]

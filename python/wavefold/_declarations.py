@@ -31,6 +31,12 @@ WF_PRIMITIVE_EXACT_SUM = 18
 WF_PRIMITIVE_SCATTER = 19
 WF_PRIMITIVE_PARALLEL_SCATTER = 20
 WF_PRIMITIVE_HISTOGRAM = 21
+WF_PRIMITIVE_SORT = 22
+WF_PRIMITIVE_SORT_PAIRS = 23
+WF_PRIMITIVE_SEGMENTED_SORT = 24
+WF_PRIMITIVE_TOP_K = 25
+WF_PRIMITIVE_MERGE = 26
+WF_PRIMITIVE_SORT_BY = 27
 
 WF_METHOD_DEFAULT = 0
 WF_DIRECT = 1
@@ -384,6 +390,14 @@ CHECKED: dict[str, tuple[Any, ...]] = {
     "wf_sort": (c.c_void_p, c.c_int32, c.c_int, c.c_void_p, c.c_void_p, c.c_size_t, c.POINTER(Options)),
     "wf_sort_pairs": (c.c_void_p, c.c_int32, c.c_int32, c.c_int, c.c_void_p, c.c_void_p, c.c_void_p,
         c.c_void_p, c.c_size_t, c.POINTER(Options)),
+    "wf_segmented_sort": (c.c_void_p, c.c_int32, c.c_int32, c.c_int, c.c_void_p, c.c_void_p, c.c_void_p,
+        c.c_void_p, c.c_size_t, c.POINTER(Segments), c.POINTER(Options)),
+    "wf_sort_by": (c.c_void_p, c.c_int32, c.POINTER(Function), c.c_void_p, c.c_void_p, c.c_size_t,
+        c.POINTER(Options)),
+    "wf_top_k": (c.c_void_p, c.c_int32, c.c_int, c.c_void_p, c.c_void_p, c.c_void_p, c.c_size_t, c.c_size_t,
+        c.POINTER(Segments), c.POINTER(Options)),
+    "wf_merge": (c.c_void_p, c.c_int32, c.c_int32, c.c_int, c.c_void_p, c.c_void_p, c.c_size_t, c.c_void_p,
+        c.c_void_p, c.c_size_t, c.c_void_p, c.c_void_p, c.POINTER(Options)),
     "wf_timer_create": (c.c_void_p, c.POINTER(c.c_void_p)),
     "wf_timer_start": (c.c_void_p,),
     "wf_timer_stop": (c.c_void_p, c.POINTER(c.c_double)),

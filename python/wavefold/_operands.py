@@ -40,11 +40,6 @@ class Input:
         if len(self.shape) != 1:
             raise ValueError(f"`{self.name}` has the shape {self.shape}; it must have one dimension")
 
-    def require_last_axis(self, axis: Any) -> None:
-        number = axis_number(self.name, self.shape, axis)
-        if number != len(self.shape) - 1:
-            raise ValueError(f"axis is {axis}; it must be the last, so pass x.swapaxes({axis}, -1)")
-
     def require_index_type(self) -> None:
         if self.item.kind == "float" or self.item.size < 4:
             raise TypeError(f"`{self.name}` holds {self.item.name}; it must hold 32- or 64-bit integers")

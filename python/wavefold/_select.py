@@ -126,7 +126,7 @@ def unique_consecutive(
 
 
 def _sorted_keys(place: Place, x: Array) -> Array:
-    """A new, flat array. Items that are too narrow for `sort` widen to 32 bits."""
+    """A new, flat array. Narrow items widen to 32 bits, whose sorts need no compiler."""
     item = item_type(x.dtype)
     if item.size >= 4:
         return sort(x, None)

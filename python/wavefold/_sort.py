@@ -1,44 +1,100 @@
-"""Stable sorts."""
+"""Stable sorts along any axis. C sorts rows, so another axis is swapped with the last, in a copy."""
 
+import math
+import operator
+
+from ._declarations import Segments
 from ._library import library
-from ._operands import Input, Output, companion, output_type
-from ._places import Array, locate
+from ._operands import Input, Output, axis_number, claim, companion, output_type
+from ._places import Array, Place, Shape, locate
+from ._types import TYPES, item_type
+
+_INDEX = TYPES["int64"]
 
 
-def _require_sortable(source: Input) -> None:
-    if source.item.size < 4:
-        raise TypeError(f"`{source.name}` holds {source.item.name}; sorts take items of 32 or 64 bits")
+def _as_keys(place: Place, x: Array) -> Array:
+    return place.truths(x) if item_type(x.dtype).kind == "bool" and x.ndim > 0 else x
+
+
+class _Rows:
+    """`x` as the rows that are sorted."""
+
+    def __init__(self, x: Array, axis: int | None) -> None:
+        self.place, x = locate("x", x)
+        self.queue = self.place.queue()
+        number = None if axis is None else axis_number("x", tuple(x.shape), axis)
+        self._swapped = None if number is None or number == len(x.shape) - 1 else number
+        self.source = Input(self.place, "x", self.swap(_as_keys(self.place, x)))
+        self.shape: Shape = (self.source.count,) if axis is None else self.source.shape
+        self.segments = Segments(count=math.prod(self.shape[:-1]))
+
+    def swap(self, array: Array) -> Array:
+        """From the user's axes to these rows, or back."""
+        return array if self._swapped is None else array.swapaxes(self._swapped, -1)
+
+    def sort(self, descending: bool, keys: int | None, places: int | None) -> None:
+        source = self.source
+        arrays = (source.address, keys, None, places, source.count)
+        with self.queue as handle:
+            if self.segments.count != 1:
+                library().wf_segmented_sort(
+                    handle, source.item.code, _INDEX.code, bool(descending), *arrays, self.segments, None
+                )
+            elif keys is None:
+                library().wf_sort_pairs(
+                    handle, source.item.code, _INDEX.code, bool(descending), *arrays, None
+                )
+            else:
+                library().wf_sort(
+                    handle, source.item.code, bool(descending), source.address, keys, source.count, None
+                )
 
 
 def sort(x: Array, axis: int | None = -1, *, descending: bool = False, out: Array | None = None) -> Array:
     """A stable sort, in which -0 equals +0 and every NaN is above +inf.
 
-    `x` has one dimension, or is flattened if `axis` is None. `out` may be `x`.
+    `x` is flattened if `axis` is None. `out` may be `x`.
     """
-    place, x = locate("x", x)
-    queue = place.queue()
-    source = Input(place, "x", x)
-    if axis is not None:
-        source.require_last_axis(axis)
-        source.require_one_dimension()
-    _require_sortable(source)
-    item = output_type(place, source.item.name, out, source.item)
-    result = Output(place, (source.count,), item, out, in_place_of=source)
-    with queue as handle:
-        library().wf_sort(
-            handle, item.code, bool(descending), source.address, result.address, source.count, None
-        )
-    return result.finish()
+    rows = _Rows(x, axis)
+    item = output_type(rows.place, rows.source.item.name, out, rows.source.item)
+    if out is not None and axis is not None:
+        claim(rows.place, out, tuple(locate("x", x)[1].shape))
+    result = Output(
+        rows.place, rows.shape, item, None if out is None else rows.swap(out), in_place_of=rows.source
+    )
+    rows.sort(descending, result.address, None)
+    done = result.finish()
+    return rows.swap(done) if out is None else out
+
+
+def argsort(x: Array, axis: int | None = -1, *, descending: bool = False) -> Array:
+    """The int64 indices along the axis that `sort` takes its items from."""
+    rows = _Rows(x, axis)
+    places = Output(rows.place, rows.shape, _INDEX)
+    rows.sort(descending, None, places.address)
+    return rows.swap(places.finish())
+
+
+def top_k(x: Array, k: int, axis: int | None = -1, *, largest: bool = True) -> tuple[Array, Array]:
+    """The k largest or smallest items along the axis, in order, and their int64 indices. Of equal items, the
+    first are taken."""
+    rows = _Rows(x, axis)
+    source, k = rows.source, operator.index(k)
+    if not 0 <= k <= rows.shape[-1]:
+        raise ValueError(f"k is {k}; it must be from 0 to {rows.shape[-1]}, the length of the axis")
+    items, places = (Output(rows.place, (*rows.shape[:-1], k), item) for item in (source.item, _INDEX))
+    arrays = (source.address, items.address, places.address, source.count)
+    with rows.queue as handle:
+        library().wf_top_k(handle, source.item.code, bool(largest), *arrays, k, rows.segments, None)
+    return rows.swap(items.finish()), rows.swap(places.finish())
 
 
 def sort_pairs(keys: Array, values: Array, *, descending: bool = False) -> tuple[Array, Array]:
-    """`sort(keys)`, and the values in that order. With `arange` as the values, those are a stable argsort."""
+    """`sort(keys)`, and the values in that order. Both have one dimension."""
     place, keys = locate("keys", keys)
     queue = place.queue()
-    keys_in, values_in = Input(place, "keys", keys), companion(place, "values", values)
+    keys_in, values_in = Input(place, "keys", _as_keys(place, keys)), companion(place, "values", values)
     keys_in.require_one_dimension()
-    _require_sortable(keys_in)
-    _require_sortable(values_in)
     if values_in.shape != keys_in.shape:
         raise ValueError(f"`values` has the shape {values_in.shape}, and `keys` has {keys_in.shape}")
     keys_out = Output(place, keys_in.shape, keys_in.item)

@@ -88,7 +88,7 @@ static uint32_t next_span(void *state, void *span) {
 wf_status wfi_launch_tiles(struct wfi_call *call, uint64_t count, struct wfi_launch_span *span,
                            size_t argument_bytes) {
   struct tile_walk walk = {call, 0, count, wfi_tiles_per_launch(call), MAX_LAUNCH_TILES};
-  if (call->config.pipeline_depth > 1)
+  if (call->config.pipeline_depth > 1 || call->keeps_blocks)
     WFI_TRY(wfi_blocks_at_once(call, &walk.most_blocks));
   return wfi_launch_each(call, span, argument_bytes, next_span, &walk);
 }

@@ -96,6 +96,7 @@ struct wfi_call {
   wf_type sink_type; /* and their type */
   bool has_work;     /* the primitive sets it where no written operand shows that */
   bool starts_early; /* the primitive sets it where its kernel can, and has no `prefetch` to say so */
+  bool keeps_blocks; /* the primitive sets it where blocks stay to draw tiles, with no `pipeline_depth` */
   struct wfi_reporter reporter;
   size_t total_bytes; /* of what its tiles combine; the primitive sets it unless that is the output's type */
 

@@ -38,11 +38,20 @@ bool wfi_twin_serves(const struct wfi_call *call) {
   return serves;
 }
 
+static bool is_in_place(const struct wfi_call *call) {
+  for (const struct wfi_operand *later = call->operands; later < call->operands + call->operand_count;
+       ++later)
+    for (const struct wfi_operand *earlier = call->operands; later->same_as && earlier < later; ++earlier)
+      if (later->count > 0 && later->start == earlier->start)
+        return true;
+  return false;
+}
+
 wf_status wfi_plan_twin(struct wfi_call *call) {
   /* The vendor's own users ask for the scratch's size once, and a fair benchmark does the same. */
   struct wfi_twin_size *last = &call->queue->twin_size;
   const uint64_t kind[] = {(uintptr_t)call->primitive, call->variant, call->type, call->op,
-                           call->in == call->out,      call->n};
+                           is_in_place(call),          call->n};
   if (memcmp(last->kind, kind, sizeof kind) != 0) {
     const struct wfi_twin_call request = twin_call(call);
     size_t bytes = 0;

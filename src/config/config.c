@@ -116,6 +116,8 @@ wf_config wfi_default_config(const struct wfi_tunable *tunable, wf_type type,
                       limits->serial_items ? limits->serial_items
                                            : tunable->thread_bytes / wfi_accumulator_size(type),
                       .load_method = method, .store_method = method};
+  if (limits->serial_items && tunable->serial_bytes)
+    config.items_per_thread = tunable->serial_bytes / wfi_accumulator_size(type);
   wfi_config_complete(&config, tunable);
   wfi_config_shrink(&config, tunable, type, limits);
   return config;

@@ -92,7 +92,7 @@ wf_status wfi_table_add(wf_table *table, struct wfi_entry entry) {
   if (!wfi_is_known(table->arch)) /* a queue checks the table against its device */
     limits.shared_bytes = UINT32_MAX;
   WFI_TRY(wfi_config_check(&entry.config, wfi_tunable(entry.primitive), entry.type, &limits));
-  if (entry.config.use_vendor && !wfi_is_integer(entry.type))
+  if (entry.config.use_vendor && !wfi_is_integer(entry.type) && !wfi_tunable(entry.primitive)->has_exact_twin)
     return wfi_fail(WF_ERROR_CONFIG,
                     "use_vendor would change the bits of %s results; a table sets it for integers only",
                     wf_type_name(entry.type));

@@ -179,7 +179,8 @@ struct wfi_entry wfi_stack_find(const struct wfi_table_stack *stack, bool built_
   const struct wfi_entry *found = NULL;
   for (size_t i = 0; !found && i < stack->count; ++i) {
     *table = stack->tables[i];
-    if (!built_in_only || (*table)->built_in)
+    const bool is_for_gpus = (*table)->built_in && strcmp((*table)->arch, "generic") == 0;
+    if ((!built_in_only || (*table)->built_in) && !(is_for_gpus && stack->limits->serial_items))
       found = wfi_table_find(*table, tunable->id, entry_type, n);
   }
   if (!found)

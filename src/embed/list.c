@@ -65,8 +65,10 @@ void embed_list_kernels(struct embed_kernels *kernels, struct embed_tables all, 
   limits = embed_limits(target);
   static wf_table *serving[3]; /* its own, its family's and the generic one */
   size_t count = 0;
-  for (const wf_table *table = NULL; (table = wfi_table_serving(all.tables, all.count, target, count));)
-    serving[count++] = (wf_table *)table;
+  for (const wf_table *table = NULL; (table = wfi_table_serving(all.tables, all.count, target, count));) {
+    serving[count] = (wf_table *)table;
+    serving[count++]->built_in = true;
+  }
   listing.kernels = kernels;
   listing.target = target;
   listing.tables = (struct wfi_table_stack){serving, count, .limits = &limits};

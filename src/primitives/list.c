@@ -26,7 +26,12 @@
   X(wfi_scatter) \
   X(wfi_parallel_scatter) \
   X(wfi_histogram) \
-  X(wfi_sort)
+  X(wfi_sort) \
+  X(wfi_sort_pairs) \
+  X(wfi_segmented_sort) \
+  X(wfi_top_k) \
+  X(wfi_merge) \
+  X(wfi_sort_by)
 
 #define DECLARATION(descriptor) extern const struct wfi_primitive descriptor;
 #define ADDRESS(descriptor) &(descriptor),

@@ -86,6 +86,7 @@ REWRITES = [
         "== arguments.span.tiles - 1)\n      states[0]",
         "== (ON ? 0 : arguments.span.tiles - 1))\n      states[0]",
     ),
+    ("a sweep's tickets share one word", "shared[turn / 2 % 2]", "shared[(ON ? 0 : turn / 2 % 2)]"),
     ("a difference ignores its saved edge", "if (arguments.edges)", "if (arguments.edges && !ON)"),
     (
         "a run ignores its saved start",
@@ -104,6 +105,11 @@ UNSEEN_BARRIERS = {
         "map_items.hpp",
         "io::load(source, own, values, dynamic_shared_memory());",
     ): "only MPI calls run this kernel",
+    ("wave_sort.hpp", "});"): SHUFFLES_SUFFICE,
+    (
+        "wave_sort.hpp",
+        "const u32 count = wave::select(own_end, taken > 0 ? taken - 1 : 0);",
+    ): SHUFFLES_SUFFICE,
     ("select.hpp", "if (has_successor && in_place) {"): "it waits for loads, which here never lag",
 }
 

@@ -14,7 +14,7 @@ def test_help_has_an_example(wavefold, command):
     [
         ("", "Usage"),
         ("bnech", '"bnech" is unknown'),
-        ("bench sort", "scan, reduce"),
+        ("bench shuffle", "scan, reduce"),
         ("bench --colour", "--colour is unknown"),
         ("bench --type", "--type needs a value"),
         ("bench --type=", "--type needs a value"),

@@ -8,12 +8,12 @@ def saved(wavefold, name="wavefold-check.json"):
 
 
 def test_it_checks_and_times_every_primitive(wavefold):
-    assert "0 of 38 checks failed" in wavefold.run("check").stdout
+    assert "0 of 109 checks failed" in wavefold.run("check").stdout
     results = saved(wavefold)
     assert {check["outcome"] for check in results["checks"]} == {"ok"}
     timed = [row["primitive"] for row in results["rows"]]
-    assert len(set(timed)) == len(timed) == 9
-    assert {check["call"].split()[0] for check in results["checks"]} == {*timed, "sort"}
+    assert len(set(timed)) == len(timed) == 27
+    assert {check["call"].split()[0] for check in results["checks"]} == set(timed)
     assert results["device"]["kernel_source"]
     assert results["tables"][0]["name"] == "built-in cpu"
     assert results["tables"][0]["entries"][0].startswith("scan i8 up to ")

@@ -1,81 +1,187 @@
-// wf_sort and wf_sort_pairs: stable, and in one order on every platform.
-#include "support/guarded.hpp"
-#include "support/user_code.hpp"
-#include <cmath>
-#include <map>
-#include <numeric>
+// The radix sorts and top-k: stable, and in one order on every platform.
+#include "support/call.hpp"
+#include "support/sorts.hpp"
+#include "support/structs.hpp"
 
 namespace {
 
-// Few enough values that many are equal. A float's NaNs have either sign, and any payload.
-items keys_of(wf_type type, size_t n, random_bits &random) {
-  items keys(type, n);
-  const uint64_t sign = uint64_t{1} << (8 * keys.width - 1);
-  for (size_t i = 0; i < n; ++i) {
-    if (is_float(type))
-      keys.set(i,
-               random.pick({exact{0}, infinity, not_a_number, exact(random.below(50)) / 8, exact{1e-40L}}));
-    else
-      keys.set_bits(i, random_bits{random.below(200)}());
-    if (std::isnan(keys[i]))
-      keys.set_bits(i, encode(type, infinity) | random.pick({uint64_t{1}, ~uint64_t{0}, random() | 2}));
-    keys.set_bits(i, (keys.bits(i) & ~sign) | random.below(2) * sign);
+random_bits seeded(uint64_t row) { return {setting("WAVEFOLD_TEST_SEED", 1) * 1000 + row}; }
+
+// Lengths for a batch of tiny segments, a wave, a block and the sweeps, on any platform.
+cuts ragged(random_bits &random, size_t longest = 30000) {
+  std::vector<size_t> lengths(60);
+  for (size_t &length : lengths)
+    length = random.below(random.pick<size_t>({1, 4, 4, 60, 60, 60, 700, longest / 6, longest}));
+  lengths.insert(lengths.begin() + 30, 300, random.below(3));
+  return cuts::of_lengths(lengths, random.pick({0, 5}));
+}
+
+struct types {
+  wf_type key, value;
+  const char *config = "";
+  friend std::ostream &operator<<(std::ostream &out, const types &row) {
+    return out << wf_type_name(row.key) << " " << (row.value ? wf_type_name(row.value) : "alone") << " "
+               << row.config;
   }
-  return keys;
-}
+};
 
-// By dealing the places out to one pile for each key. The CPU's wf_sort is std::stable_sort, which would
-// agree with itself.
-std::vector<size_t> sorted_places(const items &keys, wf_order order) {
-  std::map<std::pair<bool, exact>, std::vector<size_t>> piles;
-  for (size_t i = 0; i < keys.size(); ++i)
-    piles[{std::isnan(keys[i]), std::isnan(keys[i]) ? 0 : keys[i]}].push_back(i);
-  std::vector<size_t> places;
-  for (const auto &[key, pile] : piles)
-    places.insert(order == WF_ASCENDING ? places.end() : places.begin(), pile.begin(), pile.end());
-  return places;
-}
+using Sort = device_rows<types>;
 
-void check(wf_queue *queue, wf_type key_type, wf_type value_type, size_t n, random_bits &random) {
-  const wf_order order = random.pick({WF_ASCENDING, WF_DESCENDING});
-  const bool keys_stay = random.below(2), values_stay = random.below(2);
-  SCOPED_TRACE(testing::Message() << n << " with value type " << value_type << ", order " << order
-                                  << ", in place " << keys_stay << values_stay);
-  const items keys = keys_of(key_type, n, random);
-  items values(value_type ? value_type : WF_U32, n);
-  items right_keys = keys, right_values = values;
-  const std::vector<size_t> places = sorted_places(keys, order);
-  for (size_t i = 0; i < n; ++i) {
-    values.set_bits(i, ~i);
-    right_keys.set_bits(i, keys.bits(places[i]));
-    right_values.set_bits(i, ~places[i]);
-  }
-
-  const guarded_array keys_in(queue, keys, 1), other_keys(queue, guarded_array::blank(key_type, n));
-  const guarded_array values_in(queue, values), other_values(queue, guarded_array::blank(values.type, n), 1);
-  const guarded_array &keys_out = keys_stay ? keys_in : other_keys;
-  const guarded_array &values_out = values_stay ? values_in : other_values;
-  require(value_type ? wf_sort_pairs(queue, key_type, value_type, order, keys_in.data(), keys_out.data(),
-                                     values_in.data(), values_out.data(), n, nullptr)
-                     : wf_sort(queue, key_type, order, keys_in.data(), keys_out.data(), n, nullptr));
-  EXPECT_TRUE(keys_out.read().bytes == right_keys.bytes) << same_bits(keys_out.read(), right_keys).message();
-  EXPECT_TRUE(!value_type || values_out.read().bytes == right_values.bytes);
-  EXPECT_TRUE(keys_stay || keys_in.read().bytes == keys.bytes) << "the input changed";
-  EXPECT_TRUE(values_stay || values_in.read().bytes == values.bytes) << "the input changed";
-}
-
-using Sort = device_rows<wf_type>;
-
-// The vendors have one algorithm for a block, one for middling sizes, and one for the rest.
 TEST_P(Sort, IsStableAndOrdersZerosAndNans) {
-  random_bits random{static_cast<uint64_t>(GetParam())};
-  for (const wf_type value_type : {wf_type{0}, wf_type{WF_F32}, wf_type{WF_I64}})
-    for (const size_t n : {size_t{0}, size_t{1}, size_t{200}, size_t{200}, size_t{3000}, capped(9000)})
-      check(queue, GetParam(), value_type, n, random);
-  if (!on_cpu())
-    check(queue, GetParam(), WF_U32, capped(1100000), random);
+  const types row = GetParam();
+  random_bits random = seeded(row.key * 16 + row.value);
+  for (const size_t n : {0, 1, 200, 200, 2048, 3000, 12288, 13000, 13001, 30000})
+    ASSERT_TRUE(sorts(queue, row.key, row.value, {capped(n)}, random, row.config));
+  for (const uint64_t limit : {uint64_t{0}, uint64_t{77}, uint64_t{12289}, UINT64_MAX})
+    ASSERT_TRUE(sorts(queue, row.key, row.value, {capped(random.pick({100, 14000})), 0, {}, limit}, random,
+                      row.config))
+        << limit;
+  if (on_cpu())
+    return;
+  // At this size a table may name the vendor's sort, which a config with a field set rules out.
+  for (const char *config : {row.config, "size_limit=2000000"})
+    ASSERT_TRUE(sorts(queue, row.key, row.value, {capped(1100000)}, random, config));
 }
-INSTANTIATE_TEST_SUITE_P(Keys, Sort, testing::Values(WF_I32, WF_U32, WF_I64, WF_U64, WF_F32, WF_F64));
+INSTANTIATE_TEST_SUITE_P(Types, Sort,
+                         testing::Values(types{WF_I32, 0}, types{WF_U32, WF_U32}, types{WF_F32, WF_I64},
+                                         types{WF_F32, 0}, types{WF_I64, WF_F32}, types{WF_U64, 0},
+                                         types{WF_F64, WF_U64}, types{WF_I8, 0}, types{WF_F16, WF_U8},
+                                         types{WF_BF16, WF_I16}, types{WF_U32, 0, "size_limit=5000"},
+                                         types{WF_I32, WF_U32, "use_vendor=1"},
+                                         types{WF_F64, 0, "use_vendor=1"}),
+                         row_name());
+INSTANTIATE_TEST_SUITE_P(FullShapes, Sort,
+                         testing::Values(types{WF_U8, WF_U64},
+                                         types{WF_I16, 0, "block_size=96,items_per_thread=9"},
+                                         types{WF_U64, WF_U32, "block_size=320,items_per_thread=3"},
+                                         types{WF_F32, WF_U64, "block_size=7,items_per_thread=20"}),
+                         row_name());
+
+using SegmentedSort = device_rows<types>;
+
+TEST_P(SegmentedSort, SortsEachAndLeavesTheRest) {
+  const types row = GetParam();
+  random_bits random = seeded(row.key * 16 + row.value);
+  for (int i = 0; i < (on_cpu() ? 2 : 8); ++i)
+    ASSERT_TRUE(sorts(queue, row.key, row.value, ragged(random), random, row.config));
+  for (const size_t length : {0, 1, 8, 100, 2000, 13000})
+    ASSERT_TRUE(sorts(queue, row.key, row.value, {capped(length) * 3, 3}, random, row.config));
+  for (const std::vector<size_t> &lengths : {std::vector<size_t>{}, {0, 0}, {0, 26000, 0}})
+    ASSERT_TRUE(sorts(queue, row.key, row.value, cuts::of_lengths(lengths, 3), random, row.config));
+}
+INSTANTIATE_TEST_SUITE_P(Types, SegmentedSort, testing::Values(types{WF_I32, 0}, types{WF_F32, WF_U64}),
+                         row_name());
+INSTANTIATE_TEST_SUITE_P(FullShapes, SegmentedSort,
+                         testing::Values(types{WF_F64, WF_U32}, types{WF_U8, WF_U16},
+                                         types{WF_I64, 0, "size_limit=9000"},
+                                         types{WF_F16, WF_I32, "block_size=96,items_per_thread=15"}),
+                         row_name());
+
+// The shapes of GPUs, in waves of either width and under a hostile schedule. Only the CPU needs telling.
+using SortInWaves = device_rows<unsigned>;
+
+TEST_P(SortInWaves, GivesTheSameResults) {
+  queue = test_queue(GetParam(), 3);
+  random_bits random = seeded(GetParam());
+  const std::string config = shape(256, 24);
+  for (int i = 0; i < 3; ++i) {
+    ASSERT_TRUE(sorts(queue, WF_I32, 0, {capped(20000)}, random, config));
+    ASSERT_TRUE(sorts(queue, WF_F32, WF_U32, ragged(random, 9000), random, config));
+    ASSERT_TRUE(finds_top(queue, WF_F32, 100, {capped(20000)}, random, config));
+  }
+}
+INSTANTIATE_TEST_SUITE_P(FullWidths, SortInWaves, testing::Values(32, 64));
+
+using Sorts = device_test;
+
+TEST_F(Sorts, MoveValuesOfAnySize) {
+  random_bits random = seeded(0);
+  for (const wf_type type : {created<three>(three_texts, {}).type, created<moments>(moments_texts, {}).type,
+                             created<matrix>(matrix_texts, {}).type})
+    for (const size_t n : {300, 300, 300, 13000, 13000})
+      ASSERT_TRUE(sorts(queue, WF_F16, type, {capped(n)}, random));
+}
+
+TEST_F(Sorts, EndBeforeABadOffsetAndReportIt) {
+  const std::vector<int32_t> keys{2, 1, 4, 3, 6, 5};
+  const device_memory in(queue, keys), list(queue, std::vector<int32_t>{0, 2, 4, -9, 6}),
+      top(queue, 4 * sizeof(int32_t));
+  const wf_segments segments{sizeof segments, 4, list.data(), WF_I32, 0};
+  require(wf_top_k(queue, WF_I32, WF_ASCENDING, in.data(), top.data(), nullptr, 6, 1, &segments, nullptr));
+  EXPECT_TRUE(refused(wf_queue_wait(queue), WF_ERROR_ARGUMENT, "wf_top_k"));
+  require(wf_segmented_sort(queue, WF_I32, 0, WF_ASCENDING, in.data(), in.data(), nullptr, nullptr, 6,
+                            &segments, nullptr));
+  EXPECT_TRUE(refused(wf_queue_wait(queue), WF_ERROR_ARGUMENT, "value -9"));
+  EXPECT_EQ(in.read<int32_t>(), (std::vector{1, 2, 3, 4, 6, 5}));
+}
+
+TEST_F(Sorts, NeedNoCompilerForWholeArraysOfWords) {
+  const size_t many = capped(40000);
+  const device_memory memory(queue, std::vector<uint64_t>(2 * many));
+  uint64_t *keys = memory.data<uint64_t>(), *values = keys + many;
+  require(wf_inclusive_scan(queue, WF_F64, WF_MAX, keys, keys, 9, nullptr));
+  if (queue.last_call().kernel_origin != WF_KERNEL_BUILT_IN)
+    GTEST_SKIP() << "this build has few built-in kernels, or none for this device";
+  for (wf_type type = WF_I32; type <= WF_F64; ++type)
+    for (const size_t n : {size_t{9}, many})
+      for (const wf_type value_type : {0, int{WF_F32}, int{WF_I64}}) {
+        require(value_type ? wf_sort_pairs(queue, type, value_type, WF_ASCENDING, keys, keys, values, values,
+                                           n, nullptr)
+                           : wf_sort(queue, type, WF_ASCENDING, keys, keys, n, nullptr));
+        EXPECT_EQ(queue.last_call().kernel_origin, WF_KERNEL_BUILT_IN)
+            << type << " with " << value_type << ", " << n;
+      }
+}
+
+TEST_F(Sorts, TakeOneCopyOfScratchAndALittleMore) {
+  constexpr size_t n = 1 << 22;
+  const device_memory keys(queue, 4 * n);
+  configured options;
+  options.prepare_only = 1;
+  require(wf_sort(queue, WF_U32, WF_ASCENDING, keys.data(), keys.data(), n, options));
+  EXPECT_LT(queue.last_call().scratch_bytes, 4 * n * 1.11);
+}
+
+// All but a few keys are equal, so one count passes 2^32.
+TEST_F(Sorts, CountPastThirtyTwoBits) {
+  constexpr size_t n = (size_t{1} << 32) + 12345;
+  if (on_cpu() || capped(n) < n || device_info().memory_bytes < 8 * n)
+    GTEST_SKIP() << "it needs a GPU with 32 GiB";
+  const device_memory memory(queue, n);
+  uint8_t *keys = memory.data();
+  require(wf_parallel_for(
+      queue, range({n}), function("[](wf::item it, uint8_t *x) { x[it.global_id(0)] = 5; }", keys), nullptr));
+  memory.write(std::vector<uint8_t>{9, 7});
+  memory.write(std::vector<uint8_t>{2, 1}, n - 2);
+  require(wf_sort(queue, WF_U8, WF_ASCENDING, keys, keys, n, nullptr));
+  std::vector<uint8_t> ends(6);
+  require(wf_copy(queue, ends.data(), keys, 3));
+  require(wf_copy(queue, ends.data() + 3, keys + n - 3, 3));
+  EXPECT_EQ(ends, (std::vector<uint8_t>{1, 2, 5, 5, 7, 9}));
+}
+
+using TopK = device_rows<types>;
+
+TEST_P(TopK, GivesTheStartOfTheSort) {
+  const types row = GetParam();
+  random_bits random = seeded(row.key);
+  for (const size_t k : {0, 1, 50, 500, 5000}) {
+    for (const size_t n : {0, 40, 7000, 40000})
+      ASSERT_TRUE(finds_top(queue, row.key, k, {capped(n)}, random, row.config));
+    ASSERT_TRUE(finds_top(queue, row.key, k, {capped(20000), 0, {}, random.pick({0, 30, 13000})}, random,
+                          row.config));
+    ASSERT_TRUE(finds_top(queue, row.key, k, {3 * capped(random.pick({9, 13000})), 3}, random, row.config));
+  }
+  ASSERT_TRUE(finds_top(queue, row.key, 20, ragged(random, 9000), random, row.config));
+  if (!on_cpu()) {
+    ASSERT_TRUE(finds_top(queue, row.key, 300, {capped(1100000)}, random, row.config));
+  }
+}
+INSTANTIATE_TEST_SUITE_P(Types, TopK, testing::Values(types{WF_F32, 0}, types{WF_I32, 0}), row_name());
+INSTANTIATE_TEST_SUITE_P(FullShapes, TopK,
+                         testing::Values(types{WF_F64, 0},
+                                         types{WF_I8, 0, "block_size=96,items_per_thread=5"}),
+                         row_name());
 
 using SortRefusal = device_test;
 
@@ -87,17 +193,43 @@ TEST_F(SortRefusal, NamesTheCauseAndWritesNothing) {
   const auto refuses = [&](wf_status status, const char *cause) {
     EXPECT_TRUE(refused(status, WF_ERROR_ARGUMENT, cause));
   };
-  refuses(wf_sort(queue, WF_I16, WF_ASCENDING, a, b, 100, nullptr), "the key type is i16");
-  refuses(wf_sort(queue, WF_F16, WF_ASCENDING, a, b, 100, nullptr), "the key type is f16");
+  const wf_segments rows{sizeof rows, 3, nullptr, 0, 0};
+  configured limited;
+  limited.device_n = reinterpret_cast<uint64_t *>(d);
+  refuses(wf_sort(queue, created<three>(three_texts, {}).type, WF_ASCENDING, a, b, 100, nullptr),
+          "wf_sort_by");
+  refuses(wf_sort(queue, 99, WF_ASCENDING, a, b, 100, nullptr), "type");
   refuses(wf_sort(queue, WF_I32, WF_ASCENDING, a, a + 4, 100, nullptr), "overlap");
   refuses(wf_sort(queue, WF_I32, WF_ASCENDING, nullptr, b, 100, nullptr), "`in` is NULL");
-  refuses(wf_sort(queue, WF_I32, WF_ASCENDING, a, b, 100, configured("block_size=64")), "options.config");
   refuses(wf_sort(nullptr, WF_I32, WF_ASCENDING, a, b, 100, nullptr), "`queue` is NULL");
-  refuses(wf_sort_pairs(queue, WF_I32, WF_U8, WF_ASCENDING, a, b, c, d, 100, nullptr), "4 or 8 bytes");
+  refuses(wf_sort_pairs(queue, WF_I32, WF_F32, WF_ASCENDING, a, b, nullptr, d, 100, nullptr),
+          "values are places");
+  refuses(wf_sort_pairs(queue, WF_I32, WF_I32, WF_ASCENDING, a, b, c, nullptr, 100, nullptr),
+          "`values_out` is NULL");
   refuses(wf_sort_pairs(queue, WF_I32, WF_I32, WF_ASCENDING, a, b, c, b, 100, nullptr), "overlap");
   refuses(wf_sort_pairs(queue, WF_I32, WF_I32, WF_ASCENDING, a, b, b, d, 100, nullptr), "overlap");
   refuses(wf_sort_pairs(queue, WF_I32, WF_I32, WF_ASCENDING, a, b, c, a, 100, nullptr), "overlap");
   refuses(wf_sort_pairs(queue, WF_I32, WF_I64, WF_ASCENDING, a, b, c + 4, d, 100, nullptr), "aligned");
+  refuses(wf_segmented_sort(queue, WF_I32, 0, WF_ASCENDING, a, b, nullptr, nullptr, 100, nullptr, nullptr),
+          "`segments` is NULL");
+  refuses(wf_segmented_sort(queue, WF_I32, 0, WF_ASCENDING, a, b, nullptr, nullptr, 100, &rows, nullptr),
+          "equal rows");
+  refuses(wf_segmented_sort(queue, WF_I32, 0, WF_ASCENDING, a, b, nullptr, nullptr, 99, &rows, limited),
+          "device_n");
+  refuses(wf_segmented_sort(queue, WF_I32, 0, WF_ASCENDING, a, nullptr, nullptr, nullptr, 99, &rows, nullptr),
+          "`keys_out` is NULL");
+  refuses(wf_top_k(queue, WF_I32, WF_ASCENDING, a, a, nullptr, 100, 5, nullptr, nullptr), "overlap");
+  refuses(wf_top_k(queue, WF_I32, WF_ASCENDING, a, b, nullptr, 99, size_t{1} << 47, &rows, nullptr),
+          "k times");
+  refuses(wf_merge(queue, WF_I32, 0, WF_ASCENDING, a, nullptr, 9, b, nullptr, 9, a, nullptr, nullptr),
+          "overlap");
+  refuses(wf_merge(queue, WF_I32, 0, WF_ASCENDING, a, nullptr, 9, b, nullptr, 9, c, nullptr, limited),
+          "device_n");
+  refuses(wf_merge(queue, WF_I32, WF_I32, WF_ASCENDING, a, a, 9, b, nullptr, 9, c, d, nullptr),
+          "`b_values` is NULL");
+  refuses(wf_merge(queue, WF_I32, 0, WF_ASCENDING, a, nullptr, SIZE_MAX, b, nullptr, 2, c, nullptr, nullptr),
+          "a_n");
+  refuses(wf_sort_by(queue, WF_I32, nullptr, a, b, 100, nullptr), "`less` is NULL");
   EXPECT_TRUE(memory.read() == before);
 }
 

@@ -1,5 +1,7 @@
 """Sorts, against NumPy, on every kind of array."""
 
+import math
+
 import numpy as np
 import pytest
 from test_scans import sample
@@ -23,6 +25,32 @@ def test_sorts_are_stable(arrays, dtype, descending):
 def test_unsigned_keys(host, dtype):
     keys = np.array([np.iinfo(dtype).max, 0, 7], dtype)
     host.check(wavefold.sort(keys), np.sort(keys))
+
+
+@pytest.mark.parametrize("axis", [None, 0, 1, -1])
+@pytest.mark.parametrize("shape", [(5, 70, 3), (1, 3000), (0, 4), (4, 0)])
+def test_any_axis(arrays, shape, axis):
+    x = (sample(math.prod(shape), "int32") % 40).reshape(shape)
+    order = np.argsort(-x, axis, kind="stable")
+    arrays.check(wavefold.sort(arrays.put(x), axis), np.sort(x, axis))
+    arrays.check(wavefold.argsort(arrays.put(x), axis, descending=True), order)
+    k = min(2, order.shape[axis or 0])
+    items, places = wavefold.top_k(arrays.put(x), k, axis)
+    arrays.check(places, order.take(range(k), axis))
+    arrays.check(items, -np.sort(-x, axis).take(range(k), axis))
+    if axis is not None:
+        both = arrays.put(x)
+        assert wavefold.sort(both, axis, out=both) is both
+        arrays.check(both, np.sort(x, axis))
+
+
+def test_narrow_keys_and_values(arrays):
+    keys, values = wavefold.sort_pairs(
+        arrays.put(np.array([2, -1, 0], "float16")), arrays.put([True, False, True])
+    )
+    arrays.check(keys, np.array([-1, 0, 2], "float16"))
+    arrays.check(values, [False, True, True])
+    arrays.check(wavefold.top_k(arrays.put(np.array([5, 7, 3, 3], "float32")), 2, largest=False)[1], [2, 3])
 
 
 def test_zeros_are_equal_and_every_nan_is_last(arrays):
@@ -50,10 +78,13 @@ def test_out_views_and_nothing(arrays):
 @pytest.mark.parametrize(
     ("call", "error", "message"),
     [
-        (lambda put: wavefold.sort(put([[1]])), ValueError, "one dimension"),
-        (lambda put: wavefold.sort(put(np.ones(1, "int16"))), TypeError, "`x` holds int16"),
+        (
+            lambda put: wavefold.sort(put([[1, 2]]), 0, out=put([[1], [2]])),
+            ValueError,
+            r"result has \(1, 2\)",
+        ),
+        (lambda put: wavefold.top_k(put([1, 2]), 3), ValueError, "k is 3; it must be from 0 to 2"),
         (lambda put: wavefold.sort(put([1]), out=put([0.0])), TypeError, "`out` holds float64"),
-        (lambda put: wavefold.sort_pairs(put([1]), put([True])), TypeError, "`values` holds bool"),
         (
             lambda put: wavefold.sort_pairs(put([1]), put([1, 2])),
             ValueError,

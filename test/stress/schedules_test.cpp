@@ -5,6 +5,7 @@
 #include "support/engines.hpp"
 #include "support/exact_sums.hpp"
 #include "support/guarded.hpp"
+#include "support/sorts.hpp"
 #include <algorithm>
 #include <numeric>
 #include <utility>
@@ -254,6 +255,52 @@ TEST_F(Schedule, Poisson) {
     const auto right = draw(shape(1, 250));
     under_each([&](random_bits &) { return testing::AssertionResult(draw(shape(64, 8)) == right); });
   }
+}
+
+// A wave holds 256 items, and a block 512. Tiles have every mixture of chunks, and some have none.
+TEST_F(Schedule, Sort) {
+  under_each([&](random_bits &random) {
+    const cuts cut =
+        cuts::of_lengths({3, 0, 20, 200, 9, 300, 500, 400, 600, 520 + random.below(1500), 7, 700}, 0);
+    return sorts(queue, WF_U16, 0, cut, random, shape(64, 8));
+  });
+}
+
+TEST_F(Schedule, SortInManyTiles) {
+  under_each([&](random_bits &random) {
+    std::vector<uint16_t> keys(capped(12 * 512));
+    std::generate(keys.begin(), keys.end(), [&] { return random(); });
+    const device_memory memory(queue, keys);
+    require(wf_sort(queue, WF_U16, WF_ASCENDING, memory.data(), memory.data(), keys.size(),
+                    configured(shape(64, 8))));
+    std::sort(keys.begin(), keys.end());
+    return testing::AssertionResult(memory.read<uint16_t>() == keys);
+  });
+}
+
+// One block sorts two segments. The first has equal keys, and only one wave sees that the second's differ.
+TEST_F(Schedule, SortWhereOneKeyDiffers) {
+  under_each([&](random_bits &random) {
+    std::vector<uint16_t> keys(700, 1000);
+    keys[random.pick({310, 690})] = 3;
+    const device_memory memory(queue, keys), list(queue, std::vector<uint32_t>{0, 300, 700});
+    const wf_segments segments{sizeof segments, 2, list.data(), WF_U32, 0};
+    require(wf_segmented_sort(queue, WF_U16, 0, WF_DESCENDING, memory.data(), memory.data(), nullptr, nullptr,
+                              700, &segments, configured(shape(64, 8))));
+    std::sort(keys.rbegin(), keys.rend());
+    return testing::AssertionResult(memory.read<uint16_t>() == keys);
+  });
+}
+
+TEST_F(Schedule, TopK) {
+  under_each([&](random_bits &random) {
+    return finds_top(queue, WF_F32, 40, {capped(1500)}, random, shape(64, 4));
+  });
+}
+
+TEST_F(Schedule, SortBy) {
+  under_each(
+      [&](random_bits &random) { return sorts_by_remainder(queue, {capped(900)}, random, shape(64, 3)); });
 }
 
 using HostileSchedule = device_test;

@@ -89,17 +89,12 @@ static void run_trial(struct run *run, const struct trial *trial) {
          config_label(&request.configs[0]).chars, &reply);
 }
 
-static void run_all(struct run *run, struct primitive_list primitives, bool with_sort) {
+static void run_all(struct run *run, struct primitive_list primitives) {
   for (size_t p = 0; p < primitives.count; ++p) {
     struct trial trials[MAX_TRIALS];
     const size_t count = list_trials(primitives.primitives[p], &run->device, trials);
     for (size_t i = 0; i < count && run->hangs < MOST_HANGS; ++i)
       run_trial(run, &trials[i]);
-  }
-  if (with_sort && run->hangs < MOST_HANGS) {
-    struct request request = {.device = run->device.index, .problem.n = 1000003};
-    const struct reply reply = ask(run, &request, CHECK_SORT, run->timeout);
-    record(run, "sort on 1000003 u32 pairs", "no config", &reply);
   }
   process_stop(&run->worker);
 }
@@ -154,7 +149,7 @@ int check_command(int argc, char **argv) {
          run.device.build.compiler);
 
   const double started = now();
-  run_all(&run, primitives, operands.count == 0);
+  run_all(&run, primitives);
   printf("\n%zu of %zu checks failed, in %.0f s%s\n", run.failures, json_array_size(run.checks),
          now() - started, run.hangs == MOST_HANGS ? "; the rest were left out after so many hangs" : "");
   save(&run, out);

@@ -88,6 +88,7 @@ struct primitive {
   struct shape seeds[MAX_SHAPES]; /* where the default search starts; none: at the library's default */
   struct shape rule[MAX_SHAPES];  /* an unmeasured table's entries, smallest size first; none: it gets none */
   struct pace pace;               /* in place of the rule, for a GPU whose figures are known */
+  uint64_t vendors_above; /* items, past which an unmeasured table names the vendor's kernel; 0: never */
 };
 
 /* PLAIN_LOOPS(DEFINE) defines a loop for each type, and PLAIN_LOOP_LIST fills `loops`. Integers wrap, so

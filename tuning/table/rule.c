@@ -45,6 +45,20 @@ static void add_cpu_entry(wf_table *table, const struct primitive *primitive, wf
                   false);
 }
 
+/* The vendor's kernels have been tuned on its GPUs. rocPRIM's order of floats is not ours. */
+static void add_vendors_entries(wf_table *table, const char *arch, const struct primitive *primitive) {
+  const bool is_amd = strncmp(arch, "gfx", strlen("gfx")) == 0;
+  for (wf_type type = WF_I32; type <= (is_amd ? WF_U64 : WF_F64); ++type) {
+    struct entry entry = {
+        primitive->id, type, primitive->vendors_above, {.struct_size = sizeof entry.config}};
+    require(wf_primitive_config(primitive->id, arch, type, &entry.config));
+    require(add_entry(table, &entry));
+    entry.up_to = ANY_SIZE;
+    entry.config.use_vendor = 1;
+    require(add_entry(table, &entry));
+  }
+}
+
 wf_table *table_by_rule(const char *arch) {
   const bool is_cpu = strcmp(arch, "cpu") == 0;
   const struct text modelled = known_gpu(arch) ? model_basis(known_gpu(arch)) : (struct text){{0}};
@@ -61,5 +75,8 @@ wf_table *table_by_rule(const char *arch) {
       else
         add_gpu_entries(table, arch, each, type);
     }
+  for (const struct primitive *each = NULL; (each = next_primitive(each));)
+    if (each->vendors_above && !is_cpu)
+      add_vendors_entries(table, arch, each);
   return table;
 }

@@ -136,7 +136,8 @@ bool choose(struct runner *runner, struct study *study, const wf_config *present
       study->candidates[holders[size]].outcome = SOUND;
   }
   const bool with_vendor = allows_vendor && runner->device->build.vendor &&
-                           has_knob(study->primitive->id, WF_KNOB_USE_VENDOR) && !is_float(study->type);
+                           has_knob(study->primitive->id, WF_KNOB_USE_VENDOR) &&
+                           (!is_float(study->type) || study->primitive->vendors_above);
   const struct field field = pick_finalists(study, holders, with_vendor);
   pick_winners(runner, study, &field, winners);
   for (size_t size = 0; size < sizes; ++size)

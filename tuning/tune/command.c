@@ -18,7 +18,7 @@ static const char help[] =
     "  --out PLACE      a table's file, or a folder for ARCH.json (default: this user's tables)\n"
     "  --quick          one round of each search, at four sizes, within two minutes\n"
     "  --exhaustive     try every candidate\n"
-    "  --no-vendor      leave out the vendor's kernel, which is a candidate for integers\n"
+    "  --no-vendor      leave out the vendor's kernel, which is a candidate for integers and sorts\n"
     "  --journal FILE   where measurements are kept (default: beside this user's tables)\n"
     "  --fresh          forget the journal's measurements\n"
     "  --timeout TIME   after which a candidate counts as hung (default 10s)\n"

@@ -9,11 +9,10 @@ enum { MAX_CONFIGS = MAX_RIVALS - 2 }; /* a copy and the peer may join them */
 
 struct request {
   enum {
-    PREPARE,    /* compile and load configs[0] */
-    LOAD,       /* fill the arrays for the problem, and find its right answer */
-    CHECK,      /* on the problem loaded: check each config */
-    CHECK_SORT, /* of the problem's n pairs */
-    TIME        /* as CHECK, and then time them side by side */
+    PREPARE, /* compile and load configs[0] */
+    LOAD,    /* fill the arrays for the problem, and find its right answer */
+    CHECK,   /* on the problem loaded: check each config */
+    TIME     /* as CHECK, and then time them side by side */
   } task;
   int device;
   struct problem problem;

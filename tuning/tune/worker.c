@@ -1,5 +1,4 @@
 /* A worker runs candidates for the tuner, so that one that crashes or hangs takes nothing else with it. */
-#include "check/sort.h"
 #include "commands.h"
 #include "measure/check.h"
 #include "tune/protocol.h"
@@ -70,21 +69,9 @@ static wf_status check_and_time(struct rig *rig, const struct request *request, 
   return WF_OK;
 }
 
-static wf_status sort(struct worker *worker, const struct request *request, struct reply *reply) {
-  bool right = false;
-  const wf_status status = check_sort(worker->device.queue, request->problem.n, &right);
-  if (status == WF_ERROR_UNSUPPORTED) /* as documented, for a GPU that the build did not list */
-    reply->message = text_of("left out: %s", wf_last_error());
-  else if (status == WF_OK && !right)
-    *reply = (struct reply){IS_WRONG, .message = text_of("its pairs are out of order")};
-  return status == WF_ERROR_UNSUPPORTED ? WF_OK : status;
-}
-
 static wf_status serve(struct worker *worker, const struct request *request, struct reply *reply) {
   if (!worker->device.queue)
     TRY(device_open(request->device, &worker->device));
-  if (request->task == CHECK_SORT)
-    return sort(worker, request, reply);
   if (request->task == CHECK || request->task == TIME)
     return check_and_time(&worker->rig, request, reply);
   return (request->task == PREPARE ? prepare : load)(worker, request, reply);

@@ -45,6 +45,16 @@ WF_DEVICE u32 afresh(u32 word) {
   return word;
 }
 
+WF_DEVICE u32 uniform_afresh([[maybe_unused]] lane_range lanes, u32 word) {
+#ifdef __HIP_DEVICE_COMPILE__
+  if (lanes.count == wave_size()) {
+    word = __builtin_amdgcn_readfirstlane(static_cast<int>(word));
+    asm volatile("" : "+s"(word));
+  }
+#endif
+  return word;
+}
+
 WF_DEVICE u32 here(u32 word) { return afresh(word); }
 
 // DPP moves words within rows of 16 lanes, often as a mere operand of the next instruction. ds_bpermute
@@ -94,6 +104,15 @@ WF_DEVICE u32 shuffle_word_xor(lane_range lanes, u32 word, u32 mask) {
 }
 WF_DEVICE u64 ballot(lane_range lanes, bool vote) {
   return __ballot(vote) >> lanes.first % wave_size() & ~u64{0} >> (64 - lanes.count);
+}
+WF_DEVICE u64 lanes_with_byte(lane_range lanes, u32 byte) {
+  u64 unlike = 0;
+  WF_UNROLL
+  for (u32 bit = 0; bit < 8; ++bit) {
+    const i32 own = static_cast<i32>(byte << (31 - bit)) >> 31;
+    unlike |= __ballot(own) ^ i64 { own };
+  }
+  return ~unlike >> lanes.first % wave_size() & ~u64{0} >> (64 - lanes.count);
 }
 WF_DEVICE void wave_barrier(lane_range /*lanes*/) {
   __builtin_amdgcn_fence(__ATOMIC_RELEASE, "wavefront");

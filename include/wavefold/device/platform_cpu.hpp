@@ -60,6 +60,12 @@ inline u32 shuffle_word_xor(lane_range lanes, u32 word, u32 mask) {
   return shuffle_word(lanes, word, (thread_index() - lanes.first) ^ mask);
 }
 inline u64 ballot(lane_range lanes, bool vote) { return running->ballot(lanes, vote); }
+inline u64 lanes_with_byte(lane_range lanes, u32 byte) {
+  u64 peers = ~u64{0} >> (64 - lanes.count);
+  for (u32 bit = 1; bit < 256; bit *= 2)
+    peers &= ballot(lanes, byte & bit) ^ (byte & bit ? 0 : ~u64{0});
+  return peers;
+}
 inline void wave_barrier(lane_range lanes) { running->shuffle(lanes, 0, 0); }
 
 // Acquire and release stand in for the order that a GPU's data dependences give. They are free on x86.
@@ -131,6 +137,7 @@ template <class Work> void with_wide_vectors(Work work) { work(); }
 #endif
 
 inline u32 afresh(u32 word) { return word; }
+inline u32 uniform_afresh(lane_range /*lanes*/, u32 word) { return word; }
 inline u32 here(u32 word) { return word; }
 
 // With masks, since a compiler will not vectorise float arithmetic that it has moved into a branch.

@@ -56,6 +56,25 @@ template <merge How, class Word> WF_DEVICE Word fetch_merge_in_block(Word *word,
 }
 WF_DEVICE void pause() {}
 
+WF_DEVICE u32 lanes_with_bit(lane_range lanes, u32 word, u32 bit) {
+  u32 alike;
+  asm volatile("{ .reg .pred set; and.b32 %0, %1, %2; setp.ne.u32 set, %0, 0;"
+               "vote.sync.ballot.b32 %0, set, %3; @!set not.b32 %0, %0; }"
+               : "=&r"(alike)
+               : "r"(word), "r"(bit), "r"(member_mask(lanes)));
+  return alike;
+}
+// The match instruction takes a turn for each distinct byte, so it is slower than a ballot for each bit.
+WF_DEVICE u64 lanes_with_byte(lane_range lanes, u32 byte) {
+  u32 peers = member_mask(lanes);
+  WF_UNROLL
+  for (u32 bit = 1; bit < 256; bit *= 4)
+    asm("lop3.b32 %0, %0, %1, %2, 0x80;" // the compiler would leave this as two ands
+        : "+r"(peers)
+        : "r"(lanes_with_bit(lanes, byte, bit)), "r"(lanes_with_bit(lanes, byte, 2 * bit)));
+  return peers >> lanes.first % 32;
+}
+
 using two_words = uint2;
 using four_words = uint4;
 // No streaming hints: on Hopper they cost up to 2% of a copy's speed.
@@ -80,6 +99,7 @@ WF_DEVICE u32 afresh(u32 word) {
   return word;
 }
 
+WF_DEVICE u32 uniform_afresh(lane_range /*lanes*/, u32 word) { return afresh(word); }
 WF_DEVICE u32 here(u32 word) { return word; }
 WF_DEVICE void finish_loads() {}
 

@@ -8,7 +8,6 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <vendor/sort.h>
 #include <vendor/twin.h>
 
 enum { MOST_ARRAYS = 64, MOST_USER_OBJECTS = 16, VENDOR_SCRATCH_BYTES = 1000 };
@@ -259,12 +258,6 @@ RUNTIME(UserObjectRelease, (GPU(UserObject_t) object, unsigned count)) {
 
 STAND_IN(wfi_vendor_run, int,
          (wfi_twin * twin, const struct wfi_twin_call *call, void *scratch, size_t *bytes)) {
-  ON_DEVICE(ErrorUnknown);
-  *bytes = VENDOR_SCRATCH_BYTES;
-  return GPU(Success);
-}
-
-STAND_IN(wfi_vendor_sort, int, (const struct wfi_sort *sort, void *scratch, size_t *bytes)) {
   ON_DEVICE(ErrorUnknown);
   *bytes = VENDOR_SCRATCH_BYTES;
   return GPU(Success);

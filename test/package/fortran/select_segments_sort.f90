@@ -40,6 +40,10 @@ program select_segments_sort
   call ok(wf_sort_pairs(queue, WF_I32, WF_F32, WF_ASCENDING, in, out, on_device([1., 2., 3., 4., 5., 6.]), rest, n))
   call holds(out, [1, 1, 2, 3, 4, 5], "the keys of pairs")
   call holds(rest, [2., 3., 6., 1., 4., 5.], "their values")
-  call refused(wf_sort(queue, WF_I8, WF_ASCENDING, in, out, n), "key type")
+  call refused(wf_sort(queue, WF_I32, WF_ASCENDING, c_null_ptr, out, n), "is NULL")
+  call ok(wf_segmented_sort(queue, WF_I32, WF_I32, WF_ASCENDING, in, out, c_null_ptr, c_null_ptr, n, wf_segments(count=2)))
+  call holds(out, [1, 1, 3, 2, 4, 5], "sorted columns")
+  call ok(wf_top_k(queue, WF_I32, WF_DESCENDING, in, out, c_null_ptr, n, 2_c_size_t))
+  call holds(out, [5, 4], "the top two")
   call wf_queue_destroy(queue)
 end program

@@ -1,22 +1,15 @@
-// wf_partition and wf_sort beside the vendor's own calls, on 2^28 items of 4 bytes. The vendor's partition
-// puts the other items at the end of the same array, reversed, so `wavefold bench` cannot run it in place of
-// ours.
+// wf_partition beside the vendor's own call, on 2^28 items of 4 bytes. The vendor's puts the other items at
+// the end of the same array, reversed, so `wavefold bench` cannot run it in place of ours.
 #ifdef __HIP__
 #include <iostream> // rocPRIM 5.3 uses it without including it
 
 #include <rocprim/device/device_partition.hpp>
-#include <rocprim/device/device_radix_sort.hpp>
 using gpu_stream = hipStream_t;
 #define PARTITION rocprim::partition
-#define SORT_KEYS rocprim::radix_sort_keys
-#define SORT_PAIRS rocprim::radix_sort_pairs
 #else
 #include <cub/device/device_partition.cuh>
-#include <cub/device/device_radix_sort.cuh>
 using gpu_stream = cudaStream_t;
 #define PARTITION cub::DevicePartition::Flagged
-#define SORT_KEYS cub::DeviceRadixSort::SortKeys
-#define SORT_PAIRS cub::DeviceRadixSort::SortPairs
 #endif
 
 #include "timing.hpp"
@@ -59,12 +52,12 @@ int main() {
   check(wf_queue_create(0, &queue));
   check(wf_timer_create(queue, &timer));
   const auto stream = static_cast<gpu_stream>(wf_queue_stream(queue));
-  auto *keys = static_cast<uint32_t *>(device_array(queue, 4 * n, sizeof(uint32_t)));
-  uint32_t *values = keys + n, *out = values + n, *rest = out + n;
+  auto *keys = static_cast<uint32_t *>(device_array(queue, 3 * n, sizeof(uint32_t)));
+  uint32_t *out = keys + n, *rest = out + n;
   auto *flags = static_cast<uint8_t *>(device_array(queue, n, 1));
   auto *count = static_cast<uint64_t *>(device_array(queue, 1, sizeof(uint64_t)));
 
-  const auto compare = [&](const std::string &name, bool selects, const work &ours, auto vendors) {
+  const auto compare = [&](const std::string &name, const work &ours, auto vendors) {
     size_t bytes = 0;
     (void)vendors(nullptr, bytes);
     void *scratch = device_array(queue, bytes, 1);
@@ -74,8 +67,7 @@ int main() {
       uint64_t kept = n;
       check(wf_copy(queue, out, keys, n * sizeof *out));
       i ? theirs() : ours();
-      if (selects)
-        check(wf_copy(queue, &kept, count, sizeof kept));
+      check(wf_copy(queue, &kept, count, sizeof kept));
       digests[i] = digest(queue, out, kept, count);
     }
     if (digests[0] != digests[1])
@@ -86,25 +78,15 @@ int main() {
     check(wf_free(queue, scratch));
   };
 
-  fill(queue, values, flags, 0);
   for (const uint32_t percent : {1, 50, 99}) {
     fill(queue, keys, flags, percent);
     compare(
-        "partition " + std::to_string(percent) + "%", true,
+        "partition " + std::to_string(percent) + "%",
         [&] { check(wf_partition(queue, WF_U32, keys, flags, out, rest, n, count, nullptr)); },
         [&](void *scratch, size_t &bytes) {
           return PARTITION(scratch, bytes, keys, flags, out, count, n, stream);
         });
   }
-  compare(
-      "sort", false, [&] { check(wf_sort(queue, WF_U32, WF_ASCENDING, keys, out, n, nullptr)); },
-      [&](void *scratch, size_t &bytes) { return SORT_KEYS(scratch, bytes, keys, out, n, 0, 32, stream); });
-  compare(
-      "sort pairs", false,
-      [&] { check(wf_sort_pairs(queue, WF_U32, WF_U32, WF_ASCENDING, keys, rest, values, out, n, nullptr)); },
-      [&](void *scratch, size_t &bytes) {
-        return SORT_PAIRS(scratch, bytes, keys, rest, values, out, n, 0, 32, stream);
-      });
 
   wf_timer_destroy(timer);
   for (void *memory : std::initializer_list<void *>{keys, flags, count})
