@@ -9,7 +9,7 @@ template <class Block, class Key, class Values> struct wave_sort_room {
   using wave = typename Block::wave;
   using Code = code_of_key<Key>;
   // Up to this length, comparing every two items of a segment beats a radix sort's passes.
-  static constexpr u32 tiny = 12 * sizeof(Key) < Wave::tile_items ? 12 * sizeof(Key) : Wave::tile_items;
+  static constexpr u32 tiny = 24 * sizeof(Key) < Wave::tile_items ? 24 * sizeof(Key) : Wave::tile_items;
   static constexpr int wanted_rows = Block::lanes < 16 ? 128 / Block::lanes : 8;
   static constexpr int batch_rows = wanted_rows < Block::items ? wanted_rows : Block::items;
   block_sort_room<Wave, Key, Values> radix;

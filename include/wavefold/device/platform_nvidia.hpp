@@ -67,11 +67,16 @@ WF_DEVICE u32 lanes_with_bit(lane_range lanes, u32 word, u32 bit) {
 // The match instruction takes a turn for each distinct byte, so it is slower than a ballot for each bit.
 WF_DEVICE u64 lanes_with_byte(lane_range lanes, u32 byte) {
   u32 peers = member_mask(lanes);
+  // In halves: ptxas would turn a byte into all seven predicates at once, and fails where it needs an eighth.
+  const u32 halves[] = {byte, byte >> 4};
   WF_UNROLL
-  for (u32 bit = 1; bit < 256; bit *= 4)
-    asm("lop3.b32 %0, %0, %1, %2, 0x80;" // the compiler would leave this as two ands
-        : "+r"(peers)
-        : "r"(lanes_with_bit(lanes, byte, bit)), "r"(lanes_with_bit(lanes, byte, 2 * bit)));
+  for (const u32 half : halves) {
+    WF_UNROLL
+    for (u32 bit = 1; bit < 16; bit *= 4)
+      asm("lop3.b32 %0, %0, %1, %2, 0x80;" // the compiler would leave this as two ands
+          : "+r"(peers)
+          : "r"(lanes_with_bit(lanes, half, bit)), "r"(lanes_with_bit(lanes, half, 2 * bit)));
+  }
   return peers >> lanes.first % 32;
 }
 
