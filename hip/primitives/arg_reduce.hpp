@@ -99,7 +99,7 @@ WF_DEVICE candidate<Value> best_of_own(const candidate_source<Source, Value> &so
     WF_UNROLL
     for (int slot = 1; slot < Block::items; ++slot) {
       const T next = turned(value(slot));
-      const bool is_better = !(next <= largest) & (largest == largest);
+      const bool is_better = !(next <= largest) & !is_nan(largest);
       largest = is_better ? next : largest;
       offset = is_better ? io::held::offset(slot) : offset;
     }

@@ -97,7 +97,10 @@ REWRITES = [
 
 # Every barrier is dropped in turn. No order of work-items can show these, which are known by the line before.
 SHUFFLES_SUFFICE = "here a shuffle orders a wave's memory too, which a GPU does not promise"
+NO_LOCKSTEP = "it parts lanes that would wait for each other in lockstep, which here they are never in"
 UNSEEN_BARRIERS = {
+    ("columns.hpp", "tree.publish_chunk(chunk.index, total);"): NO_LOCKSTEP,
+    ("columns.hpp", "tree.close_groups(chunk.index, total);"): NO_LOCKSTEP,
     ("block_reduce.hpp", "if constexpr (Block::waves == 1) {"): SHUFFLES_SUFFICE,
     ("block_scan.hpp", "if constexpr (Block::waves == 1) {"): SHUFFLES_SUFFICE,
     ("generate.hpp", "}"): SHUFFLES_SUFFICE,
