@@ -55,8 +55,7 @@ module wavefold
   integer(c_int), parameter, public :: WF_I8=1, WF_U8=2, WF_I16=3, WF_U16=4, WF_I32=5, WF_U32=6, WF_I64=7, &
       WF_U64=8, WF_F32=9, WF_F64=10, WF_F16=11, WF_BF16=12
   integer(c_int), parameter, public :: WF_SUM=256, WF_MIN=257, WF_MAX=258, WF_PRODUCT=259, WF_AND=260, &
-      WF_OR=261, WF_XOR=262, WF_SUBTRACT=263
-  integer(c_int), parameter, public :: WF_EXACT_SUM=264
+      WF_OR=261, WF_XOR=262, WF_SUBTRACT=263, WF_EXACT_SUM=264
   integer(c_int64_t), parameter, public :: WF_NO_INDEX = -1 ! the bits of UINT64_MAX
 
   type, bind(c), public :: wf_config
