@@ -24,7 +24,7 @@ enum { WFI_PLUS_INFINITIES, WFI_MINUS_INFINITIES, WFI_NANS, WFI_WAS_HIT, WFI_EXT
 enum {
   WFI_MOST_PLANES = WFI_WIDE_DIGITS + WFI_EXTRA_PLANES,
   WFI_MOST_CACHED_ITEMS = 1 << 23, /* of a block: an item's piece has 40 bits, and a cached word 64 */
-  WFI_MOST_BUCKETS = 256,
+  WFI_BLOCK_BUCKETS = 1024,        /* that a block tells apart as it splits items */
   WFI_ALIGNED_ITEMS = 16, /* a range of items that starts at a multiple of this can be loaded in packs */
 };
 
@@ -83,21 +83,59 @@ struct wfi_finishing_arguments {
   unsigned digits, accumulates;
 };
 
+/* Of a bucket that has too many items for one block. Its `slab` counts such buckets. */
+struct wfi_part {
+  unsigned bucket, slab, index;
+};
+
+struct wfi_split_totals {
+  unsigned long long items;
+  unsigned long long crowded_and_parts; /* 32 bits each, so that one atomic counts both */
+};
+
+/* Items that have been sorted into `count` buckets of 2^bits bins. */
+struct wfi_buckets {
+  unsigned long long *item_ranges; /* a start and an end for each */
+  struct wfi_split_totals *totals;
+  struct wfi_part *parts;
+  unsigned *bins;          /* the low 32 bits of each item's */
+  unsigned long long room; /* for items */
+  unsigned count, bits;
+  unsigned most_for_a_block, part_items; /* both 0 if none is to be cut into parts */
+};
+
 enum wfi_splitting_phase { WFI_COUNT_BUCKETS, WFI_PLACE_BUCKETS, WFI_MOVE_ITEMS };
 
-/* A bucket is 2^bucket_bits bins. `span.out` gets the items, bucket by bucket. */
+/* `span.out` gets the items. */
 struct wfi_splitting_arguments {
   struct wfi_launch_span span;
   struct wfi_finder finder;
   struct wfi_reporter reporter;
-  unsigned long long *counts, *item_ranges;
-  unsigned *bins_in_bucket; /* of each moved item */
-  unsigned long long room;  /* for moved items */
-  unsigned buckets, bucket_bits, phase;
+  struct wfi_buckets buckets;
+  unsigned long long *counts;
+  unsigned group_bits; /* an earlier split has brought 2^group_bits buckets together; or 0 */
+  unsigned padding;    /* buckets start where these bits of an item's index are 0 */
+  unsigned tiles_a_block, phase;
 };
 
-/* A tile's items, their bins and their buckets, after three tables of the buckets. */
+/* `finishing` has the first crowded bucket's slab, and `finder` the bins of the items that were split. */
+struct wfi_holding_arguments {
+  struct wfi_launch_span span;
+  struct wfi_finishing_arguments finishing;
+  struct wfi_finder finder;
+  struct wfi_buckets buckets;
+  unsigned long long slab_words;
+  unsigned slots, most_parts, finishes_parts;
+};
+
+/* Two tables of the buckets, and then a tile's items, their bins and their buckets. */
 WFI_FOR_BOTH unsigned long long wfi_bytes_to_split(unsigned long long tile_items,
                                                    unsigned long long item_bytes) {
-  return WFI_MOST_BUCKETS * 16ULL + wfi_in_bank_rows(tile_items * item_bytes) + tile_items * 5;
+  return WFI_BLOCK_BUCKETS * 12ULL + 48 + tile_items * (item_bytes + 6);
+}
+
+/* Words; which planes are in use; and a byte for each mark of each bin of an exact sum. */
+WFI_FOR_BOTH unsigned long long wfi_bytes_to_hold(unsigned long long slots, unsigned word_bytes,
+                                                  unsigned long long marked_bins) {
+  return slots * word_bytes + 4ULL * WFI_IN_USE_WORDS + marked_bins * WFI_EXTRA_PLANES;
 }

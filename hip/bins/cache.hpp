@@ -5,6 +5,7 @@
 // first word that asks for it, for the life of the block, and other words go straight to the slab. A word
 // that many items share is almost sure to be first.
 #pragma once
+#include "shared_words.hpp"
 #include "slab.hpp"
 
 namespace wf::detail {
@@ -15,7 +16,7 @@ public:
   template <class Rule>
   static WF_DEVICE bin_cache open(const wfi_slab &slab, const wfi_cache_shape &shape, u32 block_size) {
     const bin_cache cache(slab, shape, block_size);
-    cache.clear(shape.slots * (sizeof(typename Rule::Word) / 4 + shape.has_tags));
+    cache.clear(shape.slots * (shared_words<Rule>::cells_a_slot + shape.has_tags));
     return cache;
   }
 
@@ -23,7 +24,7 @@ public:
   // too, which are never flushed.
   template <class Rule, class Item> WF_DEVICE void add_ordinary(u32 bin, Item item) {
     Rule::spread(item, [&](u32 plane, u64 word) {
-      merge_into<Rule>(plane * plane_slots + ((bin << shape.copy_bits) + copy), word);
+      words<Rule>().merge_into(plane * plane_slots + ((bin << shape.copy_bits) + copy), word);
     });
   }
 
@@ -35,7 +36,7 @@ public:
   template <class Rule, class Item> WF_DEVICE void add(u32 bin, Item item, bool may_cache = true) {
     if constexpr (Rule::is_exact && is_float<Item>)
       if (!is_finite(item))
-        return writer.mark(Rule::digits + plane_of_non_finite(convert<accumulator<Item>>(item)), bin);
+        return writer.mark(Rule::planes + plane_of_non_finite(convert<accumulator<Item>>(item)), bin);
     if (!shape.has_tags && may_cache)
       return add_ordinary<Rule>(bin, item);
     Rule::spread(item, [&](u32 plane, u64 word) {
@@ -44,7 +45,7 @@ public:
       const u32 place = plane * (writer.slab.bins + 1) + bin;
       const u32 slot = (place + (place >> 12) * 1657) & (shape.slots - 1); // parts rows of 2^k words
       if (may_cache && claim(tags<Rule>() + slot, tag_of(place)))
-        merge_into<Rule>(slot, word);
+        words<Rule>().merge_into(slot, word);
       else
         writer.put<Rule>(plane, bin, word);
     });
@@ -56,7 +57,7 @@ public:
     for (u32 i = thread_index(); i < shape.slots >> shape.copy_bits; i += block_size) {
       u64 word = 0;
       for (u32 turn = 0; turn < copies; ++turn) // neighbours start in different banks
-        word = merged<Rule::how>(word, word_in<Rule>(i * copies + ((i + turn) & (copies - 1))));
+        word = merged<Rule::how>(word, words<Rule>()[i * copies + ((i + turn) & (copies - 1))]);
       const u32 tag = shape.has_tags ? tags<Rule>()[i] : word != 0 ? tag_of(i) : 0;
       if (tag == 0)
         continue;
@@ -91,42 +92,12 @@ private:
   // A tag is 0 while its slot is free, and 1 while its first claimant is about to write it.
   static WF_DEVICE u32 tag_of(u32 place) { return 2 * place + 3; }
   static WF_DEVICE u32 place_of(u32 tag) { return tag / 2 - 1; }
-  template <class Rule> WF_DEVICE u32 *tags() const {
-    return cells + shape.slots * (sizeof(typename Rule::Word) / 4);
-  }
+  template <class Rule> WF_DEVICE shared_words<Rule> words() const { return {cells, shape.slots}; }
+  template <class Rule> WF_DEVICE u32 *tags() const { return words<Rule>().end(); }
   static WF_DEVICE bool claim(u32 *tag, u32 own) {
     if (*tag == 0 && fetch_merge_in_block<merge::bit_or>(tag, 1U) == 0)
       fetch_merge_in_block<merge::bit_or>(tag, own);
     return *tag == own;
-  }
-
-  template <merge How> static WF_DEVICE u64 merged(u64 a, u64 b) {
-    return How == merge::add      ? a + b
-           : How == merge::max    ? (a > b ? a : b)
-           : How == merge::bit_or ? a | b
-                                  : a ^ b;
-  }
-
-  // Long sums are kept as halves, since NVIDIA's shared memory adds only 32 bits at once.
-  template <class Rule>
-  static constexpr bool in_halves = sizeof(typename Rule::Word) == 8 && Rule::how == merge::add;
-
-  template <class Rule> WF_DEVICE void merge_into(u32 slot, u64 word) const {
-    using Word = typename Rule::Word;
-    if constexpr (in_halves<Rule>) {
-      const auto low = static_cast<u32>(word);
-      const u64 with_carry = word + fetch_merge_in_block<merge::add>(cells + slot, low);
-      fetch_merge_in_block<merge::add>(cells + shape.slots + slot, static_cast<u32>(with_carry >> 32));
-    } else {
-      fetch_merge_in_block<Rule::how>(reinterpret_cast<Word *>(cells) + slot, static_cast<Word>(word));
-    }
-  }
-
-  template <class Rule> WF_DEVICE u64 word_in(u32 slot) const {
-    if constexpr (in_halves<Rule>)
-      return u64{cells[shape.slots + slot]} << 32 | cells[slot];
-    else
-      return reinterpret_cast<const typename Rule::Word *>(cells)[slot];
   }
 };
 

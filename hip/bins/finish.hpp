@@ -26,9 +26,9 @@ struct rounding_rule {
   static constexpr bool is_exact = true;
 };
 
-template <class Out>
-WF_DEVICE Out round_bin(const wfi_finishing_arguments &arguments, plane_range used, bool has_marks,
-                        bin_words take, Out start) {
+template <class Out, class Take>
+WF_DEVICE Out round_bin(const wfi_finishing_arguments &arguments, plane_range used, bool has_marks, Take take,
+                        Out start) {
   const u32 digits = arguments.digits;
   const pieces first = cut(is_finite(start) ? convert<f64>(start) : 0.0);
   u32 marks = is_finite(start) ? 0 : 1U << plane_of_non_finite(convert<f64>(start));
@@ -76,33 +76,43 @@ WF_DEVICE void check_bounds(const wfi_finishing_arguments &arguments, u64 i) {
     report(arguments.reporter, starts_outside ? first : end, how.is_signed);
 }
 
-template <class Block, class Sink, class Rule, class Arguments>
-WF_DEVICE void finish_bins(const Arguments &arguments) {
+template <class Rule, class Sink, class Take>
+WF_DEVICE void finish_bin(const wfi_finishing_arguments &arguments, const Sink &sink, u64 bin,
+                          plane_range used, bool has_marks, Take take) {
   using Out = typename Sink::item;
-  const wfi_slab &slab = arguments.slab;
-  const Sink sink = Sink::of(arguments);
-  wait_for_earlier_kernels();
+  check_bounds(arguments, bin);
+  Out start = from_bytes<Out>(arguments.init.bytes);
+  if (arguments.accumulates)
+    start = static_cast<const Out *>(arguments.span.out)[bin];
+  if constexpr (Rule::is_exact)
+    sink.put(bin, round_bin(arguments, used, has_marks, take, start));
+  else
+    sink.put(bin, Rule::finish(pick(arguments.accumulates || arguments.init.given, start, Rule::identity()),
+                               take));
+}
+
+template <class Block, class Rule, class Sink>
+WF_DEVICE void finish_slab(const wfi_finishing_arguments &arguments, const wfi_slab &slab, const Sink &sink,
+                           tile bins) {
   const plane_range used = Rule::is_exact && slab.in_use ? planes_in_use(slab) : plane_range{0, 1};
   const bool has_marks =
       Rule::is_exact && slab.in_use && tagged_value(slab.in_use[WFI_HAS_MARKS], slab.tag) != 0;
   const u64 live_bins = live_rows_of_bins(arguments.finder) * arguments.finder.width;
-  const tile tile = tile_at<Block>(arguments.span.first_tile + block_index(), slab.bins);
   WF_NO_UNROLL
-  for (u32 i = thread_index(); i < tile.count; i += Block::size) {
-    const bin_words words{slab, static_cast<u32>(tile.first + i)};
-    const u64 bin = slab.first_bin + words.bin;
-    if (bin >= live_bins)
+  for (u32 i = thread_index(); i < bins.count; i += Block::size) {
+    const bin_words words{slab, static_cast<u32>(bins.first + i)};
+    if (slab.first_bin + words.bin >= live_bins)
       return;
-    check_bounds(arguments, bin);
-    Out start = from_bytes<Out>(arguments.init.bytes);
-    if (arguments.accumulates)
-      start = static_cast<const Out *>(arguments.span.out)[bin];
-    if constexpr (Rule::is_exact)
-      sink.put(bin, round_bin(arguments, used, has_marks, words, start));
-    else
-      sink.put(bin, Rule::finish(pick(arguments.accumulates || arguments.init.given, start, Rule::identity()),
-                                 words));
+    finish_bin<Rule>(arguments, sink, slab.first_bin + words.bin, used, has_marks, words);
   }
+}
+
+template <class Block, class Sink, class Rule, class Arguments>
+WF_DEVICE void finish_bins(const Arguments &arguments) {
+  const Sink sink = Sink::of(arguments);
+  wait_for_earlier_kernels();
+  finish_slab<Block, Rule>(arguments, arguments.slab, sink,
+                           tile_at<Block>(arguments.span.first_tile + block_index(), arguments.slab.bins));
 }
 
 } // namespace wf::detail

@@ -1,6 +1,7 @@
 // How each operator turns an item into words that atomics can merge, starting from zero. A rule has:
 //   how, Word       the atomic, and the bits of a word that matter
 //   is_exact        whether its words are the digits of an exact sum, and so must not wrap
+//   planes          how many words a bin has, without an exact sum's marks
 //   spread          calls put(plane, word) for each word of an item, which for an exact sum is finite
 //   identity        the operator's
 //   finish          a bin's value from its start and its words, which take(plane) gives once each
@@ -16,7 +17,7 @@ template <class Float> struct exact_rule {
   using Word = u64;
   static constexpr merge how = merge::add;
   static constexpr bool is_exact = true;
-  static constexpr u32 digits = same<Float, f32> ? WFI_NARROW_DIGITS : WFI_WIDE_DIGITS;
+  static constexpr u32 planes = same<Float, f32> ? WFI_NARROW_DIGITS : WFI_WIDE_DIGITS;
 
   template <class Item, class Put> static WF_DEVICE void spread(Item item, Put put) {
     pieces parts;
@@ -35,6 +36,7 @@ template <class Out, merge How> struct wrapping_rule {
   using Word = choose<sizeof(T) == 8, u64, u32>;
   static constexpr merge how = How;
   static constexpr bool is_exact = false;
+  static constexpr u32 planes = 1;
 
   template <class Item> static WF_DEVICE Word word_of(Item item) {
     return bit_cast<Word>(convert<T>(convert<Out>(item)));
@@ -86,6 +88,8 @@ template <class Out> using max_rule = extreme_rule<Out, false>;
 // No atomic multiplies, so logarithms are added. Modulo 2^64, every integer is (-1)^s * 2^z * 5^-k. Plane 0
 // sums k. Plane 1 sums z, and s in its top bit.
 template <class Out> struct product_rule : wrapping_rule<u64, merge::add> {
+  static constexpr u32 planes = 2;
+
   template <class Item, class Put> static WF_DEVICE void spread(Item item, Put put) {
     const auto x = static_cast<u64>(convert<Out>(item));
     const u64 twos = count_bits(~x & (x - 1)), odd = x ? x >> twos : 1, is_negated = odd >> 1 & 1;

@@ -25,7 +25,7 @@ public:
 
   template <class Rule> WF_DEVICE void put(u32 plane, u32 bin, u64 word) {
     if constexpr (Rule::is_exact)
-      add_exactly(plane, bin, word, Rule::digits);
+      add_exactly(plane, bin, word, Rule::planes);
     else if (word != 0)
       fetch_merge<Rule::how>(word_at(plane, bin), word);
   }

@@ -67,6 +67,7 @@ typedef struct wf_config {
   /* Exact sums, scatters and histograms, whose method follows from these and the number of bins. */
   uint32_t cache_bytes; /* of shared memory, in which a block holds bins */
   uint32_t slab_bins;   /* the most bins that are worked on at once */
+  uint64_t split_bins;  /* with at least this many bins, items are first split into buckets of them */
 } wf_config;
 
 /* In C, a config in place: WF_CONFIG(.block_size = 256, .items_per_thread = 8). */

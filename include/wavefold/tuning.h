@@ -28,7 +28,7 @@ enum {
   WF_KNOB_PIPELINE_DEPTH = 8,
   WF_KNOB_PREFETCH = 16,
   WF_KNOB_USE_VENDOR = 32,
-  WF_KNOB_BINS = 64 /* cache_bytes and slab_bins */
+  WF_KNOB_BINS = 64 /* cache_bytes, slab_bins and split_bins */
 };
 
 typedef struct wf_primitive_info {

@@ -59,7 +59,7 @@ module wavefold
   integer(c_int64_t), parameter, public :: WF_NO_INDEX = -1 ! the bits of UINT64_MAX
 
   type, bind(c), public :: wf_config
-    integer(c_size_t) :: struct_size = 56
+    integer(c_size_t) :: struct_size = 64
     integer(c_int32_t) :: block_size = 0
     integer(c_int32_t) :: items_per_thread = 0
     integer(c_int) :: load_method = 0
@@ -70,6 +70,7 @@ module wavefold
     integer(c_int) :: prefetch = 0
     integer(c_int32_t) :: cache_bytes = 0
     integer(c_int32_t) :: slab_bins = 0
+    integer(c_int64_t) :: split_bins = 0
   end type
 
   type, bind(c), public :: wf_arg

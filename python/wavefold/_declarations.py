@@ -143,6 +143,7 @@ class Config(Sized):
         ("prefetch", c.c_int),
         ("cache_bytes", c.c_uint32),
         ("slab_bins", c.c_uint32),
+        ("split_bins", c.c_uint64),
     )
 
 

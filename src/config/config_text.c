@@ -25,6 +25,7 @@ const struct wfi_field wfi_fields[WFI_FIELD_COUNT] = {
     FIELD(prefetch, switch_names),
     FIELD(cache_bytes, NULL),
     FIELD(slab_bins, NULL),
+    FIELD(split_bins, NULL),
 };
 
 uint64_t wfi_field_get(const struct wfi_field *field, const wf_config *config) {

@@ -9,7 +9,7 @@ struct wfi_field {
   const char *const *words; /* the names of its values from 0, ending in NULL; NULL for a number */
 };
 
-enum { WFI_FIELD_COUNT = 10, WFI_CONFIG_TEXT_BYTES = 256 };
+enum { WFI_FIELD_COUNT = 11, WFI_CONFIG_TEXT_BYTES = 320 };
 extern const struct wfi_field wfi_fields[WFI_FIELD_COUNT];
 extern const char *const wfi_method_names[];
 

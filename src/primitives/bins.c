@@ -139,25 +139,29 @@ void wfi_list_finishing_kernels(wfi_build_in *add) {
   }
 }
 
+struct wfi_call wfi_finishing_step(const struct wfi_call *call, const struct wfi_primitive *primitive,
+                                   struct wfi_term terms[WFI_TERMS]) {
+  choose_finishing(call, terms);
+  return (struct wfi_call){primitive,
+                           .type = call->out_type,
+                           .n = call->n,
+                           .details = terms,
+                           .options = {.store = call->options.store, .device_n = call->options.device_n},
+                           .out_type = call->out_type,
+                           .store = call->store,
+                           .out = call->out,
+                           .outputs = call->outputs,
+                           .sink_type = call->sink_type,
+                           .starts_early = true};
+}
+
 /* Words lie among the counters, which every call leaves at zero. So a warm queue never clears them. */
 wf_status wfi_plan_slabs(struct wfi_call *call, uint64_t budget, uint64_t usual_slab_bins) {
   struct wfi_bins *bins = call->details;
   bins->slab_bins = wfi_slab_bins_within(call, budget, usual_slab_bins);
   bins->slabs = bins->count > 0 ? (bins->count - 1) / bins->slab_bins + 1 : 1;
   shape_cache(call, bins);
-  choose_finishing(call, bins->finishing_terms);
-  bins->finishing =
-      (struct wfi_call){&finishing,
-                        .type = call->out_type,
-                        .n = call->n,
-                        .details = bins->finishing_terms,
-                        .options = {.store = call->options.store, .device_n = call->options.device_n},
-                        .out_type = call->out_type,
-                        .store = call->store,
-                        .out = call->out,
-                        .outputs = call->outputs,
-                        .sink_type = call->sink_type,
-                        .starts_early = true};
+  bins->finishing = wfi_finishing_step(call, &finishing, bins->finishing_terms);
   WFI_TRY(wfi_plan_step(call, &bins->finishing));
   wfi_reserve(&bins->finishing, WFI_COUNTERS, bins->slab_bins * bins->planes * sizeof(uint64_t));
   wfi_reserve(&bins->finishing, WFI_SLOTS,
@@ -177,9 +181,10 @@ struct wfi_slab wfi_slab_at(const struct wfi_call *call, uint64_t index) {
                            bins->marks_hits};
 }
 
-wf_status wfi_finish_slab(struct wfi_call *call, struct wfi_slab slab) {
-  struct wfi_bins *bins = call->details;
-  struct wfi_finishing_arguments arguments = {
+struct wfi_finishing_arguments wfi_finishing_arguments_of(const struct wfi_call *call, struct wfi_slab slab) {
+  const struct wfi_bins *bins = call->details;
+  return (struct wfi_finishing_arguments){
+      .span.out = call->out,
       .slab = slab,
       .finder = bins->finder,
       .reporter = call->reporter,
@@ -188,6 +193,11 @@ wf_status wfi_finish_slab(struct wfi_call *call, struct wfi_slab slab) {
       .digits = bins->digits,
       .accumulates = call->options.accumulate,
   };
+}
+
+wf_status wfi_finish_slab(struct wfi_call *call, struct wfi_slab slab) {
+  struct wfi_bins *bins = call->details;
+  struct wfi_finishing_arguments arguments = wfi_finishing_arguments_of(call, slab);
   const uint64_t tiles = (slab.bins + bins->finishing.tile_items - 1) / bins->finishing.tile_items;
   return wfi_launch_tiles(&bins->finishing, tiles, &arguments.span, sizeof arguments);
 }

@@ -29,6 +29,12 @@ struct wfi_bins {
   struct wfi_call finishing;
 };
 
+struct wfi_binning_step {
+  struct wfi_primitive primitive;
+  struct wfi_term terms[WFI_TERMS];
+  struct wfi_call call;
+};
+
 /* For a primitive's check: the operator, and options.accumulate. It turns WF_EXACT_SUM into WF_SUM. */
 wf_status wfi_check_bins(struct wfi_call *call);
 
@@ -44,6 +50,10 @@ uint64_t wfi_slab_bins_within(const struct wfi_call *call, uint64_t budget, uint
 /* A `choose_kernel` for a step whose `details` are its WFI_TERMS terms. */
 void wfi_take_given_terms(const struct wfi_call *step, struct wfi_key *key);
 void wfi_list_finishing_kernels(wfi_build_in *add);
+/* A step that writes the call's results. It sets the first two terms: a sink, and a rule. */
+struct wfi_call wfi_finishing_step(const struct wfi_call *call, const struct wfi_primitive *primitive,
+                                   struct wfi_term terms[WFI_TERMS]);
+struct wfi_finishing_arguments wfi_finishing_arguments_of(const struct wfi_call *call, struct wfi_slab slab);
 
 struct wfi_slab wfi_slab_at(const struct wfi_call *call, uint64_t index);
 wf_status wfi_finish_slab(struct wfi_call *call, struct wfi_slab slab);

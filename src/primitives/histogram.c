@@ -82,7 +82,6 @@ static const struct wfi_tunable tunable = {
     .knobs = WF_KNOB_BINS,
     .block_size = 256,
     .thread_bytes = 64,
-    .shared_bytes = wfi_most_bytes_to_split,
     .stores_no_tiles = true,
 };
 
@@ -103,7 +102,7 @@ const struct wfi_primitive wfi_histogram = {
     .list_built_ins = list_built_ins,
     .check = check,
     .plan = plan,
-    .launch = wfi_launch_slabs,
+    .launch = wfi_launch_binned_array,
 };
 
 /* It reads two arrays, as a scatter does. */
@@ -113,7 +112,7 @@ static const struct wfi_primitive weighted_histogram = {
     .op = WFI_ASSOCIATIVE_OP,
     .check = check,
     .plan = plan,
-    .launch = wfi_launch_slabs,
+    .launch = wfi_launch_binned_array,
 };
 
 wf_status wf_histogram(wf_queue *queue, wf_type type, wf_type weight_type, const void *in,

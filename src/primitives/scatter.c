@@ -11,7 +11,6 @@ const struct wfi_tunable wfi_scatter_tunable = {
     .knobs = WF_KNOB_BINS,
     .block_size = 512,
     .thread_bytes = 32,
-    .shared_bytes = wfi_most_bytes_to_split,
     .stores_no_tiles = true,
 };
 
@@ -24,6 +23,7 @@ static void list_built_ins(wfi_build_in *add) {
     add((struct wfi_everyday_call){type, .details = terms, .step = &adding});
   }
   wfi_list_finishing_kernels(add);
+  wfi_list_bucket_kernels(add);
 }
 
 static wf_status check(struct wfi_call *call) {
@@ -49,7 +49,7 @@ const struct wfi_primitive wfi_scatter = {
     .list_built_ins = list_built_ins,
     .check = check,
     .plan = plan,
-    .launch = wfi_launch_slabs,
+    .launch = wfi_launch_binned_array,
 };
 
 struct wfi_call wfi_scatter_call(struct wfi_scatter *own, wf_type type, wf_op op, wf_type index_type,

@@ -64,24 +64,67 @@ protected:
           << wf_type_name(type) << " " << wf_op_name(op) << ", " << bins << " bins";
     }
   }
+
+  // The items come once, and then often enough to crowd a bucket.
+  void check_special_values() {
+    const std::vector<exact> specials{1, -1, -0.0, 0x1p-9, -0x1p-10, -0x1p-10, -infinity};
+    const std::vector<uint64_t> their_bins{1, 1, 2, 3, 3, 3, 5};
+    options.accumulate = 1;
+    for (const auto &[bins, times] : {std::pair{6, 1}, {50000, 1}, {50000, 1000}}) {
+      items before(WF_F32, bins), in(WF_F32, times * specials.size());
+      for (size_t bin = 0; bin < 4; ++bin)
+        before.set(bin, -0.0);
+      before.set_bits(4, 0xffc12345);
+      before.set(5, infinity);
+      std::vector<uint64_t> indices(in.size());
+      for (size_t i = 0; i < in.size(); ++i) {
+        in.set(i, specials[i % specials.size()]);
+        indices[i] = their_bins[i % specials.size()];
+      }
+      const items after = scatter(WF_SUM, in, indices, before);
+      for (size_t bin = 0; bin < 5; ++bin)
+        EXPECT_EQ(after.bits(bin), bin == 0 || bin == 4 ? before.bits(bin) : 0) << bin;
+      EXPECT_TRUE(std::isnan(after[5]));
+    }
+  }
 };
 
 TEST_F(Scatter, SumsFloatsExactly) { check_sums(WF_F32, WF_I32); }
 TEST_F(Scatter, SumsDoublesExactly) { check_sums(WF_F64, WF_U32); }
 
-// Slabs of 4 bins are too many for a bucket each.
+// Slabs of one bin are too many for a bucket each.
 TEST_F(Scatter, GivesTheSameBitsByEveryMethod) {
   const items in = wild_items(WF_F32, 7000, random()), zeros(WF_F32, 1500);
   const std::vector<uint64_t> indices = draw_indices(in.size(), zeros.size(), 2);
   const items right = exact_sums(in, indices, zeros);
-  for (const char *text :
-       {"cache_bytes=1", "cache_bytes=1000000", "slab_bins=1200", "slab_bins=256", "slab_bins=4"}) {
+  for (const char *text : {"cache_bytes=1", "cache_bytes=1000000", "split_bins=1", "slab_bins=1200",
+                           "slab_bins=256", "slab_bins=1"}) {
     const configured given(text);
     options = given;
     EXPECT_TRUE(same_bits(scatter(WF_SUM, in, indices, zeros), right)) << text;
   }
-  EXPECT_EQ(queue.last_call().launches, 3 + 2 * zeros.size() / 4);
+  EXPECT_EQ(queue.last_call().launches, 3 + 2 * zeros.size());
 }
+
+// Small tiles and little shared memory, so that buckets are crowded, and the most bins need two splits.
+class BucketedScatter : public Scatter {
+protected:
+  const configured small{"block_size=64,items_per_thread=4,cache_bytes=9000,split_bins=1"};
+  BucketedScatter() { options = small; }
+};
+
+TEST_F(BucketedScatter, SumsFloatsExactly) {
+  check_sums(WF_F32, WF_I32);
+  EXPECT_EQ(queue.last_call().launches, 8);
+}
+TEST_F(BucketedScatter, SumsDoublesExactly) { check_sums(WF_F64, WF_U64); }
+
+TEST_F(BucketedScatter, TakesTheOtherOperators) {
+  check_operator(WF_F32, WF_MIN);
+  check_operator(WF_I64, WF_PRODUCT);
+}
+
+TEST_F(BucketedScatter, KeepsTheBitsOfABinThatGetsNothing) { check_special_values(); }
 
 TEST_F(Scatter, TakesTheOtherOperators) {
   check_operator(WF_F32, WF_MIN);
@@ -121,22 +164,7 @@ TEST_F(Scatter, CountsWithoutItems) {
                         items_of(WF_F32, {1.5, 0.5, 2.5})));
 }
 
-TEST_F(Scatter, KeepsTheBitsOfABinThatGetsNothing) {
-  for (const size_t bins : {6, 50000}) {
-    items before(WF_F32, bins);
-    for (size_t bin = 0; bin < 4; ++bin)
-      before.set(bin, -0.0);
-    before.set_bits(4, 0xffc12345);
-    before.set(5, infinity);
-    options.accumulate = 1;
-    const items after =
-        scatter(WF_SUM, items_of(WF_F32, {1, -1, -0.0, 0x1p-9, -0x1p-10, -0x1p-10, -infinity}),
-                {1, 1, 2, 3, 3, 3, 5}, before);
-    for (size_t bin = 0; bin < 5; ++bin)
-      EXPECT_EQ(after.bits(bin), bin == 0 || bin == 4 ? before.bits(bin) : 0) << bin;
-    EXPECT_TRUE(std::isnan(after[5]));
-  }
-}
+TEST_F(Scatter, KeepsTheBitsOfABinThatGetsNothing) { check_special_values(); }
 
 TEST_F(Scatter, MovesRows) {
   options.width = 3;

@@ -77,14 +77,15 @@ TEST_F(Schedule, Difference) { check_tiles({left_difference, WF_I32, WF_SUBTRACT
 TEST_F(Schedule, Scatter) {
   int turn = 0;
   under_each([&](random_bits &random) {
-    const size_t bins = ++turn % 2 ? 150000 : 9;
-    const items in = wild_items(WF_F64, 1500 + random.below(128), random(), 3);
+    const size_t bins = ++turn % 2 ? 3000 : 9;
+    const items in = wild_items(WF_F64, 3500 + random.below(128), random(), 3);
     std::vector<uint64_t> indices(in.size());
     for (uint64_t &index : indices)
       index = random.below(2) ? random.below(bins) : 7;
     const device_memory list(queue, indices), source(queue, in.bytes), out(queue, bins * sizeof(double));
     require(wf_scatter_reduce(queue, WF_F64, WF_SUM, WF_U64, list.data(), source.data(), in.size(),
-                              out.data(), bins, configured(shape(128, 2))));
+                              out.data(), bins,
+                              configured("block_size=128,items_per_thread=2,split_bins=100")));
     return same_bits(items_in(out, WF_F64), exact_sums(in, indices, items(WF_F64, bins)));
   });
 }

@@ -111,6 +111,8 @@ struct text config_label(const wf_config *config) {
     label = text_of("%s cache %s", label.chars, count_text(config->cache_bytes).chars);
   if (config->slab_bins)
     label = text_of("%s slab %s", label.chars, count_text(config->slab_bins).chars);
+  if (config->split_bins)
+    label = text_of("%s split %s", label.chars, count_text(config->split_bins).chars);
   if (config->size_limit)
     label = text_of("%s limit %s", label.chars, count_text(config->size_limit).chars);
   return label;

@@ -63,8 +63,8 @@ bool config_fits(const char *arch, wf_primitive primitive, wf_type type, const w
 bool same_config(const wf_config *a, const wf_config *b) {
   return a->block_size == b->block_size && a->items_per_thread == b->items_per_thread &&
          a->load_method == b->load_method && a->store_method == b->store_method &&
-         a->cache_bytes == b->cache_bytes && a->slab_bins == b->slab_bins && a->size_limit == b->size_limit &&
-         a->use_vendor == b->use_vendor &&
+         a->cache_bytes == b->cache_bytes && a->slab_bins == b->slab_bins && a->split_bins == b->split_bins &&
+         a->size_limit == b->size_limit && a->use_vendor == b->use_vendor &&
          (a->pipeline_depth > 1 ? a->pipeline_depth : 1) == (b->pipeline_depth > 1 ? b->pipeline_depth : 1) &&
          (a->prefetch == WF_ON) == (b->prefetch == WF_ON);
 }

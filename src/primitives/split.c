@@ -1,0 +1,93 @@
+#include "split.h"
+
+#include "config/config.h"
+
+const struct wfi_form wfi_splitting_form = {"split_by_bucket", "wfi_splitting_arguments", "bins/split.hpp",
+                                            "user/histogram.hpp"};
+
+static uint64_t bytes_to_split(const wf_config *config, wf_type type, bool is_aligned) {
+  (void)is_aligned;
+  return wfi_bytes_to_split((uint64_t)config->block_size * config->items_per_thread, wf_type_size(type));
+}
+
+/* It is in no table. A tile is as large as two can be on a compute unit, so that a bucket gets several items.
+ */
+static const struct wfi_tunable tunable = {
+    .name = "split_by_bucket", .block_size = 512, .thread_bytes = 64, .shared_bytes = bytes_to_split};
+
+void wfi_list_splitting_kernels(wfi_build_in *add) {
+  static const struct wfi_primitive splitting = {&tunable, .form = &wfi_splitting_form,
+                                                 .choose_kernel = wfi_take_given_terms};
+  for (wf_type type = WF_F32; type <= WF_F64; ++type) {
+    const struct wfi_term terms[WFI_TERMS] = {{"array_source", .types = {type}},
+                                              {"by_index", .types = {WF_U32}}};
+    add((struct wfi_everyday_call){type, .details = terms, .step = &splitting});
+  }
+}
+
+uint64_t wfi_split_bytes(uint64_t room, wf_type item_type) {
+  return room * (sizeof(uint32_t) + wf_type_size(item_type));
+}
+
+/* A shape that the caller gives serves here too, as far as it fits. */
+static void choose_shape(const struct wfi_call *call, struct wfi_call *step, wf_type item_type) {
+  const struct wfi_limits *limits = call->queue->tables.limits;
+  step->report.table = NULL;
+  if (call->options.config && call->options.config->block_size)
+    wfi_config_shrink(&step->config, &tunable, item_type, limits);
+  else
+    step->config = wfi_default_config(&tunable, item_type, limits);
+}
+
+wf_status wfi_plan_split(const struct wfi_call *call, struct wfi_split *split, wf_type item_type,
+                         uint64_t most_parts) {
+  struct wfi_call *step = &split->step.call;
+  const wf_type staged_type = item_type ? item_type : WF_U32;
+  split->step.primitive.tunable = &tunable;
+  choose_shape(call, step, staged_type);
+  WFI_TRY(wfi_plan_step(call, step));
+  step->shared_bytes = bytes_to_split(&step->config, staged_type, true);
+  const uint64_t buckets = split->buckets.count;
+  wfi_reserve(step, WFI_COUNTERS, buckets * sizeof(uint64_t));
+  split->at.totals = wfi_reserve(step, WFI_PLAIN, sizeof(struct wfi_split_totals));
+  split->at.parts = wfi_reserve(step, WFI_PLAIN, (most_parts + 1) * sizeof(struct wfi_part));
+  split->at.item_ranges = wfi_reserve(step, WFI_PLAIN, buckets * 2 * sizeof(uint64_t));
+  split->at.bins = wfi_reserve(step, WFI_PLAIN, split->buckets.room * sizeof(uint32_t));
+  split->at.items = wfi_reserve(step, WFI_PLAIN, split->buckets.room * wf_type_size(item_type));
+  return WF_OK;
+}
+
+/* A block that counts hands over up to a thousand counts, which several tiles should share. */
+static uint32_t tiles_to_count_at_once(const struct wfi_call *step, uint64_t tiles) {
+  enum { BLOCKS_A_UNIT = 8, MOST = 4 };
+  const uint64_t even_share = tiles / ((uint64_t)BLOCKS_A_UNIT * step->queue->device.info.compute_units) + 1;
+  return even_share < MOST ? even_share : MOST;
+}
+
+wf_status wfi_launch_split(struct wfi_split *split, struct wfi_finder finder) {
+  struct wfi_call *step = &split->step.call;
+  split->buckets.item_ranges = wfi_plain_at(step, split->at.item_ranges);
+  split->buckets.totals = wfi_plain_at(step, split->at.totals);
+  split->buckets.parts = wfi_plain_at(step, split->at.parts);
+  split->buckets.bins = wfi_plain_at(step, split->at.bins);
+  step->out = wfi_plain_at(step, split->at.items);
+  const uint64_t tiles = (step->n * finder.width - 1) / step->tile_items + 1;
+  struct wfi_splitting_arguments arguments = {
+      .finder = finder,
+      .reporter = step->reporter,
+      .buckets = split->buckets,
+      .counts = (void *)wfi_slots(step).counters,
+      .group_bits = split->group_bits,
+      .padding = split->aligns_buckets ? WFI_ALIGNED_ITEMS - 1 : 0,
+      .tiles_a_block = tiles_to_count_at_once(step, tiles),
+  };
+  const uint64_t blocks[] = {[WFI_COUNT_BUCKETS] = (tiles - 1) / arguments.tiles_a_block + 1,
+                             [WFI_PLACE_BUCKETS] = (split->buckets.count - 1) / WFI_BLOCK_BUCKETS + 1,
+                             [WFI_MOVE_ITEMS] = tiles};
+  struct wfi_call each = *step;
+  for (; arguments.phase <= WFI_MOVE_ITEMS; ++arguments.phase) {
+    each.shared_bytes = arguments.phase == WFI_MOVE_ITEMS ? step->shared_bytes : wfi_bytes_to_split(0, 0);
+    WFI_TRY(wfi_launch_tiles(&each, blocks[arguments.phase], &arguments.span, sizeof arguments));
+  }
+  return WF_OK;
+}
