@@ -43,16 +43,43 @@ WF_DEVICE void merge_share(const T *items, u32 start, u32 middle, u32 end, u32 f
   u32 a = start + split(items + start, middle - start, items + middle, end - middle, first - start, less);
   u32 b = middle + first - a;
   T from_a = items[a], from_b = items[b];
-  WF_UNROLL
-  for (u32 i = 0; i < Most; ++i) {
-    if (first + i >= end)
-      break;
+  const auto take = [&](u32 i) {
     const bool takes_b = b < end && (a >= middle || less(from_b, from_a));
     emit(first + i, takes_b ? b : a, pick(takes_b, from_b, from_a));
     const T next = items[takes_b ? ++b : ++a];
     from_a = pick(takes_b, from_a, next);
     from_b = pick(takes_b, next, from_b);
+  };
+  if (end - first >= Most) {
+    WF_UNROLL
+    for (u32 i = 0; i < Most; ++i)
+      take(i);
+  } else {
+    WF_NO_UNROLL
+    for (u32 i = 0; i < end - first; ++i)
+      take(i);
   }
+}
+
+// Only neighbours change places, so it is stable.
+template <int Count, class T, class Less> WF_DEVICE void sort_in_registers(T *items, const Less &less) {
+  T held[Count];
+  WF_UNROLL
+  for (int i = 0; i < Count; ++i)
+    held[i] = items[i];
+  WF_UNROLL
+  for (int round = 0; round < Count; ++round) {
+    WF_UNROLL
+    for (int i = round % 2; i + 1 < Count; i += 2) {
+      const T left = held[i], right = held[i + 1];
+      const bool swaps = less(right, left);
+      held[i] = pick(swaps, right, left);
+      held[i + 1] = pick(swaps, left, right);
+    }
+  }
+  WF_UNROLL
+  for (int i = 0; i < Count; ++i)
+    items[i] = held[i];
 }
 
 // The two runs whose merge holds a tile.
@@ -102,17 +129,24 @@ public:
     const u64 a_end = is_last ? runs.a_count : arguments.splits[index + 1];
     const u32 b_wanted = own.count - least(a_end - least(a_end, a_first), own.count);
     const u32 a_count = own.count - least(b_wanted, runs.b_count - b_first);
-    stage(own.count,
-          [&](u32 i) { return i < a_count ? runs.a + a_first + i : runs.b + b_first + (i - a_count); });
+    const T *a = runs.a + a_first, *b = runs.b + b_first;
+    stage(own.count, [&](u32 i) { return i < a_count ? a + i : b + (i - a_count); });
 
     auto *sources = reinterpret_cast<u32 *>(reinterpret_cast<u8 *>(staged) +
                                             wfi_in_bank_rows(sizeof(T) * (Block::tile_items + 1)));
-    merge_share<Block::items>(staged, 0, a_count, own.count, Block::thread() * Block::items, less,
-                              [&](u32 at, u32 position, const T &) { sources[at] = position; });
-    Block::barrier();
+    const auto merge_all = [&](auto emit) {
+      merge_share<Block::items>(staged, 0, a_count, own.count, Block::thread() * Block::items, less, emit);
+      Block::barrier();
+    };
+    if (Less::sorts || (sizeof(T) <= sizeof *sources && !arguments.out.values)) {
+      T *merged = staged + Block::tile_items + 1;
+      merge_all([&](u32 at, u32, const T &item) { merged[at] = item; });
+      return store(own, merged);
+    }
+    merge_all([&](u32 at, u32 position, const T &) { sources[at] = position; });
     if (T *out = static_cast<T *>(arguments.out.keys))
       each_position(own.count, [&](int, u32 i) { out[own.first + i] = staged[sources[i]]; });
-    if (Less::sorts || !arguments.out.values)
+    if (!arguments.out.values)
       return;
     for (u32 i = Block::thread(); i < own.count; i += Block::size) {
       const bool is_a = sources[i] < a_count;
@@ -139,8 +173,12 @@ public:
     };
     const auto up_to_end = [](u32 position, u32 end) { return position < end ? position : end; };
     const u32 first = Block::thread() * Block::items, last = up_to_end(first + Block::items, own.count);
+    const bool fits_registers = has_short_shares && own.count == Block::tile_items;
+    if constexpr (has_short_shares)
+      if (fits_registers)
+        sort_in_registers<Block::items>(from + first, less);
     WF_NO_UNROLL
-    for (u32 run = 1; run < Block::items; run *= 2, turn()) {
+    for (u32 run = 1; !fits_registers && run < Block::items; run *= 2, turn()) {
       WF_NO_UNROLL
       for (u32 start = first; start < last; start += 2 * run)
         merge_share<Block::items>(from, start, up_to_end(start + run, last), up_to_end(start + 2 * run, last),
@@ -154,11 +192,11 @@ public:
                                 up_to_end(start + 2 * run, own.count), first, less, emit);
     }
     Block::barrier();
-    each_position(own.count,
-                  [&](int, u32 i) { static_cast<T *>(arguments.out.keys)[own.first + i] = from[i]; });
+    store(own, from);
   }
 
 private:
+  static constexpr bool has_short_shares = Block::items <= 20;
   const wfi_merge_arguments &arguments;
   Less less;
   u64 n;
@@ -175,6 +213,11 @@ private:
     for (int row = 0; row < Block::items; ++row)
       if (row * Block::size < left)
         visit(row, row * Block::size + Block::thread());
+  }
+
+  WF_DEVICE void store(tile own, const T *items) const {
+    T *out = static_cast<T *>(arguments.out.keys) + own.first;
+    each_position(own.count, [&](int, u32 i) { out[i] = items[i]; });
   }
 
   // All loads start before the first is waited for.
