@@ -52,6 +52,23 @@ public:
     return words[slot_of(plane, i)];
   }
 
+  // Where a bucket's items span hundreds of decades, most of a bin's words are still zero. Finding that out
+  // costs far less than rounding them.
+  WF_DEVICE plane_range planes_of(u32 i) const {
+    constexpr u32 few = 8;
+    if (!Rule::is_exact || used.end <= used.first + few)
+      return used;
+    plane_range own = {WFI_MOST_PLANES, 0};
+    WF_NO_UNROLL
+    for (u32 first_plane = used.first; first_plane < used.end; first_plane += few) {
+      WF_UNROLL
+      for (u32 row = 0; row < few; ++row)
+        if (const u32 plane = first_plane + row; (words[slot_of(plane, i)] != 0) & (plane < used.end))
+          own = own.with(plane);
+    }
+    return own;
+  }
+
 private:
   const wfi_holding_arguments &arguments;
   const shared_words<Rule> words;
@@ -89,7 +106,7 @@ private:
     int piece = 0;
     Rule::spread(item, [&](u32 plane, u64 word) {
       if (Rule::is_exact && word != 0)
-        used = {plane < used.first ? plane : used.first, plane >= used.end ? plane + 1 : used.end};
+        used = used.with(plane);
       waiting_word &own = waiting[piece++];
       const u32 slot = slot_of(plane, i);
       if (slot != own.slot) {
@@ -179,7 +196,7 @@ WF_DEVICE void add_buckets(const Arguments &arguments) {
         if (is_part)
           add_to_slab(held, i, writer);
         else
-          finish_bin<FinishingRule>(finishing, sink, held.first + i, held.used, held.has_marks(i),
+          finish_bin<FinishingRule>(finishing, sink, held.first + i, held.planes_of(i), held.has_marks(i),
                                     [&](u32 plane) { return held.word(plane, i); });
       held.first += held.count;
     }

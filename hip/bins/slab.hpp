@@ -6,6 +6,10 @@ namespace wf::detail {
 
 struct plane_range {
   u32 first, end;
+
+  WF_DEVICE plane_range with(u32 plane) const {
+    return {plane < first ? plane : first, plane >= end ? plane + 1 : end};
+  }
 };
 
 WF_DEVICE u32 tagged_value(u64 word, u32 tag) { return word >> 32 == tag ? static_cast<u32>(word) : 0; }

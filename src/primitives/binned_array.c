@@ -131,14 +131,14 @@ static uint64_t input_bytes(const struct wfi_call *call) {
 
 /* Below this, a block's cache catches most items, or they are too few to repay the launches of a split. */
 static uint64_t bins_worth_buckets(const struct wfi_call *call, uint64_t slab_bins) {
-  enum { NARROW_BINS = 1 << 12, WIDE_BINS = 1 << 11, MANY_ITEMS = 1 << 21 };
+  enum { CACHED_BINS = 1 << 10, MANY_ITEMS = 1 << 21 };
   const struct wfi_bins *bins = call->details;
   if (call->config.split_bins)
     return call->config.split_bins;
   if (call->config.slab_bins)
     return UINT64_MAX;
   if (bins->is_exact && call->n * wfi_width(call) >= MANY_ITEMS)
-    return bins->digits == WFI_NARROW_DIGITS ? NARROW_BINS : WIDE_BINS;
+    return CACHED_BINS + 1;
   return 2 * slab_bins + 1;
 }
 

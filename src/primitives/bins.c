@@ -1,6 +1,7 @@
 #include "bins.h"
 
 #include "base/types.h"
+#include "config/config.h"
 #include <string.h>
 
 enum {
@@ -113,6 +114,16 @@ static void shape_cache(const struct wfi_call *call, struct wfi_bins *bins) {
 
 void wfi_take_given_terms(const struct wfi_call *step, struct wfi_key *key) {
   memcpy(key->terms, step->details, sizeof key->terms);
+}
+
+void wfi_shape_binning_step(const struct wfi_call *call, struct wfi_binning_step *step,
+                            const struct wfi_tunable *tunable, wf_type type) {
+  const struct wfi_limits *limits = call->queue->tables.limits;
+  const bool is_given = call->options.config && call->options.config->block_size;
+  step->primitive.tunable = tunable;
+  step->call.report.table = NULL;
+  step->call.config = is_given ? call->config : wfi_default_config(tunable, type, limits);
+  wfi_config_shrink(&step->call.config, tunable, type, limits);
 }
 
 /* It is in no table: a work-item for each bin serves every GPU. */

@@ -49,6 +49,10 @@ uint64_t wfi_slab_bins_within(const struct wfi_call *call, uint64_t budget, uint
 
 /* A `choose_kernel` for a step whose `details` are its WFI_TERMS terms. */
 void wfi_take_given_terms(const struct wfi_call *step, struct wfi_key *key);
+/* For a step that is in no table. It takes its tunable's shape for that type, or the one in options.config.
+ */
+void wfi_shape_binning_step(const struct wfi_call *call, struct wfi_binning_step *step,
+                            const struct wfi_tunable *tunable, wf_type type);
 void wfi_list_finishing_kernels(wfi_build_in *add);
 /* A step that writes the call's results. It sets the first two terms: a sink, and a rule. */
 struct wfi_call wfi_finishing_step(const struct wfi_call *call, const struct wfi_primitive *primitive,

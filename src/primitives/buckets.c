@@ -2,7 +2,6 @@
 #include "binned_array.h"
 
 enum {
-  HELD_BYTES = 100 << 10, /* so that two blocks fit a compute unit of a large GPU */
   LEAST_SLOT_BITS = 8,    /* for all the planes of one bin */
   LEAST_BUCKETS_BITS = 5, /* or a wave's lanes would queue at their counts */
   MOST_BUCKETS = WFI_BLOCK_BUCKETS * WFI_BLOCK_BUCKETS / 2,
@@ -17,8 +16,13 @@ static uint32_t bits_to_count(uint64_t count) { return count > 1 ? 64 - __builti
 static const struct wfi_form holding_form = {"add_buckets", "wfi_holding_arguments", "bins/buckets.hpp",
                                              "user/user_code.hpp"};
 
+/* It is in no table. A block has a compute unit to itself, since the fewer the buckets, the faster the split.
+ */
+static const struct wfi_tunable tunable = {
+    .name = "add_buckets", .only_type = WF_F32, .block_size = 1024, .thread_bytes = 16};
+
 void wfi_list_bucket_kernels(wfi_build_in *add) {
-  static const struct wfi_primitive holding = {&wfi_scatter_tunable, .form = &holding_form,
+  static const struct wfi_primitive holding = {&tunable, .form = &holding_form,
                                                .choose_kernel = wfi_take_given_terms};
   wfi_list_splitting_kernels(add);
   for (wf_type type = WF_F32; type <= WF_F64; ++type) {
@@ -42,7 +46,7 @@ static uint64_t held_bytes(const struct wfi_bins *bins, uint32_t slot_bits, uint
 
 static void shape_buckets(const struct wfi_call *call, struct wfi_held_buckets *held) {
   const struct wfi_bins *bins = call->details;
-  const uint64_t room = least(call->config.cache_bytes ? call->config.cache_bytes : HELD_BYTES,
+  const uint64_t room = least(call->config.cache_bytes ? call->config.cache_bytes : UINT32_MAX,
                               call->queue->device.limits.shared_bytes);
   const uint32_t plane_bits = usual_plane_bits(bins);
   uint32_t slot_bits = LEAST_SLOT_BITS;
@@ -58,12 +62,24 @@ static uint64_t slab_words(const struct wfi_binned_array *own) {
   return (uint64_t)own->bins.planes << own->held.bits;
 }
 
+static void make_holding_step(const struct wfi_call *call) {
+  struct wfi_binned_array *own = call->details;
+  struct wfi_binning_step *step = &own->adding;
+  step->primitive = (struct wfi_primitive){.form = &holding_form, .choose_kernel = wfi_take_given_terms};
+  step->call = wfi_finishing_step(call, &step->primitive, step->terms);
+  step->terms[3] = step->terms[1];
+  step->terms[1] = wfi_source_of(own->read_type);
+  step->terms[2] = own->bins.rule;
+  wfi_shape_binning_step(call, step, &tunable, WF_F32);
+}
+
 /* Each crowded bucket takes a slab, so the scratch limits how many there may be. */
 bool wfi_buckets_fit(struct wfi_call *call, uint64_t budget) {
-  enum { BYTES_A_BUCKET = 3 * sizeof(uint64_t), BLOCKS_A_UNIT = 2 };
+  enum { BYTES_A_BUCKET = 3 * sizeof(uint64_t) };
   struct wfi_binned_array *own = call->details;
   struct wfi_held_buckets *held = &own->held;
   const uint64_t items = call->n * wfi_width(call);
+  make_holding_step(call);
   shape_buckets(call, held);
   const uint64_t split_bytes =
       wfi_split_bytes(items, own->read_type) * (held->count > WFI_BLOCK_BUCKETS ? 2 : 1) +
@@ -71,10 +87,10 @@ bool wfi_buckets_fit(struct wfi_call *call, uint64_t budget) {
   if (held->count > MOST_BUCKETS || held->count << held->bits > INT32_MAX || split_bytes > budget)
     return false;
   const uint64_t slabs = (budget - split_bytes) / (slab_words(own) * sizeof(uint64_t));
-  const uint64_t tile =
-      most((uint64_t)call->config.block_size * call->config.items_per_thread, WFI_ALIGNED_ITEMS);
-  const uint64_t even_share = items / ((uint64_t)BLOCKS_A_UNIT * call->queue->device.info.compute_units);
-  const uint64_t part_tiles = least(even_share, WFI_MOST_CACHED_ITEMS) / PARTS_A_BLOCK / tile;
+  const wf_config *shape = &own->adding.call.config;
+  const uint64_t tile = most((uint64_t)shape->block_size * shape->items_per_thread, WFI_ALIGNED_ITEMS);
+  const uint64_t even_share = items / call->queue->device.info.compute_units;
+  const uint64_t part_tiles = least(even_share * 2 / 3, WFI_MOST_CACHED_ITEMS) / PARTS_A_BLOCK / tile;
   held->part_items = most(part_tiles, LEAST_PART_TILES) * tile;
   held->most_for_a_block =
       most(PARTS_A_BLOCK * held->part_items, slabs < held->count ? items / (slabs + 1) : 0);
@@ -116,15 +132,10 @@ wf_status wfi_plan_buckets(struct wfi_call *call) {
   struct wfi_binned_array *own = call->details;
   struct wfi_binning_step *step = &own->adding;
   WFI_TRY(plan_splits(call));
-  step->primitive = (struct wfi_primitive){call->primitive->tunable, .form = &holding_form,
-                                           .choose_kernel = wfi_take_given_terms};
-  step->call = wfi_finishing_step(call, &step->primitive, step->terms);
-  step->call.config = call->config;
-  step->terms[3] = step->terms[1];
-  step->terms[1] = wfi_source_of(own->read_type);
-  step->terms[2] = own->bins.rule;
   WFI_TRY(wfi_plan_step(call, &step->call));
   call->kernel = step->call.kernel;
+  call->config.block_size = step->call.config.block_size;
+  call->config.items_per_thread = step->call.config.items_per_thread;
   call->shared_bytes = step->call.shared_bytes = held_bytes(&own->bins, own->held.slot_bits, own->held.bits);
   wfi_reserve(&step->call, WFI_COUNTERS, own->held.most_crowded * slab_words(own) * sizeof(uint64_t));
   wfi_reserve(&step->call, WFI_SLOTS, WFI_IN_USE_WORDS * sizeof(uint64_t));

@@ -1,7 +1,5 @@
 #include "split.h"
 
-#include "config/config.h"
-
 const struct wfi_form wfi_splitting_form = {"split_by_bucket", "wfi_splitting_arguments", "bins/split.hpp",
                                             "user/histogram.hpp"};
 
@@ -10,10 +8,13 @@ static uint64_t bytes_to_split(const wf_config *config, wf_type type, bool is_al
   return wfi_bytes_to_split((uint64_t)config->block_size * config->items_per_thread, wf_type_size(type));
 }
 
-/* It is in no table. A tile is as large as two can be on a compute unit, so that a bucket gets several items.
- */
-static const struct wfi_tunable tunable = {
-    .name = "split_by_bucket", .block_size = 512, .thread_bytes = 64, .shared_bytes = bytes_to_split};
+/* It is in no table. A tile is as large as can be: each run of a bucket's items that it stores ends in parts
+ * of two memory sectors, which cost an H100 as much as 150 bytes. */
+static const struct wfi_tunable tunable = {.name = "split_by_bucket",
+                                           .knobs = WF_KNOB_ANY_SHAPE,
+                                           .block_size = 1024,
+                                           .thread_bytes = 80,
+                                           .shared_bytes = bytes_to_split};
 
 void wfi_list_splitting_kernels(wfi_build_in *add) {
   static const struct wfi_primitive splitting = {&tunable, .form = &wfi_splitting_form,
@@ -29,22 +30,13 @@ uint64_t wfi_split_bytes(uint64_t room, wf_type item_type) {
   return room * (sizeof(uint32_t) + wf_type_size(item_type));
 }
 
-/* A shape that the caller gives serves here too, as far as it fits. */
-static void choose_shape(const struct wfi_call *call, struct wfi_call *step, wf_type item_type) {
-  const struct wfi_limits *limits = call->queue->tables.limits;
-  step->report.table = NULL;
-  if (call->options.config && call->options.config->block_size)
-    wfi_config_shrink(&step->config, &tunable, item_type, limits);
-  else
-    step->config = wfi_default_config(&tunable, item_type, limits);
-}
-
 wf_status wfi_plan_split(const struct wfi_call *call, struct wfi_split *split, wf_type item_type,
                          uint64_t most_parts) {
   struct wfi_call *step = &split->step.call;
   const wf_type staged_type = item_type ? item_type : WF_U32;
-  split->step.primitive.tunable = &tunable;
-  choose_shape(call, step, staged_type);
+  const bool has_narrow_keys =
+      !step->lambda && wf_type_size(split->step.terms[1].types[0]) == sizeof(uint32_t);
+  wfi_shape_binning_step(call, &split->step, &tunable, has_narrow_keys ? staged_type : WF_F64);
   WFI_TRY(wfi_plan_step(call, step));
   step->shared_bytes = bytes_to_split(&step->config, staged_type, true);
   const uint64_t buckets = split->buckets.count;
@@ -59,7 +51,7 @@ wf_status wfi_plan_split(const struct wfi_call *call, struct wfi_split *split, w
 
 /* A block that counts hands over up to a thousand counts, which several tiles should share. */
 static uint32_t tiles_to_count_at_once(const struct wfi_call *step, uint64_t tiles) {
-  enum { BLOCKS_A_UNIT = 8, MOST = 4 };
+  enum { BLOCKS_A_UNIT = 4, MOST = 2 };
   const uint64_t even_share = tiles / ((uint64_t)BLOCKS_A_UNIT * step->queue->device.info.compute_units) + 1;
   return even_share < MOST ? even_share : MOST;
 }

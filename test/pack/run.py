@@ -25,7 +25,7 @@ ROOT = Path(__file__).resolve().parent
 LOGS = ROOT / "logs"
 CASES_A_PROCESS = 16
 # These measure the device's free memory, or fill it.
-NEEDS_THE_DEVICE_ALONE = re.compile(r"^breaking\.soak$|^Memory\.NeedsNoRoom")
+NEEDS_THE_DEVICE_ALONE = re.compile(r"^breaking\.soak$|^Memory\.NeedsNoRoom|^python\.gpu$")
 
 Test = dict[str, Any]  # a name, a command, and CTest's properties
 
@@ -136,7 +136,7 @@ def plan(wanted: Callable[[str], bool], cores: int) -> tuple[list[Job], list[Job
     alone: list[Job] = []
     for path in sorted(ROOT.glob("test/python/test_*.py")):
         if wanted(name := f"python.{path.stem.removeprefix('test_')}"):
-            together.append(partial(run_python, name, path))
+            (alone if NEEDS_THE_DEVICE_ALONE.search(name) else together).append(partial(run_python, name, path))
     for test in json.loads((ROOT / "tests.json").read_text().replace("@ROOT@", json.dumps(str(ROOT))[1:-1])):
         if not test["name"]:
             names = [name for name in cases_of(test) if wanted(name)]
