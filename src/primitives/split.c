@@ -8,22 +8,35 @@ static uint64_t bytes_to_split(const wf_config *config, wf_type type, bool is_al
   return wfi_bytes_to_split((uint64_t)config->block_size * config->items_per_thread, wf_type_size(type));
 }
 
-/* It is in no table. A tile is as large as can be: each run of a bucket's items that it stores ends in parts
- * of two memory sectors, which cost an H100 as much as 150 bytes. */
-static const struct wfi_tunable tunable = {.name = "split_by_bucket",
-                                           .knobs = WF_KNOB_ANY_SHAPE,
-                                           .block_size = 1024,
-                                           .thread_bytes = 80,
-                                           .shared_bytes = bytes_to_split};
+/* These are in no table. Each run of a bucket's items that a tile stores ends in parts of two memory sectors,
+ * which cost an H100 as much as 150 bytes. So a tile is as large as can be, unless its runs are long anyway:
+ * then two blocks on a compute unit are faster. */
+#define SHAPE(bytes) \
+  { \
+    .name = "split_by_bucket", .knobs = WF_KNOB_ANY_SHAPE, .block_size = 1024, .thread_bytes = (bytes), \
+    .shared_bytes = bytes_to_split \
+  }
+static const struct wfi_tunable large = SHAPE(80), small = SHAPE(32);
 
 void wfi_list_splitting_kernels(wfi_build_in *add) {
-  static const struct wfi_primitive splitting = {&tunable, .form = &wfi_splitting_form,
-                                                 .choose_kernel = wfi_take_given_terms};
-  for (wf_type type = WF_F32; type <= WF_F64; ++type) {
-    const struct wfi_term terms[WFI_TERMS] = {{"array_source", .types = {type}},
-                                              {"by_index", .types = {WF_U32}}};
-    add((struct wfi_everyday_call){type, .details = terms, .step = &splitting});
-  }
+  static const struct wfi_primitive steps[] = {
+      {&small, .form = &wfi_splitting_form, .choose_kernel = wfi_take_given_terms},
+      {&large, .form = &wfi_splitting_form, .choose_kernel = wfi_take_given_terms}};
+  struct wfi_term terms[WFI_TERMS] = {{"array_source", .types = {WF_F32}}, {"by_index", .types = {WF_U32}}};
+  add((struct wfi_everyday_call){WF_F32, .details = terms, .step = &steps[0]});
+  add((struct wfi_everyday_call){WF_F32, .details = terms, .step = &steps[1]});
+  terms[0].types[0] = WF_F64;
+  add((struct wfi_everyday_call){WF_F64, .details = terms, .step = &steps[1]});
+}
+
+/* Wide keys take as many registers as wide items. */
+static void choose_shape(const struct wfi_call *call, struct wfi_split *split, wf_type item_type) {
+  enum { FEW_BUCKETS = 64 };
+  const bool is_narrow = !split->step.call.lambda && wf_type_size(item_type) <= sizeof(float) &&
+                         wf_type_size(split->step.terms[1].types[0]) == sizeof(uint32_t);
+  const uint32_t in_a_tile = split->group_bits ? 1U << split->group_bits : split->buckets.count;
+  wfi_shape_binning_step(call, &split->step, is_narrow && in_a_tile <= FEW_BUCKETS ? &small : &large,
+                         is_narrow ? WF_F32 : WF_F64);
 }
 
 uint64_t wfi_split_bytes(uint64_t room, wf_type item_type) {
@@ -34,9 +47,7 @@ wf_status wfi_plan_split(const struct wfi_call *call, struct wfi_split *split, w
                          uint64_t most_parts) {
   struct wfi_call *step = &split->step.call;
   const wf_type staged_type = item_type ? item_type : WF_U32;
-  const bool has_narrow_keys =
-      !step->lambda && wf_type_size(split->step.terms[1].types[0]) == sizeof(uint32_t);
-  wfi_shape_binning_step(call, &split->step, &tunable, has_narrow_keys ? staged_type : WF_F64);
+  choose_shape(call, split, staged_type);
   WFI_TRY(wfi_plan_step(call, step));
   step->shared_bytes = bytes_to_split(&step->config, staged_type, true);
   const uint64_t buckets = split->buckets.count;

@@ -206,19 +206,21 @@ static const struct option_spec specs[] = {{"length", .value = &given.length}, {
 static const struct own_options own_options = {specs, parse, .add_rows = add_rows};
 
 #define ANY_SORT .op = WF_SUM, .only_moves = true, .options = &own_options
+#define IN_TILES ANY_SORT, .axes = {AXIS(128, 256, 512), AXIS(16, 32, 48, 64, 96, 128), .most_items = 32}
+/* Long sorts gain from tiles so large that a block has a compute unit to itself. */
 #define RADIX_SORT \
-  ANY_SORT, .axes = {AXIS(256, 384, 512), AXIS(16, 32, 48, 64, 96, 128, 192), .most_items = 32}
+  ANY_SORT, .expected = expected, .vendors_above = 1 << 20, \
+            .axes = {AXIS(256, 512), AXIS(16, 32, 64, 96, 128, 176, 208, 256), .most_items = 64}, \
+            .seeds = {{256, 32}, {256, 176}, {512, 128}, {512, 256}}
 #define MERGING \
   ANY_SORT, .expected = expected, \
             .axes = {AXIS(128, 256, 512), AXIS(28, 44, 60, 76, 92, 120), .most_items = 32}
 
-static const struct primitive sort = {WF_PRIMITIVE_SORT, .call = call_sort, .expected = expected,
-                                      .vendors_above = 1 << 20, RADIX_SORT};
+static const struct primitive sort = {WF_PRIMITIVE_SORT, .call = call_sort, RADIX_SORT};
 REGISTER_PRIMITIVE(sort)
 
-static const struct primitive sort_pairs = {WF_PRIMITIVE_SORT_PAIRS,  .call = call_pairs,
-                                            .outputs = pair_outputs,  .expected = expected,
-                                            .vendors_above = 1 << 20, RADIX_SORT};
+static const struct primitive sort_pairs = {WF_PRIMITIVE_SORT_PAIRS, .call = call_pairs,
+                                            .outputs = pair_outputs, RADIX_SORT};
 REGISTER_PRIMITIVE(sort_pairs)
 
 static const struct primitive segmented_sort = {WF_PRIMITIVE_SEGMENTED_SORT,
@@ -226,11 +228,11 @@ static const struct primitive segmented_sort = {WF_PRIMITIVE_SEGMENTED_SORT,
                                                 .expected = expected_in_segment,
                                                 .help = help,
                                                 .detail = detail,
-                                                RADIX_SORT};
+                                                IN_TILES};
 REGISTER_PRIMITIVE(segmented_sort)
 
 static const struct primitive top_k = {WF_PRIMITIVE_TOP_K,       .call = call_top, .outputs = top_outputs,
-                                       .expected = expected_top, .detail = detail, RADIX_SORT};
+                                       .expected = expected_top, .detail = detail, IN_TILES};
 REGISTER_PRIMITIVE(top_k)
 
 static const struct primitive merge = {WF_PRIMITIVE_MERGE, .call = call_merge, MERGING};
