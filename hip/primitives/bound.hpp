@@ -30,9 +30,9 @@ public:
     u64 high = sorted.n;
     if (bit_length(sorted.n) > affordable / 2 + 2)
       narrow(high);
-    is_beyond =
-        (high - low) >> 31 != 0 ||
-        (are_indices() && static_cast<i64>(arguments.last_needle - (needles.first + needles.count - 1)) < 0);
+    // With no branch: given `||` and `&&`, LLVM 22 leaves `length` at 0 wherever the needles are indices.
+    const u64 past_last = (arguments.last_needle - (needles.first + needles.count - 1)) >> 63;
+    is_beyond = ((high - low) >> 31 | (past_last & u64{are_indices()})) != 0;
     length = is_beyond ? 0 : high - low;
     goes_by_tree = has_tree && arguments.milestones && !is_narrowed && length >> (affordable + 2) > 0 &&
                    length >> WFI_LEAF_BITS > 0;
@@ -222,7 +222,7 @@ private:
       pack<Item, in_pack>::split(load_cached(reinterpret_cast<const four_words *>(items + first)), some);
       WF_UNROLL
       for (const Item &item : some)
-        count += counts(sorted.key_of(item), aimed);
+        count = here(count + counts(sorted.key_of(item), aimed)); // LLVM 22 crashes if it pairs these up
     }
     return count;
   }
