@@ -73,35 +73,37 @@ struct wfi_emitting_arguments {
   unsigned long long bins;
 };
 
+struct wfi_part {
+  unsigned crowded, index; /* which of the crowded buckets, and which of its parts */
+};
+
+/* Those that have too many items for one block. Each is cut into parts, and has a slab. */
+struct wfi_crowded_buckets {
+  unsigned *buckets; /* NULL where the bins are not held in buckets */
+  struct wfi_part *parts;
+  unsigned long long *count_and_parts; /* 32 bits each, so that one atomic counts both */
+  unsigned slab_words, most_for_a_block, part_items;
+};
+
+/* With crowded buckets, `slab` is the first one's. */
 struct wfi_finishing_arguments {
   struct wfi_launch_span span;
   struct wfi_slab slab;
   struct wfi_finder finder;
   struct wfi_reporter reporter;
+  struct wfi_crowded_buckets crowded;
   struct wfi_init init;
   int first_digit;
   unsigned digits, accumulates;
 };
 
-/* Of a bucket that has too many items for one block. Its `slab` counts such buckets. */
-struct wfi_part {
-  unsigned bucket, slab, index;
-};
-
-struct wfi_split_totals {
-  unsigned long long items;
-  unsigned long long crowded_and_parts; /* 32 bits each, so that one atomic counts both */
-};
-
 /* Items that have been sorted into `count` buckets of 2^bits bins. */
 struct wfi_buckets {
   unsigned long long *item_ranges; /* a start and an end for each */
-  struct wfi_split_totals *totals;
-  struct wfi_part *parts;
-  unsigned *bins;          /* the low 32 bits of each item's */
-  unsigned long long room; /* for items */
+  unsigned long long *total;       /* of their items */
+  unsigned *bins;                  /* the low 32 bits of each item's */
+  unsigned long long room;         /* for items */
   unsigned count, bits;
-  unsigned most_for_a_block, part_items; /* both 0 if none is to be cut into parts */
 };
 
 enum wfi_splitting_phase { WFI_COUNT_BUCKETS, WFI_PLACE_BUCKETS, WFI_MOVE_ITEMS };
@@ -112,20 +114,20 @@ struct wfi_splitting_arguments {
   struct wfi_finder finder;
   struct wfi_reporter reporter;
   struct wfi_buckets buckets;
+  struct wfi_crowded_buckets crowded;
   unsigned long long *counts;
   unsigned group_bits; /* an earlier split has brought 2^group_bits buckets together; or 0 */
   unsigned padding;    /* buckets start where these bits of an item's index are 0 */
   unsigned tiles_a_block, phase;
 };
 
-/* `finishing` has the first crowded bucket's slab, and `finder` the bins of the items that were split. */
+/* `finder` has the bins of the items that were split. */
 struct wfi_holding_arguments {
   struct wfi_launch_span span;
   struct wfi_finishing_arguments finishing;
   struct wfi_finder finder;
   struct wfi_buckets buckets;
-  unsigned long long slab_words;
-  unsigned slots, most_parts, finishes_parts;
+  unsigned slots, most_parts;
 };
 
 /* Two tables of the buckets, and then a tile's items, their bins and their buckets. */

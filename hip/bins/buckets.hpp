@@ -2,7 +2,7 @@
 // finishes them from there, so no item meets an atomic in device memory.
 //
 // A crowded bucket is cut into parts, for a block each. Those add their bins to a slab of the bucket's own,
-// which a second launch finishes.
+// which finish.hpp then finishes.
 #pragma once
 #include "finish.hpp"
 #include "keyed_tile.hpp"
@@ -25,6 +25,7 @@ public:
   // on, and returns false.
   template <class Source> WF_DEVICE bool add(const Source &source, item_range items) {
     const u32 cells = words.slots * words.cells_a_slot + (Rule::is_exact ? WFI_IN_USE_WORDS + count : 0);
+    WF_NO_UNROLL
     for (u32 cell = Block::thread(); cell < cells; cell += Block::size)
       words.cells[cell] = 0;
     Block::barrier();
@@ -161,36 +162,49 @@ template <class Block, class Sink, class Source, class Rule, class FinishingRule
 WF_DEVICE void add_buckets(const Arguments &arguments) {
   const wfi_buckets &buckets = arguments.buckets;
   const wfi_finishing_arguments &finishing = arguments.finishing;
+  const wfi_crowded_buckets &crowded = finishing.crowded;
   const Sink sink = Sink::of(arguments);
   wait_for_earlier_kernels();
   const u32 task = arguments.span.first_tile + block_index();
   const bool is_part = task < arguments.most_parts;
-  if (is_part && task >= static_cast<u32>(buckets.totals->crowded_and_parts))
-    return;
-  const wfi_part part = pick(is_part, buckets.parts[is_part ? task : 0], {task - arguments.most_parts, 0, 0});
   wfi_slab slab = finishing.slab;
-  slab.first_bin = part.bucket << buckets.bits;
-  slab.words += part.slab * arguments.slab_words;
-  const u32 end_bin = least(slab.first_bin + slab.bins, finishing.finder.count * finishing.finder.width);
-  if (arguments.finishes_parts) {
-    if (part.index == 0)
-      finish_slab<Block, FinishingRule>(finishing, slab, sink, {0, slab.bins});
-    return;
+  slab.first_bin = (task - arguments.most_parts) << buckets.bits;
+  u64 skipped = 0;
+  if (is_part) {
+    if (task >= static_cast<u32>(*crowded.count_and_parts))
+      return;
+    slab = slab_of(crowded, slab, crowded.parts[task].crowded);
+    skipped = u64{crowded.parts[task].index} * crowded.part_items;
   }
+  const u32 end_bin = least(slab.first_bin + slab.bins, finishing.finder.count * finishing.finder.width);
 
   // A few items of another bucket may come first, and are passed over like any of other bins.
-  const u64 start = buckets.item_ranges[2 * u64{part.bucket}];
-  const u64 end = least(buckets.item_ranges[2 * u64{part.bucket} + 1], buckets.room);
-  if (!is_part && end - start > buckets.most_for_a_block)
+  const u64 *range = buckets.item_ranges + 2 * (slab.first_bin >> buckets.bits);
+  const u64 end = least(range[1], buckets.room), start = least(range[0], end);
+  if (!is_part && end - start > crowded.most_for_a_block)
     return;
-  const u64 first = least(start - start % WFI_ALIGNED_ITEMS + u64{part.index} * buckets.part_items, end);
-  const item_range items = {first, is_part ? least(first + buckets.part_items, end) : end};
+  const u64 first = least(start - start % WFI_ALIGNED_ITEMS + skipped, end);
+  const u32 count = is_part ? least(crowded.part_items, end - first) : end - first;
+  // Or all that follows from them would stay in registers from round to round.
+  const auto items_afresh = [&] {
+    const auto again = [](u32 word) -> u64 { return uniform_afresh(Block::wave::lanes(), word); };
+    const u64 own_first = again(first >> 32) << 32 | again(first);
+    return item_range{own_first, own_first + again(count)};
+  };
+
+  WF_NO_UNROLL
+  for (u32 bin = slab.first_bin + Block::thread(); finishing.finder.edges && bin < end_bin;
+       bin += Block::size)
+    check_bounds(finishing, bin);
 
   held_bins<Block, Rule> held(arguments, slab.first_bin);
+  slab.bins = here(slab.bins); // AMD has vector registers to spare, and no scalar ones
+  slab.tag = here(slab.tag);
+  slab.first_bin = here(slab.first_bin);
   slab_writer writer(slab);
   WF_NO_UNROLL
   while (held.first < end_bin) {
-    if (held.add(Source(arguments), items)) {
+    if (held.add(Source(arguments), items_afresh())) {
       WF_NO_UNROLL
       for (u32 i = Block::thread(); i < held.count && held.first + i < end_bin; i += Block::size)
         if (is_part)

@@ -29,7 +29,7 @@ struct rounding_rule {
 template <class Out, class Take>
 WF_DEVICE Out round_bin(const wfi_finishing_arguments &arguments, plane_range used, bool has_marks, Take take,
                         Out start) {
-  const u32 digits = arguments.digits;
+  const u32 digits = here(arguments.digits);
   const pieces first = cut(is_finite(start) ? convert<f64>(start) : 0.0);
   u32 marks = is_finite(start) ? 0 : 1U << plane_of_non_finite(convert<f64>(start));
   bool was_hit = arguments.slab.marks_hits && take(digits + WFI_WAS_HIT) != 0;
@@ -39,17 +39,17 @@ WF_DEVICE Out round_bin(const wfi_finishing_arguments &arguments, plane_range us
       was_hit = true;
     }
 
-  const int lowest = arguments.first_digit + static_cast<int>(used.first);
-  const int highest = arguments.first_digit + static_cast<int>(used.end) - 1;
+  const int first_digit = static_cast<int>(here(arguments.first_digit));
+  const int lowest = first_digit + static_cast<int>(used.first);
+  const int highest = first_digit + static_cast<int>(used.end) - 1;
   const int own =
       (first.low | first.high) == 0 ? highest - 2 : WFI_WIDE_FIRST_DIGIT + static_cast<int>(first.plane);
   const Out rounded =
       round_digits<Out>(own < lowest ? own : lowest, own + 2 > highest ? own + 2 : highest, [&](int digit) {
-        const u64 stored = digit >= lowest && digit <= highest ? take(digit - arguments.first_digit) : 0;
+        const u64 stored = digit >= lowest && digit <= highest ? take(digit - first_digit) : 0;
         was_hit |= stored != 0;
-        return digit_words{static_cast<i64>(stored), digit == own       ? first.low
-                                                     : digit == own + 2 ? first.high
-                                                                        : 0};
+        return digit_words{static_cast<i64>(stored),
+                           (first.low & -i64{digit == own}) | (first.high & -i64{digit == own + 2})};
       });
 
   using format = float_format<Out>;
@@ -80,8 +80,9 @@ template <class Rule, class Sink, class Take>
 WF_DEVICE void finish_bin(const wfi_finishing_arguments &arguments, const Sink &sink, u64 bin,
                           plane_range used, bool has_marks, Take take) {
   using Out = typename Sink::item;
-  check_bounds(arguments, bin);
-  Out start = from_bytes<Out>(arguments.init.bytes);
+  // Without `here`, a loop around this keeps all that follows from these in AMD's scalar registers.
+  const u32 init[] = {here(arguments.init.bytes[0]), here(arguments.init.bytes[0] >> 32)};
+  Out start = from_bytes<Out>(init);
   if (arguments.accumulates)
     start = static_cast<const Out *>(arguments.span.out)[bin];
   if constexpr (Rule::is_exact)
@@ -91,28 +92,33 @@ WF_DEVICE void finish_bin(const wfi_finishing_arguments &arguments, const Sink &
                                take));
 }
 
-template <class Block, class Rule, class Sink>
-WF_DEVICE void finish_slab(const wfi_finishing_arguments &arguments, const wfi_slab &slab, const Sink &sink,
-                           tile bins) {
+template <class Block, class Sink, class Rule, class Arguments>
+WF_DEVICE void finish_bins(const Arguments &arguments) {
+  const wfi_crowded_buckets &crowded = arguments.crowded;
+  const Sink sink = Sink::of(arguments);
+  wfi_slab slab = arguments.slab;
+  wait_for_earlier_kernels();
+  u32 index = arguments.span.first_tile + block_index();
+  if (crowded.buckets) {
+    const u32 tiles = (slab.bins - 1) / Block::tile_items + 1, which = index / tiles;
+    if (which >= *crowded.count_and_parts >> 32)
+      return;
+    slab = slab_of(crowded, slab, which);
+    index %= tiles;
+  }
   const plane_range used = Rule::is_exact && slab.in_use ? planes_in_use(slab) : plane_range{0, 1};
   const bool has_marks =
       Rule::is_exact && slab.in_use && tagged_value(slab.in_use[WFI_HAS_MARKS], slab.tag) != 0;
   const u64 live_bins = live_rows_of_bins(arguments.finder) * arguments.finder.width;
+  const tile tile = tile_at<Block>(index, slab.bins);
   WF_NO_UNROLL
-  for (u32 i = thread_index(); i < bins.count; i += Block::size) {
-    const bin_words words{slab, static_cast<u32>(bins.first + i)};
+  for (u32 i = thread_index(); i < tile.count; i += Block::size) {
+    const bin_words words{slab, static_cast<u32>(tile.first + i)};
     if (slab.first_bin + words.bin >= live_bins)
       return;
+    check_bounds(arguments, slab.first_bin + words.bin);
     finish_bin<Rule>(arguments, sink, slab.first_bin + words.bin, used, has_marks, words);
   }
-}
-
-template <class Block, class Sink, class Rule, class Arguments>
-WF_DEVICE void finish_bins(const Arguments &arguments) {
-  const Sink sink = Sink::of(arguments);
-  wait_for_earlier_kernels();
-  finish_slab<Block, Rule>(arguments, arguments.slab, sink,
-                           tile_at<Block>(arguments.span.first_tile + block_index(), arguments.slab.bins));
 }
 
 } // namespace wf::detail

@@ -20,6 +20,12 @@ WF_DEVICE plane_range planes_in_use(const wfi_slab &slab) {
           tagged_value(load_relaxed(slab.in_use + WFI_END_PLANE), slab.tag)};
 }
 
+WF_DEVICE wfi_slab slab_of(const wfi_crowded_buckets &crowded, wfi_slab first, u32 which) {
+  first.first_bin = crowded.buckets[which] * first.bins;
+  first.words += u64{which} * crowded.slab_words;
+  return first;
+}
+
 // One work-item's way to them.
 class slab_writer {
 public:

@@ -21,12 +21,13 @@ template <class Block, class Item> struct split_room {
   u16 buckets[Block::tile_items];
 };
 
-WF_DEVICE void cut_into_parts(const wfi_buckets &buckets, u32 bucket, u64 items) {
-  const auto count = static_cast<u32>((items - 1) / buckets.part_items + 1);
-  const u64 before = fetch_merge<merge::add>(&buckets.totals->crowded_and_parts, u64{1} << 32 | count);
+WF_DEVICE void cut_into_parts(const wfi_crowded_buckets &crowded, u32 bucket, u64 items) {
+  const auto count = static_cast<u32>((items - 1) / crowded.part_items + 1);
+  const u64 before = fetch_merge<merge::add>(crowded.count_and_parts, u64{1} << 32 | count);
+  crowded.buckets[before >> 32] = bucket;
   WF_NO_UNROLL
   for (u32 index = 0; index < count; ++index)
-    buckets.parts[static_cast<u32>(before) + index] = {bucket, static_cast<u32>(before >> 32), index};
+    crowded.parts[static_cast<u32>(before) + index] = {static_cast<u32>(before >> 32), index};
 }
 
 // A block's buckets lie in their order. Each one's end rises from its start as its items are moved.
@@ -51,15 +52,14 @@ WF_DEVICE void place_buckets(const wfi_splitting_arguments &arguments, Room &roo
     start += wave == Block::wave_index() ? in_block : 0;
     in_block += room.to_memory[wave];
   }
-  start += Block::once(room.block_start,
-                       [&] { return fetch_merge<merge::add>(&buckets.totals->items, in_block); });
+  start += Block::once(room.block_start, [&] { return fetch_merge<merge::add>(buckets.total, in_block); });
   WF_NO_UNROLL
   for (u32 bucket = first; bucket < end; ++bucket) {
     const u64 count = arguments.counts[bucket];
     arguments.counts[bucket] = 0;
     buckets.item_ranges[2 * u64{bucket}] = buckets.item_ranges[2 * u64{bucket} + 1] = start;
-    if (buckets.part_items > 0 && count > buckets.most_for_a_block)
-      cut_into_parts(buckets, bucket, start % WFI_ALIGNED_ITEMS + count);
+    if (arguments.crowded.buckets && count > arguments.crowded.most_for_a_block)
+      cut_into_parts(arguments.crowded, bucket, start % WFI_ALIGNED_ITEMS + count);
     start += padded(count);
   }
 }
@@ -209,8 +209,11 @@ WF_DEVICE void split_by_bucket(const Arguments &arguments) {
   const bool counts = arguments.phase == WFI_COUNT_BUCKETS;
   const u64 first_tile = (arguments.span.first_tile + block_index()) * (counts ? arguments.tiles_a_block : 1);
   const u64 n = up_to(arguments.span.n, arguments.span.device_n) * arguments.finder.width;
-  if (counts && first_tile == 0 && Block::thread() == 0)
-    *arguments.buckets.totals = {};
+  if (counts && first_tile == 0 && Block::thread() == 0) {
+    *arguments.buckets.total = 0;
+    if (arguments.crowded.buckets)
+      *arguments.crowded.count_and_parts = 0;
+  }
   if (first_tile * Block::tile_items >= n)
     return;
   Splitter own(arguments, room, first_tile * Block::tile_items);

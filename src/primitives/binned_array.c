@@ -70,7 +70,7 @@ static wf_status plan_split_by_slab(struct wfi_call *call) {
       .room = room_to_split_by_slab(call), .count = ((own->bins.count - 1) >> bits) + 1, .bits = bits};
   split->aligns_buckets = true;
   wfi_read_moved_items(own, &own->adding);
-  return wfi_plan_split(call, split, own->read_type, 0);
+  return wfi_plan_split(call, split, own->read_type);
 }
 
 /* As many blocks as run at once, since each clears and flushes a cache. */

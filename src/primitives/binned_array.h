@@ -6,6 +6,9 @@
 struct wfi_held_buckets {
   uint64_t count, part_items, most_for_a_block, most_crowded, most_parts;
   uint32_t bits, slot_bits;
+  struct {
+    size_t count_and_parts, crowded, parts;
+  } at; /* in the plain scratch */
 };
 
 /* A call's `details` start with this. */

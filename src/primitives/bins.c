@@ -167,17 +167,21 @@ struct wfi_call wfi_finishing_step(const struct wfi_call *call, const struct wfi
 }
 
 /* Words lie among the counters, which every call leaves at zero. So a warm queue never clears them. */
+wf_status wfi_plan_finishing(struct wfi_call *call, uint64_t bins_at_once, uint64_t turns) {
+  struct wfi_bins *bins = call->details;
+  bins->finishing = wfi_finishing_step(call, &finishing, bins->finishing_terms);
+  WFI_TRY(wfi_plan_step(call, &bins->finishing));
+  wfi_reserve(&bins->finishing, WFI_COUNTERS, bins_at_once * bins->planes * sizeof(uint64_t));
+  wfi_reserve(&bins->finishing, WFI_SLOTS, bins->is_exact ? turns * WFI_IN_USE_WORDS * sizeof(uint64_t) : 0);
+  return WF_OK;
+}
+
 wf_status wfi_plan_slabs(struct wfi_call *call, uint64_t budget, uint64_t usual_slab_bins) {
   struct wfi_bins *bins = call->details;
   bins->slab_bins = wfi_slab_bins_within(call, budget, usual_slab_bins);
   bins->slabs = bins->count > 0 ? (bins->count - 1) / bins->slab_bins + 1 : 1;
   shape_cache(call, bins);
-  bins->finishing = wfi_finishing_step(call, &finishing, bins->finishing_terms);
-  WFI_TRY(wfi_plan_step(call, &bins->finishing));
-  wfi_reserve(&bins->finishing, WFI_COUNTERS, bins->slab_bins * bins->planes * sizeof(uint64_t));
-  wfi_reserve(&bins->finishing, WFI_SLOTS,
-              bins->is_exact ? bins->slabs * WFI_IN_USE_WORDS * sizeof(uint64_t) : 0);
-  return WF_OK;
+  return wfi_plan_finishing(call, bins->slab_bins, bins->slabs);
 }
 
 struct wfi_slab wfi_slab_at(const struct wfi_call *call, uint64_t index) {

@@ -54,6 +54,8 @@ void wfi_take_given_terms(const struct wfi_call *step, struct wfi_key *key);
 void wfi_shape_binning_step(const struct wfi_call *call, struct wfi_binning_step *step,
                             const struct wfi_tunable *tunable, wf_type type);
 void wfi_list_finishing_kernels(wfi_build_in *add);
+/* For slabs of that many bins in all, which are used `turns` times. wfi_plan_slabs calls it. */
+wf_status wfi_plan_finishing(struct wfi_call *call, uint64_t bins_at_once, uint64_t turns);
 /* A step that writes the call's results. It sets the first two terms: a sink, and a rule. */
 struct wfi_call wfi_finishing_step(const struct wfi_call *call, const struct wfi_primitive *primitive,
                                    struct wfi_term terms[WFI_TERMS]);

@@ -7,6 +7,8 @@ enum {
   MOST_BUCKETS = WFI_BLOCK_BUCKETS * WFI_BLOCK_BUCKETS / 2,
   PARTS_A_BLOCK = 4, /* that a bucket may have before it is crowded */
   LEAST_PART_TILES = 2,
+  NARROW_PLANE_BITS = 2, /* ordinary floats reach 4 planes, */
+  WIDE_PLANE_BITS = 3,   /* and doubles 8 */
 };
 
 static uint64_t least(uint64_t a, uint64_t b) { return a < b ? a : b; }
@@ -16,10 +18,21 @@ static uint32_t bits_to_count(uint64_t count) { return count > 1 ? 64 - __builti
 static const struct wfi_form holding_form = {"add_buckets", "wfi_holding_arguments", "bins/buckets.hpp",
                                              "user/user_code.hpp"};
 
+/* So that a block is no larger than the bucket that it can hold. */
+static uint64_t a_wide_bin_each(const wf_config *config, wf_type type, bool is_aligned) {
+  (void)type;
+  (void)is_aligned;
+  return wfi_bytes_to_hold((uint64_t)config->block_size << WIDE_PLANE_BITS, sizeof(uint64_t),
+                           config->block_size);
+}
+
 /* It is in no table. A block has a compute unit to itself, since the fewer the buckets, the faster the split.
  */
-static const struct wfi_tunable tunable = {
-    .name = "add_buckets", .only_type = WF_F32, .block_size = 1024, .thread_bytes = 16};
+static const struct wfi_tunable tunable = {.name = "add_buckets",
+                                           .only_type = WF_F32,
+                                           .block_size = 1024,
+                                           .thread_bytes = 16,
+                                           .shared_bytes = a_wide_bin_each};
 
 void wfi_list_bucket_kernels(wfi_build_in *add) {
   static const struct wfi_primitive holding = {&tunable, .form = &holding_form,
@@ -34,9 +47,10 @@ void wfi_list_bucket_kernels(wfi_build_in *add) {
   }
 }
 
-/* Ordinary floats reach 4 planes, and doubles 8. */
 static uint32_t usual_plane_bits(const struct wfi_bins *bins) {
-  return !bins->is_exact ? bits_to_count(bins->planes) : bins->digits == WFI_NARROW_DIGITS ? 2 : 3;
+  return !bins->is_exact                     ? bits_to_count(bins->planes)
+         : bins->digits == WFI_NARROW_DIGITS ? NARROW_PLANE_BITS
+                                             : WIDE_PLANE_BITS;
 }
 
 static uint64_t held_bytes(const struct wfi_bins *bins, uint32_t slot_bits, uint32_t bucket_bits) {
@@ -110,11 +124,7 @@ static wf_status plan_splits(struct wfi_call *call) {
   struct wfi_split *last = last_split(own);
   const uint64_t items = call->n * wfi_width(call);
   wfi_make_binning_step(call, &wfi_splitting_form, &last->step);
-  last->buckets = (struct wfi_buckets){.room = items,
-                                       .count = held->count,
-                                       .bits = held->bits,
-                                       .most_for_a_block = held->most_for_a_block,
-                                       .part_items = held->part_items};
+  last->buckets = (struct wfi_buckets){.room = items, .count = held->count, .bits = held->bits};
   if (last != first) {
     last->group_bits = bits_to_count(held->count) / 2;
     wfi_read_moved_items(own, &last->step);
@@ -123,9 +133,9 @@ static wf_status plan_splits(struct wfi_call *call) {
     first->buckets = (struct wfi_buckets){.room = items,
                                           .count = ((held->count - 1) >> last->group_bits) + 1,
                                           .bits = held->bits + last->group_bits};
-    WFI_TRY(wfi_plan_split(call, first, own->read_type, 0));
+    WFI_TRY(wfi_plan_split(call, first, own->read_type));
   }
-  return wfi_plan_split(call, last, own->read_type, held->most_parts);
+  return wfi_plan_split(call, last, own->read_type);
 }
 
 wf_status wfi_plan_buckets(struct wfi_call *call) {
@@ -137,9 +147,22 @@ wf_status wfi_plan_buckets(struct wfi_call *call) {
   call->config.block_size = step->call.config.block_size;
   call->config.items_per_thread = step->call.config.items_per_thread;
   call->shared_bytes = step->call.shared_bytes = held_bytes(&own->bins, own->held.slot_bits, own->held.bits);
-  wfi_reserve(&step->call, WFI_COUNTERS, own->held.most_crowded * slab_words(own) * sizeof(uint64_t));
-  wfi_reserve(&step->call, WFI_SLOTS, WFI_IN_USE_WORDS * sizeof(uint64_t));
-  return WF_OK;
+  struct wfi_held_buckets *held = &own->held;
+  held->at.count_and_parts = wfi_reserve(&step->call, WFI_PLAIN, sizeof(uint64_t));
+  held->at.crowded = wfi_reserve(&step->call, WFI_PLAIN, held->most_crowded * sizeof(uint32_t));
+  held->at.parts = wfi_reserve(&step->call, WFI_PLAIN, held->most_parts * sizeof(struct wfi_part));
+  return wfi_plan_finishing(call, held->most_crowded << held->bits, 1);
+}
+
+static struct wfi_crowded_buckets crowded_buckets(const struct wfi_call *call) {
+  const struct wfi_binned_array *own = call->details;
+  const struct wfi_held_buckets *held = &own->held;
+  return (struct wfi_crowded_buckets){wfi_plain_at(call, held->at.crowded),
+                                      wfi_plain_at(call, held->at.parts),
+                                      wfi_plain_at(call, held->at.count_and_parts),
+                                      slab_words(own),
+                                      held->most_for_a_block,
+                                      held->part_items};
 }
 
 static wf_status launch_splits(struct wfi_binned_array *own) {
@@ -149,7 +172,7 @@ static wf_status launch_splits(struct wfi_binned_array *own) {
   if (last == first)
     return WF_OK;
   last->step.call.in = first->step.call.out;
-  last->step.call.options.device_n = (const void *)&first->buckets.totals->items;
+  last->step.call.options.device_n = (const void *)first->buckets.total;
   return wfi_launch_split(last,
                           (struct wfi_finder){first->buckets.bins, .count = own->bins.count, .width = 1});
 }
@@ -159,25 +182,25 @@ static wf_status launch_holding(struct wfi_call *call) {
   const struct wfi_held_buckets *held = &own->held;
   const struct wfi_split *split = last_split(own);
   struct wfi_call *step = &own->adding.call;
-  const struct wfi_tagged_slots slots = wfi_slots(step);
-  const struct wfi_slab slab = {(void *)slots.counters, own->bins.is_exact ? slots.words : NULL,
-                                .bins = 1U << held->bits, .tag = slots.tag,
-                                .marks_hits = own->bins.marks_hits};
   struct wfi_holding_arguments arguments = {
-      .finishing = wfi_finishing_arguments_of(call, slab),
+      .finishing = wfi_finishing_arguments_of(call, wfi_slab_at(call, 0)),
       .finder.keys = split->buckets.bins,
       .buckets = split->buckets,
-      .slab_words = slab_words(own),
       .slots = 1U << held->slot_bits,
       .most_parts = held->most_parts,
   };
+  struct wfi_finishing_arguments *finishing = &arguments.finishing;
+  finishing->slab.bins = 1U << held->bits;
+  finishing->crowded = split->crowded;
   step->in = split->step.call.out;
   WFI_TRY(wfi_launch_tiles(step, held->most_parts + held->count, &arguments.span, sizeof arguments));
-  arguments.finishes_parts = true;
-  return wfi_launch_tiles(step, held->most_parts, &arguments.span, sizeof arguments);
+  const uint64_t tiles_a_slab = (finishing->slab.bins - 1) / own->bins.finishing.tile_items + 1;
+  return wfi_launch_tiles(&own->bins.finishing, held->most_crowded * tiles_a_slab, &finishing->span,
+                          sizeof *finishing);
 }
 
 wf_status wfi_launch_buckets(struct wfi_call *call) {
+  last_split(call->details)->crowded = crowded_buckets(call);
   wf_status status = launch_splits(call->details);
   if (status == WF_OK)
     status = launch_holding(call);

@@ -43,8 +43,7 @@ uint64_t wfi_split_bytes(uint64_t room, wf_type item_type) {
   return room * (sizeof(uint32_t) + wf_type_size(item_type));
 }
 
-wf_status wfi_plan_split(const struct wfi_call *call, struct wfi_split *split, wf_type item_type,
-                         uint64_t most_parts) {
+wf_status wfi_plan_split(const struct wfi_call *call, struct wfi_split *split, wf_type item_type) {
   struct wfi_call *step = &split->step.call;
   const wf_type staged_type = item_type ? item_type : WF_U32;
   choose_shape(call, split, staged_type);
@@ -52,8 +51,7 @@ wf_status wfi_plan_split(const struct wfi_call *call, struct wfi_split *split, w
   step->shared_bytes = bytes_to_split(&step->config, staged_type, true);
   const uint64_t buckets = split->buckets.count;
   wfi_reserve(step, WFI_COUNTERS, buckets * sizeof(uint64_t));
-  split->at.totals = wfi_reserve(step, WFI_PLAIN, sizeof(struct wfi_split_totals));
-  split->at.parts = wfi_reserve(step, WFI_PLAIN, (most_parts + 1) * sizeof(struct wfi_part));
+  split->at.total = wfi_reserve(step, WFI_PLAIN, sizeof(uint64_t));
   split->at.item_ranges = wfi_reserve(step, WFI_PLAIN, buckets * 2 * sizeof(uint64_t));
   split->at.bins = wfi_reserve(step, WFI_PLAIN, split->buckets.room * sizeof(uint32_t));
   split->at.items = wfi_reserve(step, WFI_PLAIN, split->buckets.room * wf_type_size(item_type));
@@ -70,8 +68,7 @@ static uint32_t tiles_to_count_at_once(const struct wfi_call *step, uint64_t til
 wf_status wfi_launch_split(struct wfi_split *split, struct wfi_finder finder) {
   struct wfi_call *step = &split->step.call;
   split->buckets.item_ranges = wfi_plain_at(step, split->at.item_ranges);
-  split->buckets.totals = wfi_plain_at(step, split->at.totals);
-  split->buckets.parts = wfi_plain_at(step, split->at.parts);
+  split->buckets.total = wfi_plain_at(step, split->at.total);
   split->buckets.bins = wfi_plain_at(step, split->at.bins);
   step->out = wfi_plain_at(step, split->at.items);
   const uint64_t tiles = (step->n * finder.width - 1) / step->tile_items + 1;
@@ -79,6 +76,7 @@ wf_status wfi_launch_split(struct wfi_split *split, struct wfi_finder finder) {
       .finder = finder,
       .reporter = step->reporter,
       .buckets = split->buckets,
+      .crowded = split->crowded,
       .counts = (void *)wfi_slots(step).counters,
       .group_bits = split->group_bits,
       .padding = split->aligns_buckets ? WFI_ALIGNED_ITEMS - 1 : 0,

@@ -5,12 +5,13 @@
 struct wfi_split {
   /* What the caller gives, before it is planned. */
   struct wfi_binning_step step;
-  struct wfi_buckets buckets; /* without its arrays */
+  struct wfi_buckets buckets;         /* without its arrays */
+  struct wfi_crowded_buckets crowded; /* the caller fills in all of it, if any, before the launch */
   uint32_t group_bits;
   bool aligns_buckets;
 
   struct {
-    size_t item_ranges, totals, parts, bins, items;
+    size_t item_ranges, total, bins, items;
   } at; /* in the plain scratch */
 };
 
@@ -19,7 +20,6 @@ void wfi_list_splitting_kernels(wfi_build_in *add);
 
 /* The scratch that the items take, each with its bin. */
 uint64_t wfi_split_bytes(uint64_t room, wf_type item_type);
-wf_status wfi_plan_split(const struct wfi_call *call, struct wfi_split *split, wf_type item_type,
-                         uint64_t most_parts);
+wf_status wfi_plan_split(const struct wfi_call *call, struct wfi_split *split, wf_type item_type);
 /* It fills in the arrays of `buckets`. The moved items are at step.call.out. */
 wf_status wfi_launch_split(struct wfi_split *split, struct wfi_finder finder);

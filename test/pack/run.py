@@ -136,7 +136,8 @@ def plan(wanted: Callable[[str], bool], cores: int) -> tuple[list[Job], list[Job
     alone: list[Job] = []
     for path in sorted(ROOT.glob("test/python/test_*.py")):
         if wanted(name := f"python.{path.stem.removeprefix('test_')}"):
-            (alone if NEEDS_THE_DEVICE_ALONE.search(name) else together).append(partial(run_python, name, path))
+            jobs = alone if NEEDS_THE_DEVICE_ALONE.search(name) else together
+            jobs.append(partial(run_python, name, path))
     for test in json.loads((ROOT / "tests.json").read_text().replace("@ROOT@", json.dumps(str(ROOT))[1:-1])):
         if not test["name"]:
             names = [name for name in cases_of(test) if wanted(name)]
