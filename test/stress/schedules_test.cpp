@@ -74,18 +74,19 @@ TEST_F(Schedule, Reduce) { check_tiles({reduce, WF_F64, WF_SUM, 0, shape(64, 2)}
 TEST_F(Schedule, Difference) { check_tiles({left_difference, WF_I32, WF_SUBTRACT, 0, shape(64, 3)}, 8); }
 
 // Many bins take several slabs, so their items are split first. Few lie in caches without tags.
+// The most bins make buckets for every wave of a block to place.
 TEST_F(Schedule, Scatter) {
   int turn = 0;
   under_each([&](random_bits &random) {
-    const size_t bins = ++turn % 2 ? 3000 : 9;
+    const size_t bins = std::array{9, 3000, 150000}[turn++ % 3];
     const items in = wild_items(WF_F64, 3500 + random.below(128), random(), 3);
     std::vector<uint64_t> indices(in.size());
     for (uint64_t &index : indices)
       index = random.below(2) ? random.below(bins) : 7;
     const device_memory list(queue, indices), source(queue, in.bytes), out(queue, bins * sizeof(double));
-    require(wf_scatter_reduce(queue, WF_F64, WF_SUM, WF_U64, list.data(), source.data(), in.size(),
-                              out.data(), bins,
-                              configured("block_size=128,items_per_thread=2,split_bins=100")));
+    require(wf_scatter_reduce(
+        queue, WF_F64, WF_SUM, WF_U64, list.data(), source.data(), in.size(), out.data(), bins,
+        configured("block_size=128,items_per_thread=2,split_bins=100,cache_bytes=20000")));
     return same_bits(items_in(out, WF_F64), exact_sums(in, indices, items(WF_F64, bins)));
   });
 }
