@@ -43,6 +43,7 @@ if(WAVEFOLD_MPI AND MPI_C_FOUND)
   include(cmake/mpi_test.cmake)
 endif()
 include(cmake/package/component-fortran.cmake) # for a parent project that has the language
+include(cmake/package/embed-headers.cmake)
 if(WAVEFOLD_INSTALL OR PROJECT_IS_TOP_LEVEL)
   add_subdirectory(tuning)
 else()

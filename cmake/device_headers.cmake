@@ -4,7 +4,7 @@ file(GLOB_RECURSE own CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/hip" "${
 list(FILTER own EXCLUDE REGEX "^(cpu|vendor)/")
 file(GLOB public CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/include" "${PROJECT_SOURCE_DIR}/include/wavefold/device/*")
 # Of the headers that belong to one platform, only this one's.
-list(FILTER public EXCLUDE REGEX "/(platform_(amd|cpu|gpu|nvidia)|cpu_|hiprtc_|nvidia_)")
+list(FILTER public EXCLUDE REGEX "/(platform_(amd|cpu|gpu|nvidia)|cpu_|gpu_|hiprtc_)")
 list(TRANSFORM platform_headers PREPEND wavefold/device/)
 list(APPEND public ${platform_headers} wavefold/device.hpp)
 

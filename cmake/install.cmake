@@ -47,7 +47,8 @@ install(EXPORT wavefold-targets NAMESPACE wavefold:: DESTINATION "${package_fold
 configure_file(cmake/package/wavefold-config.cmake.in "${staged}/wavefold-config.cmake" @ONLY)
 write_basic_package_version_file("${staged}/wavefold-config-version.cmake" COMPATIBILITY SameMajorVersion)
 install(FILES "${staged}/wavefold-config.cmake" "${staged}/wavefold-config-version.cmake"
-              cmake/package/component-fortran.cmake DESTINATION "${package_folder}")
+              cmake/package/component-fortran.cmake cmake/package/embed-headers.cmake
+              cmake/package/write-embedded-headers.cmake DESTINATION "${package_folder}")
 
 get_target_property(static_libs wavefold_static LINK_LIBRARIES)
 list(TRANSFORM static_libs REPLACE "^Threads::Threads$" -pthread)

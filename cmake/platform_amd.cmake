@@ -46,8 +46,9 @@ if(wavefold_targets MATCHES "-generic")
   set(embed_environment "HIP_DEVICE_LIB_PATH=${CMAKE_MATCH_1}" AMD_COMGR_CACHE=0)
 endif()
 
-set(platform_headers platform_gpu.hpp platform_amd.hpp hiprtc_defaults.hpp)
-set(platform_sources platform/gpu_compile.c platform/gpu.c platform/gpu_graph.c platform/gpu_memory.c platform/amd.c)
+set(platform_headers platform_gpu.hpp platform_amd.hpp gpu_atomics.hpp hiprtc_defaults.hpp)
+set(platform_sources platform/gpu_compile.c platform/gpu.c platform/gpu_graph.c platform/gpu_memory.c platform/amd.c
+                     platform/roctx.c)
 set(platform_definitions __HIP_PLATFORM_AMD__)
 set(platform_includes "${WAVEFOLD_HIP_INCLUDE}" "${WAVEFOLD_COMGR_INCLUDE}")
 set(platform_libraries "${WAVEFOLD_HIPRTC}" "${WAVEFOLD_HIP}" "${WAVEFOLD_COMGR}" ${CMAKE_DL_LIBS})

@@ -12,8 +12,8 @@ if(WAVEFOLD_SANITIZE) # optimising would take longer than it saves the tests
 endif()
 list(JOIN cpu_kernel_flags "\",\"" quoted_flags)
 
-set(platform_headers cpu_abi.hpp platform_cpu.hpp cpu_maths.hpp cpu_builtins.hpp)
-set(platform_sources platform/cpu_compile.c platform/cpu.c platform/cpu_load.c)
+set(platform_headers cpu_abi.hpp platform_cpu.hpp cpu_libc.hpp cpu_maths.hpp cpu_builtins.hpp cpu_refusals.hpp)
+set(platform_sources platform/cpu_compile.c platform/cpu.c platform/cpu_load.c platform/roctx.c)
 set(platform_definitions "WFI_CPU_COMPILER=\"${CMAKE_CXX_COMPILER}\"" "WFI_CPU_KERNEL_FLAGS=\"${quoted_flags}\",")
 set(platform_includes ${Boost_INCLUDE_DIRS})
 get_target_property(boost_context Boost::context LOCATION)

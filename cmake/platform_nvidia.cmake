@@ -17,7 +17,8 @@ if(WAVEFOLD_CCCL)
   list(APPEND vendor_compiler "-I${WAVEFOLD_CCCL}")
 endif()
 
-set(platform_headers platform_gpu.hpp platform_nvidia.hpp nvidia_builtins.hpp)
-set(platform_sources platform/gpu_compile.c platform/gpu.c platform/gpu_graph.c platform/gpu_memory.c platform/nvidia.c)
+set(platform_headers platform_gpu.hpp platform_nvidia.hpp gpu_atomics.hpp)
+set(platform_sources platform/gpu_compile.c platform/gpu.c platform/gpu_graph.c platform/gpu_memory.c platform/nvidia.c
+                     platform/nvtx.c)
 set(platform_includes "${WAVEFOLD_CUDA_INCLUDE}")
 set(platform_libraries "${WAVEFOLD_CUDART}" "${WAVEFOLD_NVRTC}" ${CMAKE_DL_LIBS} rt)

@@ -47,6 +47,22 @@ target_link_libraries(clearing PRIVATE wavefold::wavefold_static wavefold_intern
 add_test(NAME clearing COMMAND clearing)
 set_tests_properties(clearing PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT "WAVEFOLD_TABLES=;WAVEFOLD_CACHE=off")
 
+if(NOT WAVEFOLD_SANITIZE) # whose own library must be the first that is loaded
+  add_library(profiler MODULE runtime/profiler.c)
+  add_executable(profiled runtime/ranges.c)
+  target_link_libraries(profiled PRIVATE wavefold::wavefold)
+  set(loading LD_PRELOAD)
+  if(wavefold_platform STREQUAL "nvidia")
+    target_compile_definitions(profiler PRIVATE WITH_NVTX)
+    target_include_directories(profiler SYSTEM PRIVATE ${platform_includes})
+    set(loading NVTX_INJECTION64_PATH)
+  endif()
+  add_test(NAME profiled COMMAND profiled)
+  set_tests_properties(profiled PROPERTIES ENVIRONMENT "${loading}=$<TARGET_FILE:profiler>;WAVEFOLD_TABLES="
+                       PASS_REGULAR_EXPRESSION "^<total></><refused></><wf_reduce></>\n?$"
+                       SKIP_REGULAR_EXPRESSION WF_ERROR_NO_DEVICE)
+endif()
+
 # Other platforms' runtimes, and ThreadSanitizer, keep threads of their own after main's has ended.
 if(wavefold_platform_name STREQUAL "cpu" AND NOT WAVEFOLD_SANITIZE)
   add_library(plug_in MODULE runtime/plug_in.c)

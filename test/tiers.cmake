@@ -8,7 +8,7 @@ string(APPEND slow_cases ":StructTiles/1.Segmented*:StructTiles/2.*")
 if(WAVEFOLD_SANITIZE) # These spend their time in the compiler, and the gate runs them without a sanitizer.
   string(APPEND full_rows ":Types/Kernel.*:Methods/Kernel.*:Rounds/Property.*")
   string(APPEND slow_cases ":Conversions/Kernel.*:*/UserTypes.*:StructTiles*:*/Conversion.*:Floats/Answer.*:*/RandomLaws.*"
-         ":RandomValues.*:*/RandomLaunch.*:CachedCode*:EverydayCode.*:Order.*Large*")
+         ":RandomValues.*:*/RandomLaunch.*:CachedCode*:EverydayCode.*:PortableCode.*:SharedHeaders.*:CompileErrors.*:Order.*Large*")
 endif()
 
 function(add_cases name filter)

@@ -16,10 +16,10 @@ template <class Code> struct functor : Code {
 };
 
 template <class Bound, class Range, class Functor, class Arguments>
-WF_DEVICE void for_each_item(const Arguments &arguments) {
+WF_DEVICE void parallel_for(const Arguments &arguments) {
   if (arguments.units <= WFI_MOST_EARLY_ITEMS)
     wait_for_earlier_kernels();
-  parallel_for<Range::dimensions, Range::kind, typename Functor::parameters>(arguments, Functor::function());
+  for_each_item<Range::dimensions, Range::kind, typename Functor::parameters>(arguments, Functor::function());
 }
 
 } // namespace wf::detail

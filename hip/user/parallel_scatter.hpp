@@ -86,7 +86,7 @@ template <class T, class Code> struct emitting_body : Code {
 };
 
 template <class Block, class Range, class Body, class Rule, class Arguments>
-WF_INLINE_CALLS WF_DEVICE void emit_to_bins(const Arguments &arguments) {
+WF_INLINE_CALLS WF_DEVICE void parallel_scatter(const Arguments &arguments) {
   using T = typename Body::value;
   const u32 block_size = arguments.box.block_size;
   emitting shared{arguments, bin_cache::open<Rule>(arguments.slab, arguments.cache, block_size),

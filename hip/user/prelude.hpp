@@ -2,5 +2,8 @@
 #pragma once
 #include <wavefold/device/hiprtc_defaults.hpp> // which only the AMD build holds
 
-#include "user_constants.hpp"
 #include <wavefold/device.hpp>
+
+#include "standard.hpp"
+
+#include <wavefold/device/cpu_refusals.hpp> // which only the CPU build holds

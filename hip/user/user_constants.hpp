@@ -60,3 +60,72 @@
 #ifndef SIZE_MAX
 #define SIZE_MAX (~size_t{0})
 #endif
+#ifndef NULL
+#define NULL nullptr
+#endif
+#ifndef HUGE_VAL
+#define HUGE_VAL static_cast<double>(INFINITY)
+#endif
+#ifndef HUGE_VALF
+#define HUGE_VALF INFINITY
+#endif
+#ifndef M_E
+#define M_E 2.7182818284590452354
+#endif
+#ifndef M_LN2
+#define M_LN2 0.69314718055994530942
+#endif
+#ifndef M_LN10
+#define M_LN10 2.30258509299404568402
+#endif
+#ifndef M_PI_2
+#define M_PI_2 (M_PI / 2)
+#endif
+#ifndef M_PI_4
+#define M_PI_4 (M_PI / 4)
+#endif
+#ifndef M_SQRT2
+#define M_SQRT2 1.41421356237309504880
+#endif
+#ifndef M_SQRT1_2
+#define M_SQRT1_2 (M_SQRT2 / 2)
+#endif
+#ifndef CHAR_BIT
+#define CHAR_BIT 8
+#endif
+#ifndef INT8_MAX
+#define INT8_MAX 127
+#endif
+#ifndef INT8_MIN
+#define INT8_MIN (-128)
+#endif
+#ifndef UINT8_MAX
+#define UINT8_MAX 255
+#endif
+#ifndef INT16_MAX
+#define INT16_MAX 32767
+#endif
+#ifndef INT16_MIN
+#define INT16_MIN (-32768)
+#endif
+#ifndef UINT16_MAX
+#define UINT16_MAX 65535
+#endif
+#ifndef LLONG_MAX
+#define LLONG_MAX 9223372036854775807LL
+#endif
+#ifndef LLONG_MIN
+#define LLONG_MIN (-LLONG_MAX - 1)
+#endif
+#ifndef ULLONG_MAX
+#define ULLONG_MAX (~0ULL)
+#endif
+#ifndef INT64_C
+#define INT64_C(digits) static_cast<int64_t>(digits##LL)
+#endif
+#ifndef UINT32_C
+#define UINT32_C(digits) digits##U
+#endif
+#ifndef UINT64_C
+#define UINT64_C(digits) static_cast<uint64_t>(digits##ULL)
+#endif

@@ -10,6 +10,18 @@
 extern "C" {
 #endif
 
+/* Device code with no quotes, as a string literal: WF_CODE([](float a, float b) { return a + b; }). Compile
+ * errors, debuggers and profilers name this file, and the line on which the macro starts. It takes its
+ * arguments in a second step, since in one Clang would give the line on which it ends. */
+#define WF_CODE "\n#line " WF_EXPANDED_TEXT_(__LINE__) " " WF_EXPANDED_TEXT_(__FILE__) "\n" WF_TEXT_
+#define WF_TEXT_(...) #__VA_ARGS__
+#define WF_EXPANDED_TEXT_(...) WF_TEXT_(__VA_ARGS__)
+
+/* A header that host and device code share. From now on, any device code in the process may say
+ * #include "name", a lambda in lines before its opening bracket. Other text under the same name is refused.
+ */
+wf_status wf_header_add(const char *name, const char *text);
+
 /* A trivially copyable type of at most 64 bytes: ("affine", "struct affine { float m, c; };", 8). */
 wf_status wf_type_create(const char *name, const char *source, size_t bytes, wf_type *type);
 /* "[](affine a, affine b) { return affine{a.m * b.m, a.c * b.m + b.c}; }". Scans and reductions need

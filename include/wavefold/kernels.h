@@ -20,8 +20,8 @@ typedef struct wf_range {
 /* In C, a range in place: WF_RANGE(.dimensions = 2, .global = {rows, columns}). */
 #define WF_RANGE(...) (&(const wf_range){.struct_size = sizeof(wf_range), __VA_ARGS__})
 
-/* `functor` is (wf::item it, ...). Of the options, `config` and `prepare_only` apply, and `device_n` to a
- * plain range of one dimension. */
+/* `functor` is (wf::item it, ...). Of the options, `config`, `prepare_only`, `allow_fma` and `name` apply,
+ * and `device_n` to a plain range of one dimension. */
 wf_status wf_parallel_for(wf_queue *queue, const wf_range *range, const wf_function *functor,
                           const wf_options *options);
 

@@ -34,7 +34,8 @@ typedef struct wf_options {
   size_t width; /* `in` is n rows of this many items, and each column is an array of its own; a reduction or
                    `total` is one row. `map` and `store` see row * width + column. 0: 1 */
   uint32_t accumulate; /* scatters and histograms: 1 starts each bin from its value in `out`, not from init */
-  uint32_t padding;    /* 0 */
+  uint32_t allow_fma;  /* 1: the compiler may fuse a * b + c in this call's lambdas, whose bits then vary */
+  const char *name;    /* the call's name in logs, errors and profilers; NULL: none */
 } wf_options;
 
 /* Options in place, as a call's argument: wf_reduce(..., WF_OPTIONS(.out_type = WF_I64, WF_INIT(1))).

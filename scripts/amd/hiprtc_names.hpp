@@ -54,3 +54,9 @@ OCML_SINCOS(sincospi, __ocml_sincospi_f64, double)
 __device__ float expf(float);
 __device__ double ceil(double), copysign(double, double), erfc(double), exp(double), fabs(double),
     floor(double), log1p(double);
+
+// Nor these, which the users' prelude only brings into namespace std.
+__device__ void abs(), acos(), acosh(), asin(), asinh(), atan(), atan2(), atanh(), cbrt(), cos(), cosh(),
+    erf(), exp2(), expm1(), fdim(), fmod(), frexp(), hypot(), isfinite(), isinf(), isnan(), ldexp(), lgamma(),
+    llround(), log10(), log2(), logb(), lround(), memcpy(), memset(), modf(), nearbyint(), nextafter(), pow(),
+    printf(), remainder(), rint(), round(), signbit(), sin(), sinh(), tan(), tanh(), tgamma(), trunc();

@@ -33,3 +33,11 @@ __device__ void use_engines(wf::item it, wf::engine_accessor<wf::philox4x32_10> 
   out[it.global_id(0)] = draw(philox, it.global_id(0)) ^ draw(mrg, it.global_id(0));
 }
 WF_KERNEL(use_engines)
+
+__device__ void use_work_group(wf::item it, double *values) {
+  const auto plus = [](double a, double b) { return a + b; };
+  const wf::work_group group(it);
+  const double before = group.exclusive_scan(values[it.global_id(0)], 0.0, plus);
+  values[it.global_id(0)] = group.any(before < 0) ? group.broadcast(before, 1) : group.reduce(before, plus);
+}
+WF_KERNEL(use_work_group)

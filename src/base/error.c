@@ -13,20 +13,28 @@ void wfi_set_error(const char *format, ...) {
   va_end(arguments);
 }
 
-void wfi_prefix_error(const char *format, ...) {
+static void put_before(const char *separator, const char *format, va_list arguments) {
   char prefix[4096];
+  vsnprintf(prefix, sizeof prefix - strlen(separator), format, arguments);
+  const size_t length = (size_t)(stpcpy(strchr(prefix, '\0'), separator) - prefix);
+  const size_t kept = strnlen(message, sizeof message - length - 1);
+  memmove(message + length, message, kept);
+  memcpy(message, prefix, length);
+  message[length + kept] = '\0';
+}
+
+void wfi_prefix_error(const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  vsnprintf(prefix, sizeof prefix, format, arguments);
+  put_before(": ", format, arguments);
   va_end(arguments);
+}
 
-  const size_t length = strlen(prefix);
-  const size_t kept = strnlen(message, sizeof message - length - 3);
-  memmove(message + length + 2, message, kept);
-  memcpy(message, prefix, length);
-  message[length] = ':';
-  message[length + 1] = ' ';
-  message[length + 2 + kept] = '\0';
+void wfi_lead_error(const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  put_before("\n\n", format, arguments);
+  va_end(arguments);
 }
 
 const char *wf_last_error(void) { return message; }

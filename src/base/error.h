@@ -9,6 +9,9 @@ void wfi_set_error(const char *format, ...) __attribute__((format(printf, 1, 2))
 /* Puts a call's name, a file or a place in front of this thread's message. */
 void wfi_prefix_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
+/* Puts a paragraph in front of it, which may quote it. */
+void wfi_lead_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
 static inline wf_status wfi_blame(const char *name, wf_status status) {
   if (status != WF_OK)
     wfi_prefix_error("%s", name);

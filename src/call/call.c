@@ -1,10 +1,12 @@
 #include "call.h"
 
+#include "platform/profiler.h"
 #include "twin.h"
 
 static wf_status run(struct wfi_call *call, const wf_options *options) {
   WFI_TRY(wfi_take_known_mistake(call->queue->faults, call->queue->stream));
   WFI_TRY(wfi_check_call(call, options));
+  WFI_PROFILED(wfi_shown_name(call));
   WFI_TRY(wfi_pick_config(call));
   if (call->has_work || call->options.prepare_only) {
     const bool is_vendors = wfi_twin_serves(call);
@@ -23,7 +25,7 @@ static wf_status run_with_plan(struct wfi_call *call, const wf_options *options)
   const wf_status status = run(call, options);
   call->plan = NULL;
   wfi_scratch_return(&call->queue->scratch);
-  return status;
+  return wfi_blame_call(call, status);
 }
 
 wf_status wfi_run(struct wfi_call *call, const wf_options *options) {

@@ -23,7 +23,6 @@ static const char *stray_option(const struct wfi_call *call) {
       {"device_n", options->device_n, WFI_TAKES_DEVICE_N},
       {"width", options->width > 1, WFI_TAKES_WIDTH},
       {"accumulate", options->accumulate, WFI_TAKES_ACCUMULATE},
-      {"padding", options->padding, 0},
       {"reserved", options->reserved, 0},
   };
   for (size_t i = 0; i < sizeof all / sizeof *all; ++i)
@@ -41,6 +40,9 @@ static wf_status check_options(struct wfi_call *call, const wf_options *given) {
   if (options->prepare_only > 1)
     return wfi_fail(WF_ERROR_ARGUMENT, "options.prepare_only is %u; it must be 0 or 1",
                     (unsigned)options->prepare_only);
+  if (options->allow_fma > 1)
+    return wfi_fail(WF_ERROR_ARGUMENT, "options.allow_fma is %u; it must be 0 or 1",
+                    (unsigned)options->allow_fma);
   if (options->map) {
     call->function = options->map;
     call->function_name = "map";

@@ -112,6 +112,7 @@ wf_status wfi_pick_kernel(struct wfi_call *call, struct wfi_user_code *code) {
   WFI_TRY(wfi_types_named_in(wfi_definition(WFI_OP, call->op), &key.named[0]));
   WFI_TRY(wfi_types_named_in(wfi_definition(WFI_LAMBDA, call->lambda), &key.named[1]));
   WFI_TRY(wfi_types_named_in(wfi_definition(WFI_STORE, call->store), &key.named[2]));
+  key.allows_fma = call->options.allow_fma && wfi_user_code_of(&key, code);
   const bool can_fall_back =
       !wfi_user_code_of(&key, code) && call->report.table && !call->report.table->built_in;
   const wf_status status = wfi_find_kernel(device, &key, !can_fall_back, &call->kernel);

@@ -18,8 +18,9 @@ static void log_call(const struct wfi_call *call) {
     snprintf(items, sizeof items, " %s %s%s%s", wf_op_name(call->op), wf_type_name(call->type),
              call->out_type != call->type ? " into " : "",
              call->out_type != call->type ? wf_type_name(call->out_type) : "");
-  wfi_log(call->queue, "%s%s n=%" PRIu64 ": %s from %s%s%s; kernel %s; %" PRIu64 " launch%s%s", call->name,
-          items, call->n, config,
+  wfi_log(call->queue, "%s%s%.200s%s n=%" PRIu64 ": %s from %s%s%s; kernel %s; %" PRIu64 " launch%s%s",
+          call->name, call->options.name ? ": " : "", call->options.name ? call->options.name : "", items,
+          call->n, config,
           !table                 ? "options"
           : call->options.config ? "options over "
                                  : "",

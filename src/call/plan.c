@@ -32,6 +32,7 @@ wf_status wfi_plan_step(const struct wfi_call *parent, struct wfi_call *step) {
   step->name = parent->name;
   step->queue = parent->queue;
   step->plan = parent->plan;
+  step->options.allow_fma = parent->options.allow_fma;
   WFI_TRY(wfi_pick_config(step));
   return wfi_plan_call(step);
 }

@@ -1,5 +1,6 @@
 /* A primitive's descriptor, which is all that shared code knows of it, and a call of one. */
 #pragma once
+#include "base/error.h"
 #include "config/tunable.h"
 #include "kernel/registry.h"
 #include "operands.h"
@@ -121,6 +122,15 @@ static inline wf_type wfi_tuning_type(const struct wfi_call *call) {
 
 static inline uint64_t wfi_width(const struct wfi_call *call) {
   return call->options.width > 0 ? call->options.width : 1;
+}
+
+static inline const char *wfi_shown_name(const struct wfi_call *call) {
+  return call->options.name ? call->options.name : call->name;
+}
+
+/* Puts options.name in front of a failure's message. */
+static inline wf_status wfi_blame_call(const struct wfi_call *call, wf_status status) {
+  return call->options.name ? wfi_blame(call->options.name, status) : status;
 }
 
 /* As kernels declare it. */

@@ -1,6 +1,7 @@
 /* Digests of the arguments that all shares must have in common. What was created counts by all that it is
  * made of, since its number depends on what else its process has created. */
 #include "share.h"
+#include "user/added_headers.h"
 #include "user/type_sources.h"
 #include <string.h>
 
@@ -25,7 +26,7 @@ static wf_status digest_of(enum wfi_definition_kind kind, int32_t id, uint64_t *
   *digest += created->headers + created->facts.bytes + created->facts.has_identity;
   *digest = XXH3_64bits_withSeed(created->facts.identity, sizeof created->facts.identity, *digest);
   *digest = XXH3_64bits_withSeed(created->name, strlen(created->name), *digest);
-  *digest = XXH3_64bits_withSeed(created->text, strlen(created->text), *digest);
+  *digest = *digest * 31 + wfi_digest_text(created->text);
   return WF_OK;
 }
 

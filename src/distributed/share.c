@@ -1,4 +1,5 @@
 #include "share.h"
+#include "platform/profiler.h"
 #include <stdlib.h>
 
 static const struct wfi_share_kind *kind_of(const struct wfi_share *share) {
@@ -80,7 +81,8 @@ static wf_status open_share(const struct wfi_share_request *request, int shares,
                                    WFI_OPERANDS(share->operands),
                                    .variant = request->call == WFI_EXCLUSIVE_SCAN,
                                    .plan = &share->plan};
-  WFI_RETURN_ON_DEVICE(request->queue, request->name, open_on_device(share, request->options, shares, facts));
+  WFI_RETURN_ON_DEVICE(request->queue, request->name,
+                       wfi_blame_call(&share->given, open_on_device(share, request->options, shares, facts)));
 }
 
 static wf_status reserve(struct wfi_share *share, unsigned levels) {
@@ -90,6 +92,7 @@ static wf_status reserve(struct wfi_share *share, unsigned levels) {
 }
 
 static wf_status summarize_on_device(struct wfi_share *share, uint64_t origin, struct wfi_subtrees *own) {
+  WFI_PROFILED(wfi_shown_name(&share->given));
   share->origin = origin;
   if (share->given.n > 0)
     WFI_TRY(kind_of(share)->summarize(share));
@@ -103,6 +106,7 @@ static wf_status summarize(struct wfi_share *share, uint64_t origin, struct wfi_
 
 static wf_status finish_on_device(struct wfi_share *share, struct wfi_subtrees before,
                                   struct wfi_subtrees whole) {
+  WFI_PROFILED(wfi_shown_name(&share->given));
   wf_queue *queue = share->given.queue;
   const wf_status launched = kind_of(share)->finish(share, before, whole);
   const wf_status waited = wfi_stream_wait(queue->stream);

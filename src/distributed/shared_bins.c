@@ -1,4 +1,5 @@
 #include "bin_steps.h"
+#include "platform/profiler.h"
 #include "primitives/exact_sum.h"
 #include "primitives/scatter.h"
 #include "share.h"
@@ -114,7 +115,8 @@ static wf_status open_bins(const struct wfi_share_request *request, const struct
   if (!shared)
     return wfi_blame(request->name, wfi_out_of_memory());
   make_call(shared, request, scatter);
-  WFI_RETURN_ON_DEVICE(request->queue, request->name, open_on_device(shared, request, facts, slabs));
+  WFI_RETURN_ON_DEVICE(request->queue, request->name,
+                       wfi_blame_call(&shared->call, open_on_device(shared, request, facts, slabs)));
 }
 
 /* Each word's upper half moves two digits up, so that the sum over the devices cannot overflow. The top two
@@ -178,6 +180,7 @@ static wf_status add_on_device(struct wfi_shared_bins *shared, uint64_t slab, bo
 
 static wf_status add(struct wfi_shared_bins *shared, uint64_t slab, bool is_first,
                      struct wfi_share_facts *facts) {
+  WFI_PROFILED(wfi_shown_name(&shared->call));
   WFI_RETURN_ON_DEVICE(shared->call.queue, shared->call.name, add_on_device(shared, slab, is_first, facts));
 }
 
@@ -237,6 +240,7 @@ static wf_status finish_on_device(struct wfi_shared_bins *shared) {
 }
 
 static wf_status finish(struct wfi_shared_bins *shared) {
+  WFI_PROFILED(wfi_shown_name(&shared->call));
   WFI_RETURN_ON_DEVICE(shared->call.queue, shared->call.name, finish_on_device(shared));
 }
 

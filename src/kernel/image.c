@@ -5,6 +5,9 @@
 #include "cache.h"
 #include "config/architectures.h"
 #include "registry.h"
+#include "user/compile_errors.h"
+#include "user/flags.h"
+#include "user/keep.h"
 #include "user/source.h"
 #include <limits.h>
 #include <stdlib.h>
@@ -13,7 +16,7 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-enum { IMAGE_FORMAT = 1, MAX_SOURCE_BYTES = 16 << 20, MAX_FLAG_BYTES = 16384 };
+enum { IMAGE_FORMAT = 1, MAX_SOURCE_BYTES = 16 << 20 };
 
 /* Little-endian, and followed by the code object. */
 struct header {
@@ -23,80 +26,31 @@ struct header {
 };
 static const char magic[8] = {'W', 'A', 'V', 'E', 'F', 'O', 'L', 'D'};
 
-struct flags {
-  char text[MAX_FLAG_BYTES + 1];
-  char beside[PATH_MAX];
-  const char *words[WFI_MAX_USER_FLAGS + 2];
-  const char *macros[WFI_MAX_USER_FLAGS + 1];
-};
-
-/* Spaces part words, except within quotes. A lone -D, -U or -I joins the next, as runtime compilers need. */
-static wf_status split_flags(const char *given, struct flags *flags) {
-  if (strnlen(given, MAX_FLAG_BYTES + 1) > MAX_FLAG_BYTES)
-    return wfi_fail(WF_ERROR_ARGUMENT, "the flags are longer than the limit of %d bytes", MAX_FLAG_BYTES);
-  char *end = flags->text;
-  size_t count = 0;
-  while (*(given += strspn(given, " \t\r\n"))) {
-    if (count == WFI_MAX_USER_FLAGS)
-      return wfi_fail(WF_ERROR_ARGUMENT, "there are more flags than the limit of %d", WFI_MAX_USER_FLAGS);
-    const char *word = flags->words[count++] = end;
-    char quote = 0;
-    for (; *given; ++given) {
-      const bool is_space = !quote && strchr(" \t\r\n", *given);
-      if (is_space && !(end - word == 2 && word[0] == '-' && strchr("DUI", word[1])))
-        break;
-      if (quote ? *given == quote : *given == '"' || *given == '\'')
-        quote = (char)(quote ? 0 : *given);
-      else if (!is_space)
-        *end++ = *given;
-    }
-    *end++ = '\0';
-    if (quote)
-      return wfi_fail(WF_ERROR_ARGUMENT, "the flags have a quote that is not closed");
-    if (word[0] != '-')
-      return wfi_fail(WF_ERROR_ARGUMENT, "the flag \"%.64s\" must start with a hyphen, as -DN=4 does", word);
-  }
-  flags->words[count] = NULL;
-  return WF_OK;
-}
-
-/* On the command line, -DN=4 would rewrite the library's own templates. In the source it can follow them. */
-static void set_macros_aside(struct flags *flags) {
-  const char **kept = flags->words;
-  const char **macro = flags->macros;
-  for (const char **word = flags->words; *word; ++word) {
-    if ((*word)[1] == 'D' || (*word)[1] == 'U')
-      *macro++ = *word;
-    else
-      *kept++ = *word;
-  }
-  *kept = *macro = NULL;
-}
-
 /* The compiler gets the source as text, and must still find the headers that lie beside its file. */
-static void search_beside(const char *file_name, struct flags *flags) {
+static void search_beside(const char *file_name, char flag[PATH_MAX], struct wfi_flags *flags) {
   const char *slash = strrchr(file_name, '/');
-  snprintf(flags->beside, sizeof flags->beside, "-iquote%.*s", slash ? (int)(slash + 1 - file_name) : 2,
-           slash ? file_name : "./");
+  snprintf(flag, PATH_MAX, "-iquote%.*s", slash ? (int)(slash + 1 - file_name) : 2, slash ? file_name : "./");
   memmove(flags->words + 1, flags->words, sizeof flags->words - sizeof *flags->words);
-  flags->words[0] = flags->beside;
+  flags->words[0] = flag;
 }
 
 wf_status wfi_compile_named(const char *target, const char *file_name, const char *text, const char *function,
                             const char *flags, struct wfi_bytes *code, bool *was_cached) {
   if (strnlen(text, MAX_SOURCE_BYTES + 1) > MAX_SOURCE_BYTES)
     return wfi_fail(WF_ERROR_ARGUMENT, "the source is longer than the limit of %d bytes", MAX_SOURCE_BYTES);
-  struct flags split;
-  WFI_TRY(split_flags(flags ? flags : "", &split));
-  set_macros_aside(&split);
+  struct wfi_flags split;
+  WFI_TRY(wfi_read_flags(flags, &split));
+  char beside[PATH_MAX];
   if (!function)
-    search_beside(file_name, &split);
+    search_beside(file_name, beside, &split);
   char *source = wfi_named_kernel_source(file_name, text, function, split.macros);
   if (!source)
     return wfi_out_of_memory();
-  const wf_status status = wfi_compile_cached(target, source, split.words, code, was_cached);
+  wf_status status = wfi_keep_source(basename(file_name), source);
+  if (status == WF_OK)
+    status = wfi_compile_cached(target, source, split.words, code, was_cached);
   free(source);
-  return status;
+  return wfi_lead_with_first_error(status, file_name);
 }
 
 static uint64_t checksum(const void *image, size_t bytes) {

@@ -2,7 +2,9 @@
 
 #include "base/types.h"
 #include "config/config_text.h"
+#include "platform/platform.h"
 #include "user/headers.h"
+#include "user/places.h"
 #include "user/source.h"
 #include <stdlib.h>
 #include <string.h>
@@ -36,10 +38,27 @@ bool wfi_user_code_of(const struct wfi_key *key, struct wfi_user_code *code) {
   return code->types[0] || code->op || code->lambda || code->store;
 }
 
+/* For profilers: wavefold_FORM, or with the place of a WF_CODE, wavefold_FORM_solver_c_12. It must fit a
+ * signature's label. */
+static void name_users_kernel(const struct wfi_form *form, const struct wfi_user_code *code, char *name) {
+  char *end = name + sprintf(name, "wavefold_%.32s", form->name);
+  const struct wfi_definition *foremost = wfi_foremost_definition(code);
+  struct wfi_place place;
+  if (!wfi_origin_of(foremost->text, foremost->name, &place))
+    return;
+  const char *slash = memrchr(place.file.start, '/', place.file.length);
+  const char *file = slash ? slash + 1 : place.file.start;
+  const size_t length = (size_t)(place.file.start + place.file.length - file);
+  sprintf(end, "_%.*s_%ld", (int)(length < 64 ? length : 64), file, place.line);
+  for (; *end; ++end)
+    if (!wfi_is_name_part(*end))
+      *end = '_';
+}
+
 void wfi_kernel_name(const struct wfi_key *key, char name[WFI_KERNEL_NAME_BYTES]) {
   struct wfi_user_code code;
   if (wfi_user_code_of(key, &code)) {
-    snprintf(name, WFI_KERNEL_NAME_BYTES, WFI_USER_KERNEL);
+    name_users_kernel(key->form, &code, name);
     return;
   }
   snprintf(name, WFI_KERNEL_NAME_BYTES, "wavefold_%s", key->form->name);
@@ -75,11 +94,12 @@ static void print_terms(FILE *source, const struct wfi_key *key) {
 }
 
 /* The kernel takes a lambda's values after its own arguments, and tells the host their types. */
-static void print_signature(FILE *source, const struct wfi_key *key, const struct wfi_user_code *code) {
+static void print_signature(FILE *source, const char *name, const struct wfi_key *key,
+                            const struct wfi_user_code *code) {
   fputs("using Parts = user_parts<", source);
   print_terms(source, key);
   fprintf(source, ">;\nusing Arguments = with_values<%s, Parts::parameters>;\n", key->form->arguments);
-  fputs("WF_SIGNATURE_(" WFI_USER_KERNEL ", Parts::describe<", source);
+  fprintf(source, "WF_SIGNATURE_(%s, Parts::describe<", name);
   for (int i = 0; i < WFI_MAX_CREATED_TYPES && code->types[i]; ++i)
     fprintf(source, "%s::%s", i ? ", " : "", wf_type_name(code->types[i]));
   fputs(">())\n", source);
@@ -92,7 +112,7 @@ void wfi_print_entry(FILE *source, const struct wfi_key *key) {
   const bool is_users = wfi_user_code_of(key, &code);
   fputs("namespace wf::detail::entry {\n", source);
   if (is_users)
-    print_signature(source, key, &code);
+    print_signature(source, name, key, &code);
   fprintf(source, "WF_ENTRY(%s, %d, %s, detail::%s<block<%d, %d, %d, method::%s, method::%s>%s", name,
           key->block_size, is_users ? "Arguments" : key->form->arguments, key->form->name, key->block_size,
           key->items_per_thread, key->lanes, wfi_method_names[key->load_method],
@@ -107,6 +127,8 @@ char *wfi_kernel_source(const struct wfi_key *key) {
   const char *headers[] = {key->form->header, WFI_USER_PRELUDE, "user/parts.hpp", key->form->user_header};
   struct wfi_text text;
   FILE *source = wfi_text_open(&text);
+  if (source && key->allows_fma)
+    fputs(WFI_ALLOW_FMA, source);
   const bool printed = source &&
                        wfi_print_headers(source, headers, is_users ? sizeof headers / sizeof *headers : 1) &&
                        (!is_users || wfi_print_user_code(source, &code));

@@ -25,8 +25,8 @@ struct wfi_key {
   struct wfi_term terms[WFI_TERMS]; /* all zero past the last */
   int32_t block_size, items_per_thread, lanes;
   int16_t load_method, store_method;
-  int32_t named[3]; /* as in wfi_user_code, so that a type which is created again gives a new key */
-  int32_t unused;
+  int32_t named[3];   /* as in wfi_user_code, so that a type which is created again gives a new key */
+  int32_t allows_fma; /* only where there is users' code */
 };
 
 /* False if the key has none. */

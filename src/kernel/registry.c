@@ -4,7 +4,9 @@
 #include "base/locks.h"
 #include "cache.h"
 #include "config/architectures.h"
-#include "user/source.h"
+#include "user/compile_errors.h"
+#include "user/flags.h"
+#include "user/keep.h"
 #include <dlfcn.h>
 #include <link.h>
 #include <search.h>
@@ -99,15 +101,20 @@ static wf_status load(const struct wfi_device *device, const struct wfi_key *key
     }
   }
 
+  struct wfi_flags flags;
+  if (is_users)
+    WFI_TRY(wfi_read_flags(NULL, &flags));
   char *source = wfi_kernel_source(key);
   if (!source)
     return wfi_out_of_memory();
   struct wfi_bytes code;
   bool was_cached = false;
-  wf_status status = wfi_compile_cached(device->target, source, NULL, &code, &was_cached);
+  wf_status status = wfi_keep_source(name, source);
+  if (status == WF_OK)
+    status = wfi_compile_cached(device->target, source, is_users ? flags.words : NULL, &code, &was_cached);
   free(source);
   if (status != WF_OK)
-    return is_users ? wfi_explain_compile_error(status) : wfi_blame(name, status);
+    return is_users ? wfi_explain_compile_error(status, &user_code) : wfi_blame(name, status);
   kernel->origin = was_cached ? WF_KERNEL_CACHED : WF_KERNEL_COMPILED;
   status = load_code(device, code.data, code.size, name, is_users, kernel);
   free(code.data);

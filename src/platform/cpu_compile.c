@@ -16,7 +16,13 @@
 
 enum { MAX_IMAGE_BYTES = 256 << 20, MAX_LOG_BYTES = 64 << 10, MAX_WORDS = 64 + WFI_MAX_USER_FLAGS };
 
-const char *const wfi_compiler_flags[] = {WFI_CPU_KERNEL_FLAGS "-fPIC", "-shared", "-fvisibility=hidden",
+/* The GPUs' compilers have no system headers and no arrays of variable length, so neither has this one. */
+const char *const wfi_compiler_flags[] = {WFI_CPU_KERNEL_FLAGS "-fPIC",
+                                          "-shared",
+                                          "-fvisibility=hidden",
+                                          "-nostdinc",
+                                          "-DWF_NO_SYSTEM_HEADERS_",
+                                          "-Werror=vla",
                                           NULL};
 
 const char *const wfi_include_variables[] = {"CPATH", "CPLUS_INCLUDE_PATH", NULL};
@@ -210,10 +216,13 @@ static wf_status collect(const struct workplace *place, struct outcome outcome, 
 static wf_status compile_in(const struct workplace *place, const char *source, const char *const *flags,
                             struct wfi_bytes *image, struct wfi_compiler_reading *reading) {
   WFI_TRY(wfi_replace_file(place->source, source, strlen(source), false));
+  const char *all[WFI_MAX_USER_FLAGS + 3] = {"-ffp-contract=fast"};
+  for (size_t i = 0; flags[i]; ++i)
+    all[i + 1] = flags[i];
   struct outcome outcome;
   wf_status status =
       run((const char *[]){place->source, "-o", place->library, "-MF", place->rule, "-MD", "-Wp,-v", NULL},
-          flags, &outcome);
+          wfi_allows_fma(source) ? all : flags, &outcome);
   if (status == WF_OK)
     status = collect(place, outcome, image, reading);
   free(outcome.log);

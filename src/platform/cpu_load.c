@@ -5,6 +5,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <fenv.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -51,16 +52,26 @@ static wf_status load_from(const struct wfi_memory_file *file, const void *image
   return *entry ? WF_OK : wfi_fail(WF_ERROR_COMPILE, "cannot load the kernel: %s", dlerror());
 }
 
+static bool mentions(const void *image, size_t bytes, const char *name) {
+  return memmem(image, bytes, name, strlen(name) + 1);
+}
+
 wf_status wfi_function_load(const struct wfi_device *device, const void *image, size_t bytes,
                             const char *name, struct wfi_function *function) {
   (void)device;
   *function = (struct wfi_function){.handle = (void *)image};
   if (bytes == 0)
     return WF_OK;
+  /* Loading it would end the process. */
+  if (mentions(image, bytes, "__asan_init") && !dlsym(RTLD_DEFAULT, "__asan_init"))
+    return wfi_fail(WF_ERROR_COMPILE, "the kernel was compiled with -fsanitize=address, and the program was "
+                                      "not; link the program with that flag too");
   struct wfi_memory_file file;
   if (wfi_open_memory_file(&file) != WF_OK)
     return wfi_blame("cannot load the kernel", WF_ERROR_COMPILE);
   const wf_status status = load_from(&file, image, bytes, name, &function->handle);
-  close(file.descriptor);
+  /* Debuggers and sanitizers read its lines through the path, for as long as it is loaded. */
+  if (status != WF_OK || !getenv("WAVEFOLD_FLAGS") || !mentions(image, bytes, ".debug_line"))
+    close(file.descriptor);
   return status;
 }

@@ -121,6 +121,13 @@ struct wfi_compiler_reading {
   char *folders; /* that it searches, in order, one on each line */
 };
 
+/* A source that starts with this line may have its multiplications and additions fused. As part of the
+ * source, the wish goes wherever that is stored or hashed. */
+#define WFI_ALLOW_FMA "#define WF_ALLOW_FMA_\n"
+static inline bool wfi_allows_fma(const char *source) {
+  return __builtin_strncmp(source, WFI_ALLOW_FMA, sizeof WFI_ALLOW_FMA - 1) == 0;
+}
+
 /* The caller zeroes `reading`, and frees its parts even after a failure. With -iquoteFOLDER as the first
  * flag, the source is as if in that folder. */
 wf_status wfi_compile(const char *target, const char *source, const char *const *flags,

@@ -44,6 +44,7 @@ static wf_status check(struct wfi_call *call) {
     return wfi_fail(WF_ERROR_ARGUMENT, "%s",
                     wfi_is_created(call->type) ? "weight_type must be a built-in type"
                                                : "a created `type` needs options.map, to give a number");
+  call->options.allow_fma = 0; /* it would reach the bins' edges too, which must round as NumPy's do */
   WFI_TRY(wfi_check_bins(call));
   WFI_TRY(wfi_check_count("bins.count", finder->count));
   if (finder->count == 0)

@@ -15,7 +15,7 @@ struct details {
   bool has_box;
 };
 
-static const struct wfi_form form = {"for_each_item", "wfi_box", "tile/block.hpp", "user/parallel_for.hpp"};
+static const struct wfi_form form = {"parallel_for", "wfi_box", "tile/block.hpp", "user/parallel_for.hpp"};
 
 /* One kernel serves every shape up to its bound. The lower bound leaves a work-item more registers. */
 static void choose_kernel(const struct wfi_call *call, struct wfi_key *key) {
@@ -68,6 +68,10 @@ static wf_status check(struct wfi_call *call) {
   if (own->named && own->named->device != device->index)
     return wfi_fail(WF_ERROR_ARGUMENT, "the kernel was made for device %d, and the queue is on device %d",
                     own->named->device, device->index);
+  if (call->kernel && call->options.allow_fma)
+    return wfi_fail(WF_ERROR_ARGUMENT,
+                    "options.allow_fma comes too late for a kernel that is compiled already; "
+                    "give its compiler the flag -ffp-contract=fast");
   if (call->options.device_n)
     WFI_TRY(check_device_n(call));
   call->n = own->range.items;

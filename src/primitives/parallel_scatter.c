@@ -27,7 +27,7 @@ static void choose_kernel(const struct wfi_call *step, struct wfi_key *key) {
 
 static const struct wfi_primitive emitting = {
     .tunable = &tunable,
-    .form = &(const struct wfi_form){"emit_to_bins", "wfi_emitting_arguments", "bins/cache.hpp",
+    .form = &(const struct wfi_form){"parallel_scatter", "wfi_emitting_arguments", "bins/cache.hpp",
                                      "user/parallel_scatter.hpp"},
     .choose_kernel = choose_kernel,
 };

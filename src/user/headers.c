@@ -54,3 +54,16 @@ bool wfi_print_headers(FILE *source, const char *const *names, size_t count) {
   free(printed);
   return true;
 }
+
+static bool is_named(const char *name, size_t length, const char *file) {
+  const size_t folder = strlen("wavefold/");
+  return length == folder + strlen(file) && memcmp(name, "wavefold/", folder) == 0 &&
+         memcmp(name + folder, file, length - folder) == 0;
+}
+
+bool wfi_is_own_file(const char *name, size_t length) {
+  for (size_t i = 0; i < wfi_header_count; ++i)
+    if (is_named(name, length, strrchr(wfi_header_names[i], '/') + 1))
+      return true;
+  return is_named(name, length, "entry");
+}

@@ -86,8 +86,12 @@ static bool can_use(const struct wfi_definition *user, const struct wfi_definiti
 static wf_status list_named_types(const struct wfi_definition *user, int32_t *list) {
   unsigned char is_named[MAX_DEFINITIONS / CHAR_BIT] = {0};
   for (struct wfi_token token = {.end = user->text}; wfi_next_token(&token);) {
-    char name[WFI_MAX_NAME_BYTES + 2];
-    const struct wfi_definition *type = type_named(wfi_token_text(token, name, sizeof name));
+    char name[WFI_MAX_NAME_BYTES + 2] = "";
+    if (token.starts_directive) /* its own name, such as `line`, is no type's */
+      wfi_next_token(&token);
+    else
+      wfi_token_text(token, name, sizeof name);
+    const struct wfi_definition *type = type_named(name);
     if (type)
       is_named[(type->id - WFI_FIRST_DEFINITION) / CHAR_BIT] |= 1 << type->id % CHAR_BIT;
   }
@@ -139,9 +143,14 @@ static wf_status create_type(struct wfi_definition *wanted, int32_t *id) {
   return WF_OK;
 }
 
-wf_status wfi_intern(struct wfi_definition *wanted, int32_t *id) {
-  if (strnlen(wanted->text, MAX_TEXT_BYTES + 1) > MAX_TEXT_BYTES)
+wf_status wfi_check_text(const char *text) {
+  if (strnlen(text, MAX_TEXT_BYTES + 1) > MAX_TEXT_BYTES)
     return wfi_fail(WF_ERROR_ARGUMENT, "the text is longer than the limit of %d bytes", MAX_TEXT_BYTES);
+  return WF_OK;
+}
+
+wf_status wfi_intern(struct wfi_definition *wanted, int32_t *id) {
+  WFI_TRY(wfi_check_text(wanted->text));
   wanted->text = wfi_skip_bom(wanted->text);
   /* A lambda comes with each call, when there is no time to read files. */
   if (wanted->facts.kind != WFI_LAMBDA && wanted->facts.kind != WFI_STORE)
@@ -157,6 +166,13 @@ struct wfi_definition *wfi_definition(enum wfi_definition_kind kind, int32_t id)
   return exists && by_id[id - WFI_FIRST_DEFINITION]->facts.kind == (int32_t)kind
              ? by_id[id - WFI_FIRST_DEFINITION]
              : NULL;
+}
+
+const struct wfi_definition *wfi_foremost_definition(const struct wfi_user_code *code) {
+  return code->lambda  ? wfi_definition(WFI_LAMBDA, code->lambda)
+         : code->op    ? wfi_definition(WFI_OP, code->op)
+         : code->store ? wfi_definition(WFI_STORE, code->store)
+                       : wfi_definition(WFI_TYPE, code->types[0]);
 }
 
 size_t wfi_definition_count(void) { return (size_t)count; }

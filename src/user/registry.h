@@ -32,6 +32,8 @@ struct wfi_user_code {
 
 /* NULL unless `id` is one of this kind. */
 struct wfi_definition *wfi_definition(enum wfi_definition_kind kind, int32_t id);
+/* What a kernel with users' code is known by: its lambda, or else its operator, store or first type. */
+const struct wfi_definition *wfi_foremost_definition(const struct wfi_user_code *code);
 /* Finds an equal definition, or keeps a copy of this one. */
 wf_status wfi_intern(struct wfi_definition *wanted, int32_t *id);
 wf_status wfi_define_lambda(enum wfi_definition_kind kind, const char *what, const wf_function *function,
@@ -44,3 +46,4 @@ wf_status wfi_types_named_in(struct wfi_definition *definition, int32_t *list);
 const struct wfi_definition *wfi_next_listed(int32_t list, const char **at);
 size_t wfi_definition_count(void);
 wf_status wfi_check_name(const char *name);
+wf_status wfi_check_text(const char *text);

@@ -1,23 +1,42 @@
 #include "source.h"
 
-#include "base/error.h"
-#include "base/text.h"
+#include "added_headers.h"
+#include "flags.h"
 #include "headers.h"
-#include "tokens.h"
+#include "places.h"
 #include "type_sources.h"
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
+/* The end of the directives before a lambda's bracket, without a conditional that the lambda is in. */
+static const char *end_of_preamble(const char *text) {
+  struct wfi_token first = {.end = text};
+  while (wfi_next_token(&first) && first.in_directive) {
+  }
+  const char *end = text;
+  int depth = 0;
+  for (struct wfi_directive directive = {.end = text};
+       *first.start && wfi_next_directive(&directive) && directive.start < first.start;)
+    if ((depth += wfi_nesting_of(&directive)) == 0)
+      end = directive.end;
+  return end;
+}
+
 /* In a function, since only there is a lambda device code for every compiler. */
 static void print_function(FILE *source, const char *holder, const struct wfi_definition *function) {
+  struct wfi_cursor cursor = wfi_cursor_on(function->text, function->name);
+  wfi_print_place(source, cursor.place);
+  wfi_print_up_to(source, &cursor, end_of_preamble(function->text));
   /* NVRTC refuses `[] __device__ (...)` in device code, and with -default-device needs the word nowhere. */
-  fputs("#ifdef __CUDACC_RTC__\n#undef __host__\n#undef __device__\n#define __host__\n#define "
-        "__device__\n#endif\n",
+  fputs("\n#ifdef __CUDACC_RTC__\n#undef __host__\n#undef __device__\n#define __host__\n#define "
+        "__device__\n#endif" WFI_OWN_LINES,
         source);
-  fprintf(source,
-          "struct %s {\nstatic WF_DEVICE auto function() { return\n#line 1 \"%s\"\n%s\n" WFI_OWN_LINES
-          "; }\n",
-          holder, function->name, function->text);
+  /* Returning it directly would put code on the user's line, where a debugger would stop before the call. */
+  fprintf(source, "struct %s {\nstatic WF_DEVICE auto function() { auto wf_lambda =", holder);
+  wfi_move_cursor(&cursor, cursor.at + (*cursor.at == '\n')); /* after `#line 1`, its own line counts as 0 */
+  wfi_print_place(source, cursor.place);
+  fprintf(source, "%s\n" WFI_OWN_LINES "; return wf_lambda; }\n", cursor.at);
   if (function->facts.kind == WFI_OP) {
     unsigned long long words[WFI_MAX_ITEM_BYTES / 8];
     memcpy(words, function->facts.identity, sizeof words);
@@ -29,7 +48,7 @@ static void print_function(FILE *source, const char *holder, const struct wfi_de
   fputs("};\n", source);
 }
 
-bool wfi_print_user_code(FILE *source, const struct wfi_user_code *code) {
+static bool print_parts(FILE *source, const struct wfi_user_code *code) {
   if (!wfi_print_types(source, code))
     return false;
   if (code->op)
@@ -41,20 +60,6 @@ bool wfi_print_user_code(FILE *source, const struct wfi_user_code *code) {
   return true;
 }
 
-/* The header is there already, and a runtime compiler could not find it. A lone # is left. */
-static void print_without_header(FILE *source, const char *text) {
-  for (struct wfi_token token = {.end = text}; wfi_next_token(&token);) {
-    int length = 0;
-    if (token.in_directive && wfi_token_is(token, "include"))
-      (void)sscanf(token.end, " %*1[<\"]wavefold/device.hpp%*1[>\"]%n", &length);
-    if (length > 0) {
-      fwrite(text, 1, (size_t)(token.start - text), source);
-      text = token.end + length;
-    }
-  }
-  fputs(text, source);
-}
-
 static void print_macro(FILE *source, const char *flag) {
   const char *name = flag + 2;
   const int length = (int)strcspn(name, "=\r\n");
@@ -64,6 +69,21 @@ static void print_macro(FILE *source, const char *flag) {
     fprintf(source, "#undef %.*s\n\n", length, name);
   else
     fprintf(source, "#define %.*s %.*s\n\n", length, name, (int)strcspn(value, "\r\n"), value);
+}
+
+bool wfi_print_user_code(FILE *source, const struct wfi_user_code *code) {
+  struct wfi_flags flags;
+  if (wfi_read_flags(NULL, &flags) == WF_OK) /* the caller reports a failure, when it reads the others */
+    for (const char *const *macro = flags.macros; *macro; ++macro)
+      print_macro(source, *macro);
+  struct wfi_text parts;
+  const bool printed = wfi_text_open(&parts) && print_parts(parts.stream, code);
+  char *text = wfi_text_close(&parts);
+  const bool is_whole = printed && text;
+  if (is_whole)
+    wfi_print_with_headers(source, text, "");
+  free(text);
+  return is_whole;
 }
 
 char *wfi_named_kernel_source(const char *file_name, const char *text, const char *function,
@@ -78,25 +98,15 @@ char *wfi_named_kernel_source(const char *file_name, const char *text, const cha
     fputs("#undef WF_KERNEL\n#define WF_KERNEL(name)\n", source);
   while (*macros)
     print_macro(source, *macros++);
-  fputs("#line 1 \"", source);
-  for (const char *c = file_name; *c; ++c)
-    fputc(*c == '"' || *c == '\\' || (unsigned char)*c < ' ' ? '_' : *c, source);
-  fputs("\"\n", source);
-  print_without_header(source, wfi_skip_bom(text));
+  char name[PATH_MAX];
+  snprintf(name, sizeof name, "%s", file_name);
+  for (char *c = name; *c; ++c)
+    if (*c == '"' || *c == '\\' || (unsigned char)*c < ' ')
+      *c = '_';
+  fprintf(source, "#line 1 \"%s\"\n", name);
+  wfi_print_with_headers(source, wfi_skip_bom(text), name);
   fputs("\n" WFI_OWN_LINES, source);
   if (function)
     fprintf(source, "WF_NAMED_KERNEL_(" WFI_USER_KERNEL "_%s, %s)\n", function, function);
   return wfi_text_close(&whole);
-}
-
-wf_status wfi_explain_compile_error(wf_status status) {
-  /* Only the first error counts: a mistake in a type's text also makes its size wrong. */
-  const char *error = status == WF_ERROR_COMPILE ? strstr(wf_last_error(), "error: ") : NULL;
-  const char *found = error ? memmem(error, strcspn(error, "\n"), WFI_REFUSAL, strlen(WFI_REFUSAL)) : NULL;
-  if (!found)
-    return status;
-  char cause[256];
-  found += strlen(WFI_REFUSAL);
-  snprintf(cause, sizeof cause, "%.*s", (int)strcspn(found, "\"\n"), found);
-  return wfi_fail(WF_ERROR_ARGUMENT, "%s", cause);
 }

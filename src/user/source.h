@@ -10,12 +10,9 @@
 #define WFI_LAMBDA_HOLDER "wf_user_lambda"
 #define WFI_STORE_HOLDER "wf_user_store"
 
-/* The types, and then those structs. False if there is no memory. */
+/* The macros of WAVEFOLD_FLAGS, the types, and then those structs. False if there is no memory. */
 bool wfi_print_user_code(FILE *source, const struct wfi_user_code *code);
 /* A file of named kernels, from malloc; NULL if there is no memory. With a `function`, that one alone is
  * exported, and needs no WF_KERNEL. `macros` are -D and -U flags, ended by NULL. */
 char *wfi_named_kernel_source(const char *file_name, const char *text, const char *function,
                               const char *const *macros);
-
-/* For a failed compile: WF_ERROR_ARGUMENT where the log shows a wrong size or conversion. */
-wf_status wfi_explain_compile_error(wf_status status);

@@ -58,6 +58,7 @@ static const char *past_word(const char *start) {
 
 bool wfi_next_token(struct wfi_token *token) {
   const char *at = token->start = past_blanks(past_splices(token->end), &token->in_directive);
+  token->starts_directive = *at == '#' && !token->in_directive;
   token->in_directive |= *at == '#';
   token->end = *at == '"' || *at == '\'' ? past_literal(at)
                : wfi_is_name_part(*at)   ? past_word(at)

@@ -6,7 +6,7 @@
 /* A name, a number, a literal, or one other character. To start on a text, set `end` to it. */
 struct wfi_token {
   const char *start, *end;
-  bool in_directive;
+  bool in_directive, starts_directive;
 };
 
 /* False at the end of the text, where the token is empty. */

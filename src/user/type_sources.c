@@ -1,6 +1,7 @@
 #include "type_sources.h"
 
-#include "tokens.h"
+#include "added_headers.h"
+#include "places.h"
 #include <stdlib.h>
 #include <string.h>
 #define XXH_INLINE_ALL
@@ -81,26 +82,23 @@ static unsigned long long read_declaration(struct wfi_token *token) {
   }
 }
 
-static void print_up_to(FILE *source, const char **text, const char *end, int *line) {
-  for (; *text < end; ++*text)
-    *line += fputc(**text, source) == '\n';
-}
-
 /* Each declaration gets a guard, so that the compiler skips one that it has seen in another `place`. */
-static void print_guarded(FILE *source, const char *text, size_t place) {
-  int line = 1;
-  for (struct wfi_token token = {.end = text}; wfi_next_token(&token);) {
+static void print_guarded(FILE *source, const struct wfi_definition *type, size_t place) {
+  struct wfi_cursor cursor = wfi_cursor_on(type->text, type->name);
+  for (struct wfi_token token = {.end = type->text}; wfi_next_token(&token);) {
     const char *start = token.start;
     const unsigned long long hash = token.in_directive || *start == ';' ? 0 : read_declaration(&token);
     if (!hash)
       continue;
-    print_up_to(source, &text, start, &line);
-    fprintf(source, "\n#if !WF_IN_%llx || WF_IN_%llx == %zu\n#define WF_IN_%llx %zu\n#line %d\n", hash, hash,
-            place, hash, place, line);
-    print_up_to(source, &text, token.end, &line);
-    fprintf(source, "\n#endif\n#line %d\n", line);
+    wfi_print_up_to(source, &cursor, start);
+    fprintf(source, "\n#if !WF_IN_%llx || WF_IN_%llx == %zu\n#define WF_IN_%llx %zu", hash, hash, place, hash,
+            place);
+    wfi_print_place(source, cursor.place);
+    wfi_print_up_to(source, &cursor, token.end);
+    fputs("\n#endif", source);
+    wfi_print_place(source, cursor.place);
   }
-  fprintf(source, "%s\n", text);
+  fprintf(source, "%s\n", cursor.at);
 }
 
 bool wfi_print_types(FILE *source, const struct wfi_user_code *code) {
@@ -114,7 +112,7 @@ bool wfi_print_types(FILE *source, const struct wfi_user_code *code) {
       printed |= strcmp(set.types[earlier]->text, type->text) == 0;
     fprintf(source, "#line 1 \"%s\"\n", type->name);
     if (!printed)
-      print_guarded(source, type->text, i + 1);
+      print_guarded(source, type, i + 1);
     fprintf(source,
             WFI_OWN_LINES "static_assert(sizeof(%s) == %d, \"" WFI_REFUSAL
                           "the type %s was created with %d bytes, but its size on the device differs\");\n",
@@ -131,7 +129,7 @@ bool wfi_digest_types(const struct wfi_user_code *code, uint64_t *digest) {
   const bool has_memory = find_types(code, &set);
   *digest = 0; /* a sum, since processes may create their types in any order */
   for (size_t i = 0; i < set.count; ++i)
-    *digest += XXH3_64bits(set.types[i]->text, strlen(set.types[i]->text));
+    *digest += wfi_digest_text(set.types[i]->text);
   free(set.types);
   return has_memory;
 }

@@ -7,7 +7,7 @@ $WAVEFOLD_MUTANT names the one that is on.
 import re
 from dataclasses import dataclass
 
-SWITCH = """#include <stdlib.h>
+SWITCH = """extern "C" char *getenv(const char *);
 inline bool wf_is_mutant(const char *name) {
   const char *chosen = getenv("WAVEFOLD_MUTANT");
   return chosen && __builtin_strcmp(chosen, name) == 0;

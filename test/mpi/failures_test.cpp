@@ -66,6 +66,7 @@ const fault faults[] = {
   {{"another out_type"}, [](arguments &it) { it.options.out_type = WF_U32; }, WF_ERROR_ARGUMENT, "differ in options.out_type"},
   {{"another operator"}, [](arguments &it) { it.op = WF_OR; }, WF_ERROR_ARGUMENT, "differ in `op`", reduce},
   {{"another init"}, [](arguments &it) { it.options.init = &seven; }, WF_ERROR_ARGUMENT, "options.init"},
+  {{"a name"}, [](arguments &it) { it.options.name = "mass", it.op = -1; }, WF_ERROR_ARGUMENT, "wf_mpi_inclusive_scan: mass: "},
   {{"a map"}, [](arguments &it) { it.options.map = &doubles; }, WF_ERROR_ARGUMENT, "options.map", reduce},
   {{"prepare_only"}, [](arguments &it) { it.options.prepare_only = 1; }, WF_ERROR_ARGUMENT, "options.prepare_only"},
 };
@@ -93,6 +94,19 @@ TEST_F(Fault, OfOperatorsThatDifferIsRefusedOnAllRanks) {
   require(wf_type_create(
       "shift", is_odd_one ? "struct shift { int by = 1; };" : "struct shift { int by = 0; };", 4, &helper));
   EXPECT_TRUE(differ("[](int a, int b) { return a | b << shift().by; }", 0));
+  require(wf_header_add("by.h", is_odd_one ? "#define BY 1" : "#define BY 0"));
+  EXPECT_TRUE(differ("#include <by.h>\n[](int a, int b) { return a | b << BY; }", 0));
+}
+
+TEST_F(Fault, IsNoneWhereRanksWriteOneOperatorOnTwoLines) {
+  const device_memory memory(queue, std::vector<int32_t>{1 << own_rank()});
+  const char *const here = WF_CODE([](int a, int b) { return a | b; });
+  const char *const there = WF_CODE([](int a, int b) { return a | b; });
+  const int32_t zero = 0;
+  wf_op op = 0;
+  require(wf_op_create(WF_I32, own_rank() % 2 ? here : there, &zero, &op));
+  require(wf_mpi_reduce(MPI_COMM_WORLD, queue, WF_I32, op, memory.data(), memory.data(), 1, nullptr));
+  EXPECT_EQ(memory.read<int32_t>()[0], (1 << rank_count()) - 1);
 }
 
 TEST_F(Fault, ThatShowsWhileTheShareIsReadStopsAllBeforeAnyWrites) {

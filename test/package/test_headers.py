@@ -14,7 +14,8 @@ int use(wf_queue *queue, wf_engines *engines, const int *in, long *out) {
   wf_generate(queue, engines, NULL, WF_I64, out, in != NULL, NULL);
 #ifndef __cplusplus
   wf_parallel_for(queue, WF_RANGE(.dimensions = 1, .global = {1}), WF_FUNCTION("", WF_ARG(in), WF_ARG(out)),
-                  WF_OPTIONS(.config = WF_CONFIG(.block_size = 1), .map = WF_LAMBDA("")));
+                  WF_OPTIONS(.config = WF_CONFIG(.block_size = 1),
+                             .map = WF_LAMBDA(WF_CODE([](int a, int) { return a; }))));
   wf_generate(queue, engines, WF_DISTRIBUTION(.kind = WF_BITS), WF_U32, out, 1, NULL);
 #endif
 #if defined(__cplusplus) || __STDC_VERSION__ >= 201112L

@@ -64,7 +64,7 @@ template <class Parameters> using range_arguments = with_values<wfi_box, Paramet
 
 // `arguments` is a copy that no call sees, so that on the CPU no store of the user's can seem to change it.
 template <int Dimensions, range_kind Kind, class Parameters, class Function>
-WF_INLINE_CALLS WF_DEVICE void parallel_for(const range_arguments<Parameters> arguments, Function function) {
+WF_INLINE_CALLS WF_DEVICE void for_each_item(const range_arguments<Parameters> arguments, Function function) {
   box_walker<Dimensions, Kind>::walk(
       arguments, [&](const item &it) { Parameters::call(function, arguments.values, it); });
 }
@@ -81,5 +81,5 @@ template <class R, class... P> typename all_of<P...>::type kernel_parameters(R (
   using entry##_parameters = decltype(::wf::detail::kernel_parameters(function)); \
   WF_SIGNATURE_(entry, entry##_parameters::describe()) \
   WF_ENTRY(entry, 1024, ::wf::detail::range_arguments<entry##_parameters>, \
-           ::wf::detail::parallel_for<3, ::wf::detail::range_kind::either, entry##_parameters>( \
+           ::wf::detail::for_each_item<3, ::wf::detail::range_kind::either, entry##_parameters>( \
                arguments, [](auto &...wf_values) { function(wf_values...); }))

@@ -2,8 +2,8 @@
 #pragma once
 #include "platform.hpp"
 
-#if defined(__CUDACC__) && !defined(__HIP__)
-#include "nvidia_builtins.hpp"
-#elif !defined(__HIP__)
+#if defined(__CUDACC__) || defined(__HIP__)
+#include "gpu_atomics.hpp"
+#else
 #include "cpu_builtins.hpp"
 #endif

@@ -2,8 +2,6 @@
 #pragma once
 #include "cpu_maths.hpp"
 #include "platform_cpu.hpp"
-#include <math.h>
-#include <stdio.h>
 
 #define __device__
 #define __host__
@@ -14,8 +12,11 @@
 namespace wf::detail {
 
 template <class T> struct given { // keeps an argument out of template deduction
+  static_assert(sizeof(T) == 4 || sizeof(T) == 8, "atomics need a type of 4 or 8 bytes");
   using type = T;
 };
+
+template <class T, class... Among> constexpr bool is_one_of = (... || same<T, Among>);
 
 // Returns the old value. It lets others run first, since a kernel may be spinning on it.
 template <class T, class Change> T update(T *address, Change change) {
@@ -50,9 +51,15 @@ WF_ATOMIC_(atomicMax, (value > old ? value : old))
 WF_ATOMIC_(atomicAnd, (old & value))
 WF_ATOMIC_(atomicOr, (old | value))
 WF_ATOMIC_(atomicXor, (old ^ value))
-WF_ATOMIC_(atomicInc, (old >= value ? 0 : old + 1))
-WF_ATOMIC_(atomicDec, (old == 0 || old > value ? value : old - 1))
 #undef WF_ATOMIC_
+
+inline unsigned atomicInc(unsigned *address, unsigned last) {
+  return wf::detail::update(address, [last](unsigned old) { return old >= last ? 0 : old + 1; });
+}
+inline unsigned atomicDec(unsigned *address, unsigned last) {
+  return wf::detail::update(address,
+                            [last](unsigned old) { return old == 0 || old > last ? last : old - 1; });
+}
 
 template <class T>
 T atomicCAS(T *address, typename wf::detail::given<T>::type expected,
@@ -91,6 +98,12 @@ inline int __popc(unsigned x) { return __builtin_popcount(x); }
 inline int __popcll(unsigned long long x) { return __builtin_popcountll(x); }
 inline int __clz(int x) { return x ? __builtin_clz(x) : 32; }
 inline int __clzll(long long x) { return x ? __builtin_clzll(x) : 64; }
+inline unsigned long long __brevll(unsigned long long x) {
+  x = (x & 0x5555555555555555) << 1 | (x >> 1 & 0x5555555555555555);
+  x = (x & 0x3333333333333333) << 2 | (x >> 2 & 0x3333333333333333);
+  return __builtin_bswap64((x & 0x0f0f0f0f0f0f0f0f) << 4 | (x >> 4 & 0x0f0f0f0f0f0f0f0f));
+}
+inline unsigned __brev(unsigned x) { return __brevll(x) >> 32; }
 inline int __ffs(int x) { return __builtin_ffs(x); }
 inline int __ffsll(long long x) { return __builtin_ffsll(x); }
 inline unsigned __umulhi(unsigned a, unsigned b) { return wf::detail::multiply_high(a, b); }
@@ -125,3 +138,11 @@ WF_VECTORS_(uint, unsigned)
 WF_VECTORS_(float, float)
 WF_VECTORS_(double, double)
 #undef WF_VECTORS_
+
+template <class T> T __ldg(const T *address) {
+  using namespace wf::detail;
+  static_assert(is_one_of<T, char, i8, u8, i16, u16, i32, u32, long, unsigned long, i64, u64, float, double,
+                          int2, int4, uint2, uint4, float2, float4, double2>,
+                "__ldg takes a pointer to a number, or to a vector of 8 or 16 bytes");
+  return *address;
+}

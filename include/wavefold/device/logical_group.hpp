@@ -7,6 +7,8 @@
 
 namespace wf {
 
+struct work_group;
+
 struct logical_group {
   // Always inlined, so that a constant size is seen as one.
   __attribute__((always_inline)) WF_DEVICE logical_group(item parent, uint32_t size)
@@ -47,7 +49,7 @@ struct logical_group {
       const bool takes = id() & span;
       const T left = detail::shuffle(lanes, x, takes ? (id() & ~(span - 1)) - 1 : id());
       if (takes)
-        assign(x, T(op(left, x)));
+        detail::overwrite(x, T(op(left, x)));
     }
     return x;
   }
@@ -60,6 +62,7 @@ struct logical_group {
   }
 
 private:
+  friend struct work_group;
   uint32_t size, parent_size;
   detail::lane_range lanes{};
 
@@ -67,10 +70,6 @@ private:
   WF_DEVICE int size_bits() const { return detail::count_bits(size - 1); }
   template <class T> WF_DEVICE T fetch(const T &x, uint32_t lane) const {
     return detail::shuffle(lanes, x, lane < lanes.count ? lane : id());
-  }
-  // A trivially copyable type need not be assignable.
-  template <class T> static WF_DEVICE void assign(T &to, const T &from) {
-    detail::copy_bytes(static_cast<void *>(&to), &from, sizeof(T));
   }
 };
 

@@ -13,8 +13,13 @@
                                                               const void *bytes) { \
     wf::detail::running = context; \
     const Arguments &arguments = *static_cast<const Arguments *>(bytes); \
-    __VA_ARGS__; \
+    WF_RUN_(__VA_ARGS__); \
   }
+#ifdef WF_ALLOW_FMA_
+#define WF_RUN_(...) wf::detail::with_fma([&] { __VA_ARGS__; })
+#else
+#define WF_RUN_(...) __VA_ARGS__
+#endif
 
 namespace wf::detail {
 
@@ -134,6 +139,15 @@ template <class Work> void with_wide_vectors(Work work) {
 }
 #else
 template <class Work> void with_wide_vectors(Work work) { work(); }
+#endif
+
+#if defined(__x86_64__) && !defined(__FMA__)
+template <class Work> [[gnu::target("avx2,fma"), gnu::flatten]] void with_avx2_and_fma(Work work) { work(); }
+template <class Work> void with_fma(Work work) {
+  __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") ? with_avx2_and_fma(work) : work();
+}
+#else
+template <class Work> void with_fma(Work work) { work(); }
 #endif
 
 inline u32 afresh(u32 word) { return word; }

@@ -30,7 +30,7 @@ template <class T> WF_DEVICE T rounded_product(T a, T b) {
 #elif defined(__CUDACC__)
 WF_DEVICE float rounded_product(float a, float b) { return __fmul_rn(a, b); }
 WF_DEVICE double rounded_product(double a, double b) { return __dmul_rn(a, b); }
-#elif defined(__FP_FAST_FMA)
+#elif defined(__FP_FAST_FMA) || defined(WF_ALLOW_FMA_)
 template <class T> T rounded_product(T a, T b) {
   const volatile T product = a * b;
   return product;
@@ -57,7 +57,7 @@ template <class T> T clamped(T x, T low, T high) {
   return raised > high ? high : raised;
 }
 template <class T> void sin_cos_of_turns(T turns, T &sine, T &cosine) {
-  const T angle = static_cast<T>(2 * M_PI * turns);
+  const T angle = static_cast<T>(2 * static_cast<double>(pi) * turns);
   sine = sin(angle);
   cosine = cos(angle);
 }

@@ -15,6 +15,11 @@ template <class T> WF_DEVICE T from_bytes(const void *bytes) {
   return held.value;
 }
 
+// A trivially copyable type need not be assignable.
+template <class T> WF_DEVICE void overwrite(T &to, const T &from) {
+  copy_bytes(static_cast<void *>(&to), &from, sizeof(T));
+}
+
 template <class To, class From> WF_DEVICE To bit_cast(const From &from) {
   static_assert(sizeof(To) == sizeof(From));
   return from_bytes<To>(&from);

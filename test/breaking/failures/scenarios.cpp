@@ -164,13 +164,14 @@ void finding_tables(const fs::path &folder) {
 }
 
 constexpr const char *rotating_source = R"(#include <wavefold/device.hpp>
+#include <next.h>
 __device__ void rotate(wf::item it, uint32_t *x) {
   auto *shared = static_cast<uint32_t *>(it.shared_memory());
   uint32_t own = it.local_id(0);
   for (int i = 0; i < TURNS; ++i) {
     shared[it.local_id(0)] = own;
     it.barrier();
-    own = shared[(it.local_id(0) + 1) % it.local_range(0)];
+    own = shared[next(it)];
     it.barrier();
   }
   x[it.local_id(0)] = own;
@@ -178,6 +179,13 @@ __device__ void rotate(wf::item it, uint32_t *x) {
 WF_KERNEL(rotate)
 )";
 constexpr const char *rotating_flags = "-DTURNS=101";
+
+void add_header() {
+  attempt([] {
+    return wf_header_add("next.h",
+                         "size_t next(wf::item it) { return (it.local_id(0) + 1) % it.local_range(0); }");
+  });
+}
 
 void rotate_and_destroy(const bench &place, wf_kernel *kernel) {
   constexpr uint32_t expected[] = {1, 2, 3, 0};
@@ -195,6 +203,7 @@ void compiling_with_a_cold_cache(const fs::path &folder) {
   const scoped_variable cache("WAVEFOLD_CACHE", folder);
   const bench place({}, 4 * sizeof(uint32_t));
   wf_kernel *kernel = nullptr;
+  add_header();
   attempt([&] { return wf_kernel_compile(place.queue, "rotate", rotating_source, rotating_flags, &kernel); });
   rotate_and_destroy(place, kernel);
   require_ok(wf_kernel_compile(place.queue, "rotate", rotating_source, rotating_flags, &kernel));
@@ -206,6 +215,7 @@ void images(const fs::path & /*folder*/) {
   void *image = nullptr;
   size_t size = 0;
   wf_kernel *kernel = nullptr;
+  add_header();
   attempt([&] {
     return wf_image_compile(nullptr, "rotate.hip", rotating_source, rotating_flags, &image, &size);
   });

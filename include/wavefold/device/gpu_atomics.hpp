@@ -1,6 +1,6 @@
-// The atomics that HIP has and CUDA lacks. Templates, so that CUDA's own take precedence.
+// The atomics that CUDA or some release of HIP lacks. Templates, so that the compiler's own take precedence.
 #pragma once
-#include "platform_nvidia.hpp"
+#include "platform.hpp"
 
 namespace wf::detail {
 
@@ -36,22 +36,22 @@ template <class T> struct atomic_word {
 
 } // namespace wf::detail
 
-#define WF_ATOMIC_(name, ...) \
+#define WF_FILL_IN_(name, ...) \
   template <class T, class Word = wf::detail::atomic_word<T>> \
   WF_DEVICE T name(T *address, typename wf::detail::atomic_word<T>::value value) { \
     return __VA_ARGS__; \
   }
-#define WF_ON_BITS_(name) WF_ATOMIC_(name, Word::from(name(Word::at(address), Word::of(value))))
-WF_ON_BITS_(atomicAdd) // integers only: CUDA has the floats'
+#define WF_ON_BITS_(name) WF_FILL_IN_(name, Word::from(name(Word::at(address), Word::of(value))))
+WF_ON_BITS_(atomicAdd) // integers only: both have the floats'
 WF_ON_BITS_(atomicExch)
 WF_ON_BITS_(atomicAnd)
 WF_ON_BITS_(atomicOr)
 WF_ON_BITS_(atomicXor)
-WF_ATOMIC_(atomicSub, atomicAdd(address, Word::is_float ? -value : Word::from(0 - Word::of(value))))
-WF_ATOMIC_(atomicMin, Word::template keep_extreme<true>(address, value))
-WF_ATOMIC_(atomicMax, Word::template keep_extreme<false>(address, value))
+WF_FILL_IN_(atomicSub, atomicAdd(address, Word::is_float ? -value : Word::from(0 - Word::of(value))))
+WF_FILL_IN_(atomicMin, Word::template keep_extreme<true>(address, value))
+WF_FILL_IN_(atomicMax, Word::template keep_extreme<false>(address, value))
 #undef WF_ON_BITS_
-#undef WF_ATOMIC_
+#undef WF_FILL_IN_
 
 template <class T, class Word = wf::detail::atomic_word<T>>
 WF_DEVICE T atomicCAS(T *address, typename wf::detail::atomic_word<T>::value expected,
