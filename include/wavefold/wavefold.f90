@@ -8,16 +8,16 @@ module wavefold
   private
 
   public :: wf_primitive_name, wf_config_parse, wf_config_format, wf_config_lookup, wf_table_load, &
-      wf_status_name, wf_last_error, wf_version, wf_type_create, wf_op_create, wf_parallel_for, &
-      wf_kernel_compile, wf_kernel_load, wf_kernel_destroy, wf_parallel_for_kernel, wf_image_compile, &
-      wf_image_free, wf_gather, wf_fill, wf_sequence, wf_inclusive_scan, wf_exclusive_scan, wf_reduce, &
-      wf_adjacent_difference, wf_adjacent_difference_right, wf_device_count, wf_device_describe, &
-      wf_queue_create, wf_queue_wrap, wf_queue_stream, wf_queue_wait, wf_queue_after, wf_queue_destroy, &
-      wf_queue_set_allocator, wf_queue_trim, wf_malloc, wf_malloc_host, wf_free, wf_copy, wf_copy_async, &
-      wf_engine_name, wf_engines_create, wf_engines_create_wide, wf_engines_create_with, wf_engines_skip, &
-      wf_engines_destroy, wf_engines_access, wf_distribution_name, wf_generate, wf_engines_export_size, &
-      wf_engines_export, wf_engines_import, wf_scatter_reduce, wf_parallel_scatter, wf_histogram, &
-      wf_lower_bound, wf_upper_bound, wf_arg_reduce, wf_segmented_inclusive_scan, &
+      wf_status_name, wf_last_error, wf_version, wf_header_add, wf_type_create, wf_op_create, &
+      wf_parallel_for, wf_kernel_compile, wf_kernel_load, wf_kernel_destroy, wf_parallel_for_kernel, &
+      wf_image_compile, wf_image_free, wf_gather, wf_fill, wf_sequence, wf_inclusive_scan, &
+      wf_exclusive_scan, wf_reduce, wf_adjacent_difference, wf_adjacent_difference_right, wf_device_count, &
+      wf_device_describe, wf_queue_create, wf_queue_wrap, wf_queue_stream, wf_queue_wait, wf_queue_after, &
+      wf_queue_destroy, wf_queue_set_allocator, wf_queue_trim, wf_malloc, wf_malloc_host, wf_free, wf_copy, &
+      wf_copy_async, wf_engine_name, wf_engines_create, wf_engines_create_wide, wf_engines_create_with, &
+      wf_engines_skip, wf_engines_destroy, wf_engines_access, wf_distribution_name, wf_generate, &
+      wf_engines_export_size, wf_engines_export, wf_engines_import, wf_scatter_reduce, wf_parallel_scatter, &
+      wf_histogram, wf_lower_bound, wf_upper_bound, wf_arg_reduce, wf_segmented_inclusive_scan, &
       wf_segmented_exclusive_scan, wf_segmented_reduce, wf_reduce_by_key, wf_inclusive_scan_by_key, &
       wf_exclusive_scan_by_key, wf_runs, wf_select, wf_select_if, wf_partition, wf_unique, wf_sort, &
       wf_sort_pairs, wf_segmented_sort, wf_sort_by, wf_top_k, wf_merge, wf_timer_create, wf_timer_start, &
@@ -100,7 +100,7 @@ module wavefold
   end type
 
   type, bind(c), public :: wf_options
-    integer(c_size_t) :: struct_size = 96
+    integer(c_size_t) :: struct_size = 104
     type(c_ptr) :: config = c_null_ptr
     type(c_ptr) :: init = c_null_ptr
     type(c_ptr) :: total = c_null_ptr
@@ -114,7 +114,8 @@ module wavefold
     type(c_ptr) :: device_n = c_null_ptr
     integer(c_size_t) :: width = 0
     integer(c_int32_t) :: accumulate = 0
-    integer(c_int32_t) :: padding = 0
+    integer(c_int32_t) :: allow_fma = 0
+    type(c_ptr) :: name = c_null_ptr
   end type
 
   type, bind(c), public :: wf_device_info
@@ -271,6 +272,12 @@ module wavefold
     function c_wf_version() result(returned) bind(c, name="wf_version")
       import
       type(c_ptr) :: returned
+    end function
+    function c_wf_header_add(name, text) result(returned) bind(c, name="wf_header_add")
+      import
+      character(kind=c_char), intent(in) :: name(*)
+      character(kind=c_char), intent(in) :: text(*)
+      integer(c_int) :: returned
     end function
     function c_wf_type_create(name, source, bytes, type) result(returned) bind(c, name="wf_type_create")
       import
@@ -1199,6 +1206,13 @@ contains
   function wf_version() result(returned)
     character(:), allocatable :: returned
     returned = wf_string(c_wf_version())
+  end function
+
+  function wf_header_add(name, text) result(returned)
+    character(*), intent(in) :: name
+    character(*), intent(in) :: text
+    integer(c_int) :: returned
+    returned = c_wf_header_add(terminated(name), terminated(text))
   end function
 
   function wf_type_create(name, source, bytes, type) result(returned)

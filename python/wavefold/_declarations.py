@@ -300,7 +300,8 @@ class Options(Sized):
         ("device_n", c.c_void_p),
         ("width", c.c_size_t),
         ("accumulate", c.c_uint32),
-        ("padding", c.c_uint32),
+        ("allow_fma", c.c_uint32),
+        ("name", c.c_char_p),
     )
 
 
@@ -310,6 +311,7 @@ CHECKED: dict[str, tuple[Any, ...]] = {
     "wf_config_format": (c.POINTER(Config), c.c_char_p, c.c_size_t),
     "wf_config_lookup": (c.c_void_p, c.c_int, c.c_int32, c.c_size_t, c.POINTER(Config)),
     "wf_table_load": (c.c_void_p, c.c_char_p),
+    "wf_header_add": (c.c_char_p, c.c_char_p),
     "wf_type_create": (c.c_char_p, c.c_char_p, c.c_size_t, c.POINTER(c.c_int32)),
     "wf_op_create": (c.c_int32, c.c_char_p, c.c_void_p, c.POINTER(c.c_int32)),
     "wf_parallel_for": (c.c_void_p, c.POINTER(Range), c.POINTER(Function), c.POINTER(Options)),
