@@ -31,12 +31,34 @@ __global__ void copy_3d(size_t rows, size_t columns, const float *from, float *t
     to[i] = from[i];
 }
 
-const char *const saxpy_text = "[](wf::item it, float a, const float *x, float *y) {"
-                               "  const size_t i = it.global_id(0); y[i] = a * x[i] + y[i]; }";
+// Bound by arithmetic: 1024 multiply-adds for each item, which the vendor's compiler fuses by default.
+__global__ void polynomial(size_t count, float a, const float *x, float *y) {
+  const size_t i = blockIdx.x * size_t{blockDim.x} + threadIdx.x;
+  if (i >= count)
+    return;
+  const float at = x[i];
+  float sum = a;
+  for (int k = 0; k < 1024; ++k)
+    sum = sum * at + a;
+  y[i] = sum;
+}
+
+const char *const saxpy_text = WF_CODE([](wf::item it, float a, const float *x, float *y) {
+  const size_t i = it.global_id(0);
+  y[i] = a * x[i] + y[i];
+});
 const char *const copy_text =
-    "[](wf::item it, size_t rows, size_t columns, const float *from, float *to) {"
-    "  const size_t i = (it.global_id(0) * rows + it.global_id(1)) * columns + it.global_id(2);"
-    "  to[i] = from[i]; }";
+    WF_CODE([](wf::item it, size_t rows, size_t columns, const float *from, float *to) {
+      const size_t i = (it.global_id(0) * rows + it.global_id(1)) * columns + it.global_id(2);
+      to[i] = from[i];
+    });
+const char *const polynomial_text = WF_CODE([](wf::item it, float a, const float *x, float *y) {
+  const float at = x[it.global_id(0)];
+  float sum = a;
+  for (int k = 0; k < 1024; ++k)
+    sum = sum * at + a;
+  y[it.global_id(0)] = sum;
+});
 
 double host_seconds(const work &run, int repeats) {
   const auto start = std::chrono::steady_clock::now();
@@ -75,6 +97,15 @@ int main(int argc, char **argv) {
     over({sizeof(wf_range), 3, 0, {side[0], side[1], side[2]}}, copy_text,
          {WF_ARG(side[1]), WF_ARG(side[2]), WF_ARG(x), WF_ARG(y)});
   };
+  const auto our_polynomial = [&](uint32_t allow_fma) {
+    const wf_range range = line(n);
+    const wf_arg args[] = {WF_ARG(a), WF_ARG(x), WF_ARG(y)};
+    const wf_function functor = {polynomial_text, args, 3};
+    wf_options options = {sizeof options, argc > 1 ? &config : nullptr};
+    options.allow_fma = allow_fma;
+    check(wf_parallel_for(queue, &range, &functor, &options));
+  };
+  const work their_polynomial = [&] { polynomial<<<n / block, block, 0, stream>>>(n, a, x, y); };
   const wf_arg second = WF_ARG(y);
   const wf_function product = {"[](float x, uint64_t i, const float *y) { return x * y[i]; }", &second, 1};
   const wf_options mapped = {sizeof mapped, nullptr, nullptr, nullptr, &product};
@@ -108,6 +139,16 @@ int main(int argc, char **argv) {
        "}",
        {WF_ARG(x)});
 
+  std::vector<float> ours(block), theirs(block);
+  our_polynomial(1);
+  check(wf_copy(queue, ours.data(), y, block * sizeof(float)));
+  their_polynomial();
+  check(wf_copy(queue, theirs.data(), y, block * sizeof(float)));
+  if (ours != theirs)
+    return std::fprintf(stderr, "the two fused polynomials differ\n"), EXIT_FAILURE;
+  const std::vector<double> in_arithmetic =
+      device_medians(timer, {[&] { our_polynomial(1); }, [&] { our_polynomial(0); }, their_polynomial});
+
   const std::vector<double> on_device = device_medians(
       timer, {[&] { our_saxpy(n); }, [&] { saxpy<<<n / block, block, 0, stream>>>(n, a, x, y); }, our_copy,
               [&] {
@@ -130,6 +171,9 @@ int main(int argc, char **argv) {
               on_device[1] / on_device[0]);
   std::printf("3-D copy     %7.1f us, %.3f times the hand-written kernel\n", on_device[2] * 1e6,
               on_device[3] / on_device[2]);
+  std::printf("polynomial   %7.1f us, %.3f times the hand-written kernel with allow_fma, %.3f without\n",
+              in_arithmetic[0] * 1e6, in_arithmetic[2] / in_arithmetic[0],
+              in_arithmetic[2] / in_arithmetic[1]);
   std::printf("dot by map   %7.1f us, %.3f of a copy's bytes a second\n", on_device[4] * 1e6,
               on_device[5] / on_device[4]);
   std::printf("host time: a bare launch %.2f us, a lambda %.2f us, a scan %.2f us, a config lookup %.0f ns\n",

@@ -1,6 +1,9 @@
 function(add_example name expected)
   add_executable(${name} ${name}.c)
   target_link_libraries(${name} PRIVATE wavefold::wavefold)
+  if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${name}.h") # what the program shares with its device code
+    wavefold_embed_headers(${name} shared_headers HEADERS ${name}.h)
+  endif()
   add_test(NAME example.${name} COMMAND ${name})
   set_tests_properties(example.${name} PROPERTIES PASS_REGULAR_EXPRESSION "${expected}"
                                                   SKIP_REGULAR_EXPRESSION WF_ERROR_NO_DEVICE)
@@ -45,6 +48,7 @@ target_link_libraries(interleaved_bits PRIVATE wavefold::wavefold)
 
 add_example(csr_offsets "offsets: 0 3 4 8 9 14 14 16 22")
 add_example(saxpy "sum to 1000000000000\n")
+add_example(softmax "each of 40 rows sums to 1.0000\n")
 add_example(stencil "makes 750000\n")
 add_example(csr_times_vector "y: 1 3 6 10 15 21 28 36 45 55")
 add_example(particles "near 6.0. 0 particles differ") # a semicolon would make it a choice of two

@@ -1,33 +1,22 @@
 /* Moves particles along a line, and builds their cell lists: the particles sorted by cell, where each cell's
  * start, and their mass. A step is one graph, and only `drift` is compiled at run time. */
+#include "cell_lists.h"
 #include "graph.h"
-
-enum { PARTICLES = 10000, CELLS = 8, STEPS = 3 }; /* the box is [0, CELLS) */
-
-struct particles {
-  float x[PARTICLES], velocity[PARTICLES], mass[PARTICLES];
-  uint32_t cell[PARTICLES], order[PARTICLES];
-  float sorted_x[PARTICLES], sorted_mass[PARTICLES], cell_mass[CELLS];
-  uint32_t starts[CELLS + 1];
-};
+#include "shared_headers.h"
 
 /* Particles outside the box get one more cell, which sorts last and has no list. */
-static const char drift[] =
-    "[](wf::item it, uint32_t cells, const float *velocity, float *x, uint32_t *cell) {"
-    "  const size_t i = it.global_id(0);"
-    "  x[i] += velocity[i];"
-    "  cell[i] = x[i] >= 0 && x[i] < cells ? uint32_t(x[i]) : cells;"
-    "}";
+static const char drift[] = "#include <cell_lists.h>" WF_CODE([](wf::item it, particles *p) {
+  const size_t i = it.global_id(0);
+  const float x = p->x[i] += p->velocity[i];
+  p->cell[i] = x >= 0 && x < CELLS ? uint32_t(x) : CELLS;
+});
 
 static void step(wf_queue *queue, void *context) {
   struct particles *p = context;
-  const uint32_t cells = CELLS;
-  const float *velocity = p->velocity;
-  float *x = p->x;
   uint32_t *cell = p->cell;
-  const wf_column columns[] = {{x, p->sorted_x, sizeof(float)}, {p->mass, p->sorted_mass, sizeof(float)}};
+  const wf_column columns[] = {{p->x, p->sorted_x, sizeof(float)}, {p->mass, p->sorted_mass, sizeof(float)}};
   check(wf_parallel_for(queue, WF_RANGE(.dimensions = 1, .global = {PARTICLES}),
-                        WF_FUNCTION(drift, WF_ARG(cells), WF_ARG(velocity), WF_ARG(x), WF_ARG(cell)), NULL));
+                        WF_FUNCTION(drift, WF_ARG(p)), NULL));
   check(wf_sequence(queue, WF_U32, 0, 1, p->order, PARTICLES, NULL));
   check(wf_sort_pairs(queue, WF_U32, WF_U32, WF_ASCENDING, cell, cell, p->order, p->order, PARTICLES, NULL));
   check(wf_gather(queue, WF_U32, p->order, PARTICLES, columns, 2, PARTICLES, NULL));
@@ -61,6 +50,7 @@ int main(void) {
   }
 
   wf_queue *queue = NULL;
+  check(shared_headers_add());
   check(wf_queue_create(0, &queue));
   struct particles *device = device_array(queue, 1, sizeof host);
   check(wf_copy(queue, device, &host, sizeof host));

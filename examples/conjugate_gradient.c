@@ -18,45 +18,49 @@ static void for_each(const struct solver *s, const wf_function *functor) {
 
 /* Two dot products in one pass, as two columns: r.z, where z = r / diagonal, and r.r. Then the next p. */
 static void choose_direction(const struct solver *s) {
-  reduce(s->share, NULL, NULL,
-         WF_OPTIONS(.width = 2,
-                    .map = WF_FUNCTION("[](double, uint64_t i, const double *r, const double *diagonal) {"
-                                       "  return r[i / 2] * (i % 2 ? r[i / 2] : r[i / 2] / diagonal[i / 2]);"
-                                       "}",
-                                       WF_ARG(s->r), WF_ARG(s->diagonal)),
-                    .store = WF_FUNCTION("[](double dot, uint64_t i, double *beta, double *rz, double *rr) {"
-                                         "  if (i == 0) *beta = *rz > 0 ? dot / *rz : 0;"
-                                         "  *(i == 0 ? rz : rr) = dot;"
-                                         "}",
-                                         WF_ARG(s->beta), WF_ARG(s->rz), WF_ARG(s->rr))));
-  for_each(s, WF_FUNCTION("[](wf::item it, const double *beta, const double *r, const double *diagonal,"
-                          "   double *p) {"
-                          "  const size_t i = it.global_id(0);"
-                          "  p[i] = r[i] / diagonal[i] + *beta * p[i];"
-                          "}",
+  reduce(
+      s->share, NULL, NULL,
+      WF_OPTIONS(.name = "residual", .width = 2,
+                 .map = WF_FUNCTION(WF_CODE([](double, uint64_t i, const double *r, const double *diagonal) {
+                                      return r[i / 2] * (i % 2 ? r[i / 2] : r[i / 2] / diagonal[i / 2]);
+                                    }),
+                                    WF_ARG(s->r), WF_ARG(s->diagonal)),
+                 .store =
+                     WF_FUNCTION(WF_CODE([](double dot, uint64_t i, double *beta, double *rz, double *rr) {
+                                   if (i == 0)
+                                     *beta = *rz > 0 ? dot / *rz : 0;
+                                   *(i == 0 ? rz : rr) = dot;
+                                 }),
+                                 WF_ARG(s->beta), WF_ARG(s->rz), WF_ARG(s->rr))));
+  for_each(s, WF_FUNCTION(WF_CODE([](wf::item it, const double *beta, const double *r, const double *diagonal,
+                                     double *p) {
+                            const size_t i = it.global_id(0);
+                            p[i] = r[i] / diagonal[i] + *beta * p[i];
+                          }),
                           WF_ARG(s->beta), WF_ARG(s->r), WF_ARG(s->diagonal), WF_ARG(s->p)));
 }
 
 static void advance(const struct solver *s) {
   fetch_neighbours(s->share, s->p);
-  for_each(s, WF_FUNCTION("[](wf::item it, const double *diagonal, const double *p, double *ap) {"
-                          "  const int64_t i = it.global_id(0);"
-                          "  ap[i] = diagonal[i] * p[i] - p[i - 1] - p[i + 1];"
-                          "}",
+  for_each(s, WF_FUNCTION(WF_CODE([](wf::item it, const double *diagonal, const double *p, double *ap) {
+                            const int64_t i = it.global_id(0);
+                            ap[i] = diagonal[i] * p[i] - p[i - 1] - p[i + 1];
+                          }),
                           WF_ARG(s->diagonal), WF_ARG(s->p), WF_ARG(s->ap)));
-  reduce(s->share, s->p, NULL,
-         WF_OPTIONS(.map = WF_FUNCTION("[](double p, uint64_t i, const double *ap) { return p * ap[i]; }",
-                                       WF_ARG(s->ap)),
-                    .store = WF_FUNCTION("[](double dot, uint64_t, const double *rz, double *alpha) {"
-                                         "  *alpha = *rz / dot;"
-                                         "}",
-                                         WF_ARG(s->rz), WF_ARG(s->alpha))));
-  for_each(s, WF_FUNCTION("[](wf::item it, const double *alpha, const double *p, const double *ap, double *x,"
-                          "   double *r) {"
-                          "  const size_t i = it.global_id(0);"
-                          "  x[i] += *alpha * p[i];"
-                          "  r[i] -= *alpha * ap[i];"
-                          "}",
+  reduce(
+      s->share, s->p, NULL,
+      WF_OPTIONS(.map = WF_FUNCTION(WF_CODE([](double p, uint64_t i, const double *ap) { return p * ap[i]; }),
+                                    WF_ARG(s->ap)),
+                 .store = WF_FUNCTION(WF_CODE([](double dot, uint64_t, const double *rz, double *alpha) {
+                                        *alpha = *rz / dot;
+                                      }),
+                                      WF_ARG(s->rz), WF_ARG(s->alpha))));
+  for_each(s, WF_FUNCTION(WF_CODE([](wf::item it, const double *alpha, const double *p, const double *ap,
+                                     double *x, double *r) {
+                            const size_t i = it.global_id(0);
+                            x[i] += *alpha * p[i];
+                            r[i] -= *alpha * ap[i];
+                          }),
                           WF_ARG(s->alpha), WF_ARG(s->p), WF_ARG(s->ap), WF_ARG(s->x), WF_ARG(s->r)));
 }
 

@@ -1,25 +1,20 @@
 /* y = A x for a CSR matrix, with a logical group of 4 work-items for each row. */
+#include "csr_times_vector.h"
 #include "check.h"
+#include "shared_headers.h"
 
-enum { ROWS = 10, ENTRIES = ROWS * (ROWS + 1) / 2, GROUP = 4, BLOCK = 64 };
-
-static const char *const source =
-    "__device__ void multiply(wf::item it, int rows, const int *offsets, const int *columns,\n"
-    "                         const double *values, const double *x, double *y) {\n"
-    "  const wf::logical_group group(it, GROUP);\n"
-    "  const int row = it.global_id(0) / GROUP;\n"
-    "  if (row >= rows) return;\n"
-    "  double sum = 0;\n"
-    "  for (int k = offsets[row] + group.get_local_linear_id(); k < offsets[row + 1]; k += GROUP)\n"
-    "    sum += values[k] * x[columns[k]];\n"
-    "  sum = group.reduce(sum, [](double a, double b) { return a + b; });\n"
-    "  if (group.get_local_linear_id() == 0) y[row] = sum;\n"
-    "}\n";
-
-struct problem {
-  int offsets[ROWS + 1], columns[ENTRIES];
-  double values[ENTRIES], x[ROWS], y[ROWS];
-};
+static const char source[] = "#include <csr_times_vector.h>" WF_CODE(void multiply(wf::item it, problem *p) {
+  const wf::logical_group group(it, GROUP);
+  const int row = it.global_id(0) / GROUP;
+  if (row >= ROWS)
+    return;
+  double sum = 0;
+  for (int k = p->offsets[row] + group.get_local_linear_id(); k < p->offsets[row + 1]; k += GROUP)
+    sum += p->values[k] * p->x[p->columns[k]];
+  sum = group.reduce(sum, [](double a, double b) { return a + b; });
+  if (group.get_local_linear_id() == 0)
+    p->y[row] = sum;
+});
 
 int main(void) {
   /* A lower triangle of ones, times 1, 2, 3... */
@@ -34,26 +29,18 @@ int main(void) {
 
   wf_queue *queue = NULL;
   wf_kernel *multiply = NULL;
-  char flags[32];
-  snprintf(flags, sizeof flags, "-DGROUP=%d", GROUP);
+  check(shared_headers_add());
   check(wf_queue_create(0, &queue));
-  check(wf_kernel_compile(queue, "multiply", source, flags, &multiply));
+  check(wf_kernel_compile(queue, "multiply", source, NULL, &multiply));
   struct problem *device = device_array(queue, 1, sizeof host);
   check(wf_copy(queue, device, &host, sizeof host));
 
-  const int rows = ROWS;
-  const int *offsets = device->offsets;
-  const int *columns = device->columns;
-  const double *values = device->values;
-  const double *x = device->x;
-  double *y = device->y;
-  const wf_arg args[] = {WF_ARG(rows),   WF_ARG(offsets), WF_ARG(columns),
-                         WF_ARG(values), WF_ARG(x),       WF_ARG(y)};
+  const wf_arg arg = WF_ARG(device);
   const size_t blocks = (ROWS * GROUP + BLOCK - 1) / BLOCK;
   check(wf_parallel_for_kernel(queue, WF_RANGE(.dimensions = 1, .global = {blocks * BLOCK}, .local = {BLOCK}),
-                               multiply, args, sizeof args / sizeof *args, NULL));
+                               multiply, &arg, 1, NULL));
 
-  check(wf_copy(queue, host.y, y, sizeof host.y));
+  check(wf_copy(queue, host.y, device->y, sizeof host.y));
   printf("y:");
   for (int row = 0; row < ROWS; ++row)
     printf(" %g", host.y[row]);

@@ -17,7 +17,7 @@ int main(void) {
   check(
       wf_generate(share.queue, engines, WF_DISTRIBUTION(.kind = WF_UNIFORM, .b = 1), WF_F64, x, DRAWS, NULL));
   const double estimate =
-      sum(share, x, WF_LAMBDA("[](double x, uint64_t) { return 4 / (1 + x * x); }"), x + share.n) /
+      sum(share, x, WF_LAMBDA(WF_CODE([](double x, uint64_t) { return 4 / (1 + x * x); })), x + share.n) /
       (ENGINES * DRAWS);
   if (share.rank == 0)
     printf("pi is near %.2f (%a)\n", estimate, estimate);

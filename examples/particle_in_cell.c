@@ -21,17 +21,16 @@ static void load(struct plasma plasma, size_t stride) {
   const wf_range range = particles_of(plasma);
   const size_t particles = PARTICLES;
   const double length = NODES;
-  check(
-      wf_parallel_for(plasma.share.queue, &range,
-                      WF_FUNCTION("[](wf::item it, size_t first, size_t stride, size_t particles, double "
-                                  "length, double *place, double *speed) {"
-                                  "  const size_t i = it.global_id(0), id = (first + i) * stride % particles;"
-                                  "  place[i] = length * id / particles;"
-                                  "  speed[i] = (id % 2 ? 1 : -1) + 1e-4 * (id * id % 1009 - 504.0);"
-                                  "}",
-                                  WF_ARG(plasma.share.first), WF_ARG(stride), WF_ARG(particles),
-                                  WF_ARG(length), WF_ARG(plasma.place), WF_ARG(plasma.speed)),
-                      NULL));
+  check(wf_parallel_for(plasma.share.queue, &range,
+                        WF_FUNCTION(WF_CODE([](wf::item it, size_t first, size_t stride, size_t particles,
+                                               double length, double *place, double *speed) {
+                                      const size_t i = it.global_id(0), id = (first + i) * stride % particles;
+                                      place[i] = length * id / particles;
+                                      speed[i] = (id % 2 ? 1 : -1) + 1e-4 * (id * id % 1009 - 504.0);
+                                    }),
+                                    WF_ARG(plasma.share.first), WF_ARG(stride), WF_ARG(particles),
+                                    WF_ARG(length), WF_ARG(plasma.place), WF_ARG(plasma.speed)),
+                        NULL));
 }
 
 /* Each particle shares its charge between the nodes either side. The ions' charge is each node's start. */
@@ -39,12 +38,12 @@ static void deposit(struct plasma plasma) {
   const wf_range range = particles_of(plasma);
   const int nodes = NODES;
   const wf_function *body =
-      WF_FUNCTION("[](wf::item it, wf::emitter<double> emit, const double *place, int nodes) {"
-                  "  const double x = place[it.global_id(0)];"
-                  "  const int left = int(x);"
-                  "  emit(left % nodes, left + 1 - x);"
-                  "  emit((left + 1) % nodes, x - left);"
-                  "}",
+      WF_FUNCTION(WF_CODE([](wf::item it, wf::emitter<double> emit, const double *place, int nodes) {
+                    const double x = place[it.global_id(0)];
+                    const int left = int(x);
+                    emit(left % nodes, left + 1 - x);
+                    emit((left + 1) % nodes, x - left);
+                  }),
                   WF_ARG(plasma.place), WF_ARG(nodes));
   const wf_options *ions = WF_OPTIONS(WF_INIT(-(double)PARTICLES / NODES));
 #ifdef WITH_MPI
@@ -64,17 +63,18 @@ static void push(struct plasma plasma) {
   const double coupling = 0.04 * NODES / PARTICLES;
   check(wf_inclusive_scan(queue, WF_F64, WF_SUM, plasma.field, plasma.field, NODES, NULL));
   check(wf_reduce(queue, WF_F64, WF_EXACT_SUM, plasma.field, plasma.field + NODES, NODES, NULL));
-  check(wf_parallel_for(
-      queue, &range,
-      WF_FUNCTION(
-          "[](wf::item it, const double *field, int nodes, double coupling, double *place, double *speed) {"
-          "  const size_t i = it.global_id(0);"
-          "  speed[i] += coupling * (field[int(place[i]) % nodes] - field[nodes] / nodes);"
-          "  const double x = place[i] + speed[i];"
-          "  place[i] = x < 0 ? x + nodes : x >= nodes ? x - nodes : x;"
-          "}",
-          WF_ARG(plasma.field), WF_ARG(nodes), WF_ARG(coupling), WF_ARG(plasma.place), WF_ARG(plasma.speed)),
-      NULL));
+  check(wf_parallel_for(queue, &range,
+                        WF_FUNCTION(WF_CODE([](wf::item it, const double *field, int nodes, double coupling,
+                                               double *place, double *speed) {
+                                      const size_t i = it.global_id(0);
+                                      speed[i] +=
+                                          coupling * (field[int(place[i]) % nodes] - field[nodes] / nodes);
+                                      const double x = place[i] + speed[i];
+                                      place[i] = x < 0 ? x + nodes : x >= nodes ? x - nodes : x;
+                                    }),
+                                    WF_ARG(plasma.field), WF_ARG(nodes), WF_ARG(coupling),
+                                    WF_ARG(plasma.place), WF_ARG(plasma.speed)),
+                        NULL));
 }
 
 /* A hash of the last field's bits. */

@@ -33,31 +33,32 @@ static void close_filter(struct filter filter, double *x) {
   wf_queue_destroy(filter.queue);
 }
 
-static const char move_and_weigh[] =
-    "[](wf::item it, wf::engine_accessor<wf::philox4x32_10> engines, double seen, const double *x,\n"
-    "   double *moved, double *weight) {\n"
-    "  const size_t i = it.global_id(0);\n"
-    "  auto engine = engines.load(i);\n"
-    "  moved[i] = x[i] + wf::gaussian(engine, 0.5, 0.3);\n"
-    "  weight[i] = exp(-2 * (moved[i] - seen) * (moved[i] - seen));\n"
-    "  engines.store(engine, i);\n"
-    "}";
+static const char move_and_weigh[] = WF_CODE([](wf::item it, wf::engine_accessor<wf::philox4x32_10> engines,
+                                                double seen, const double *x, double *moved, double *weight) {
+  const size_t i = it.global_id(0);
+  auto engine = engines.load(i);
+  moved[i] = x[i] + wf::gaussian(engine, 0.5, 0.3);
+  weight[i] = exp(-2 * (moved[i] - seen) * (moved[i] - seen));
+  engines.store(engine, i);
+});
 
 /* The search is safe because a scanned sum of weights never steps down. */
-static const char resample[] =
-    "[](wf::item it, wf::engine_accessor<wf::philox4x32_10> engines, const double *cdf,\n"
-    "   const double *moved, double *x) {\n"
-    "  const size_t i = it.global_id(0);\n"
-    "  size_t low = 0, high = it.global_range(0) - 1;\n"
-    "  auto engine = engines.load(i);\n"
-    "  const double u = wf::uniform(engine, 0.0, cdf[high]);\n"
-    "  while (low < high) {\n"
-    "    const size_t middle = (low + high) / 2;\n"
-    "    if (u < cdf[middle]) high = middle; else low = middle + 1;\n"
-    "  }\n"
-    "  x[i] = moved[low];\n"
-    "  engines.store(engine, i);\n"
-    "}";
+static const char resample[] = WF_CODE([](wf::item it, wf::engine_accessor<wf::philox4x32_10> engines,
+                                          const double *cdf, const double *moved, double *x) {
+  const size_t i = it.global_id(0);
+  size_t low = 0, high = it.global_range(0) - 1;
+  auto engine = engines.load(i);
+  const double u = wf::uniform(engine, 0.0, cdf[high]);
+  while (low < high) {
+    const size_t middle = (low + high) / 2;
+    if (u < cdf[middle])
+      high = middle;
+    else
+      low = middle + 1;
+  }
+  x[i] = moved[low];
+  engines.store(engine, i);
+});
 
 static void run_steps(struct filter f, int first, int end) {
   const wf_range *all = WF_RANGE(.dimensions = 1, .global = {PARTICLES});

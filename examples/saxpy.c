@@ -12,17 +12,17 @@ int main(void) {
 
   const wf_range *range = WF_RANGE(.dimensions = 1, .global = {n});
   check(wf_parallel_for(queue, range,
-                        WF_FUNCTION("[](wf::item it, float *x, float *y) {"
-                                    "  x[it.global_id(0)] = it.global_id(0);"
-                                    "  y[it.global_id(0)] = 1;"
-                                    "}",
+                        WF_FUNCTION(WF_CODE([](wf::item it, float *x, float *y) {
+                                      x[it.global_id(0)] = it.global_id(0);
+                                      y[it.global_id(0)] = 1;
+                                    }),
                                     WF_ARG(x), WF_ARG(y)),
                         NULL));
   check(wf_parallel_for(queue, range,
-                        WF_FUNCTION("[](wf::item it, float a, const float *x, float *y) {"
-                                    "  const size_t i = it.global_id(0);"
-                                    "  y[i] = a * x[i] + y[i];"
-                                    "}",
+                        WF_FUNCTION(WF_CODE([](wf::item it, float a, const float *x, float *y) {
+                                      const size_t i = it.global_id(0);
+                                      y[i] = a * x[i] + y[i];
+                                    }),
                                     WF_ARG(a), WF_ARG(x), WF_ARG(y)),
                         NULL));
 

@@ -1,20 +1,17 @@
 /* A seven-point Laplacian over the inside of a cube: a range with an offset leaves the faces alone. */
 #include "check.h"
 
-static const char *const fill =
-    "[](wf::item it, double *u, double *laplacian) {"
-    "  const double z = it.global_id(0), y = it.global_id(1), x = it.global_id(2);"
-    "  u[it.global_linear_id()] = x * x + y * y + z * z;"
-    "  laplacian[it.global_linear_id()] = 0;"
-    "}";
+static const char *const fill = WF_CODE([](wf::item it, double *u, double *laplacian) {
+  const double z = it.global_id(0), y = it.global_id(1), x = it.global_id(2);
+  u[it.global_linear_id()] = x * x + y * y + z * z;
+  laplacian[it.global_linear_id()] = 0;
+});
 
-static const char *const stencil =
-    "[](wf::item it, size_t side, const double *u, double *laplacian) {"
-    "  const size_t plane = side * side;"
-    "  const size_t i = it.global_id(0) * plane + it.global_id(1) * side + it.global_id(2);"
-    "  laplacian[i] = u[i - 1] + u[i + 1] + u[i - side] + u[i + side]"
-    "               + u[i - plane] + u[i + plane] - 6 * u[i];"
-    "}";
+static const char *const stencil = WF_CODE([](wf::item it, size_t side, const double *u, double *laplacian) {
+  const size_t plane = side * side;
+  const size_t i = it.global_id(0) * plane + it.global_id(1) * side + it.global_id(2);
+  laplacian[i] = u[i - 1] + u[i + 1] + u[i - side] + u[i + side] + u[i - plane] + u[i + plane] - 6 * u[i];
+});
 
 int main(void) {
   const size_t side = 52;

@@ -1,47 +1,27 @@
 /* Assembles the stiffness matrix of a network of springs: triplets with repeats become a CSR matrix. The
  * number of entries stays on the device, so the assembly is one graph, which serves any network of this size.
  * Only `stiffen` is compiled at run time. */
+#include "triplets_to_csr.h"
 #include "graph.h"
-
-enum { NODES = 300, SPRINGS = 5000, TRIPLETS = 4 * SPRINGS };
-
-struct assembly {
-  uint32_t ends[2 * SPRINGS];
-  double stiffness[SPRINGS];
-  struct {
-    uint64_t key[TRIPLETS]; /* row * NODES + column */
-    uint32_t column[TRIPLETS], order[TRIPLETS], sorted_column[TRIPLETS];
-    double value[TRIPLETS], sorted_value[TRIPLETS];
-  } triplets;
-  uint64_t entries, entry_key[TRIPLETS], row_key[NODES + 1];
-  uint32_t first_triplet[TRIPLETS + 1];
-  uint32_t offsets[NODES + 1], columns[TRIPLETS]; /* the matrix */
-  double values[TRIPLETS];
-};
+#include "shared_headers.h"
 
 /* A spring adds its stiffness to the diagonal at both of its ends, and takes it off between them. */
-static const char stiffen[] =
-    "[](wf::item it, uint64_t nodes, const uint32_t *ends, const double *stiffness, uint64_t *key,"
-    "   uint32_t *column, double *value) {"
-    "  const size_t t = it.global_id(0), spring = t / 4, from = t / 2 % 2, to = t % 2;"
-    "  column[t] = ends[2 * spring + to];"
-    "  key[t] = ends[2 * spring + from] * nodes + column[t];"
-    "  value[t] = from == to ? stiffness[spring] : -stiffness[spring];"
-    "}";
+static const char stiffen[] = "#include <triplets_to_csr.h>" WF_CODE([](wf::item it, assembly *a) {
+  const size_t t = it.global_id(0), spring = t / 4, from = t / 2 % 2, to = t % 2;
+  const uint32_t row = a->ends[2 * spring + from], column = a->ends[2 * spring + to];
+  a->triplets.column[t] = column;
+  a->triplets.key[t] = uint64_t(row) * NODES + column;
+  a->triplets.value[t] = from == to ? a->stiffness[spring] : -a->stiffness[spring];
+});
 
 static void assemble(wf_queue *queue, void *context) {
   struct assembly *a = context;
-  const uint64_t nodes = NODES;
-  const uint32_t *ends = a->ends;
-  const double *stiffness = a->stiffness;
   uint64_t *key = a->triplets.key;
   uint32_t *column = a->triplets.column;
   uint32_t *order = a->triplets.order;
   double *value = a->triplets.value;
   check(wf_parallel_for(queue, WF_RANGE(.dimensions = 1, .global = {TRIPLETS}),
-                        WF_FUNCTION(stiffen, WF_ARG(nodes), WF_ARG(ends), WF_ARG(stiffness), WF_ARG(key),
-                                    WF_ARG(column), WF_ARG(value)),
-                        NULL));
+                        WF_FUNCTION(stiffen, WF_ARG(a)), NULL));
 
   const wf_column sorted[] = {{column, a->triplets.sorted_column, sizeof *column},
                               {value, a->triplets.sorted_value, sizeof *value}};
@@ -86,6 +66,7 @@ static void assemble_on_host_and_compare(const struct assembly *found) {
 int main(void) {
   static struct assembly host;
   wf_queue *queue = NULL;
+  check(shared_headers_add());
   check(wf_queue_create(0, &queue));
   struct assembly *device = device_array(queue, 1, sizeof host);
   struct graph graph = {queue, assemble, .context = device};

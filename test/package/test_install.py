@@ -51,10 +51,25 @@ def test_deb(tmp_path: Path, consumer: Path) -> None:
     assert run(consumer / "a.out") == ANSWER
 
 
-@pytest.mark.parametrize("name", ["cell_lists", "conjugate_gradient", "triplets_to_csr"])
+@pytest.mark.parametrize("name", ["conjugate_gradient", "softmax"])
 def test_an_example_needs_only_the_package(prefix: Path, tmp_path: Path, name: str) -> None:
     source = ROOT / "examples" / f"{name}.c"
     assert (
         run("cc", "-std=c11", "-Wall", "-Wextra", "-Werror", source, *link_flags(prefix), folder=tmp_path)
         == ""
+    )
+
+
+def test_an_example_with_a_shared_header_needs_cmake_too(prefix: Path, tmp_path: Path) -> None:
+    lines = ["cmake_minimum_required(VERSION 3.25)", "project(examples C)", "find_package(wavefold REQUIRED)"]
+    for name in ("cell_lists", "triplets_to_csr"):
+        lines += [
+            f'add_executable({name} "{ROOT}/examples/{name}.c")',
+            f"target_link_libraries({name} PRIVATE wavefold::wavefold)",
+            f"wavefold_embed_headers({name} shared_headers HEADERS {name}.h",
+            f'                       BASE_DIRECTORY "{ROOT}/examples")',
+        ]
+    (tmp_path / "CMakeLists.txt").write_text("\n".join(lines))
+    cmake_build(
+        tmp_path, tmp_path / "build", f"-DCMAKE_PREFIX_PATH={prefix}", "-DCMAKE_C_FLAGS=-Wall -Werror"
     )
