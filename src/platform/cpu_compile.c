@@ -16,11 +16,13 @@
 
 enum { MAX_IMAGE_BYTES = 256 << 20, MAX_LOG_BYTES = 64 << 10, MAX_WORDS = 64 + WFI_MAX_USER_FLAGS };
 
-/* The GPUs' compilers have no system headers and no arrays of variable length, so neither has this one. */
+/* The GPUs' compilers have no system headers and no arrays of variable length, so neither has this one. With
+ * no folder at all to search, GCC fails at __has_include, so it gets one that holds no header. */
 const char *const wfi_compiler_flags[] = {WFI_CPU_KERNEL_FLAGS "-fPIC",
                                           "-shared",
                                           "-fvisibility=hidden",
                                           "-nostdinc",
+                                          "-idirafter/proc/self/fdinfo",
                                           "-DWF_NO_SYSTEM_HEADERS_",
                                           "-Werror=vla",
                                           NULL};
