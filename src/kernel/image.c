@@ -50,7 +50,9 @@ wf_status wfi_compile_named(const char *target, const char *file_name, const cha
   if (status == WF_OK)
     status = wfi_compile_cached(target, source, split.words, code, was_cached);
   free(source);
-  return wfi_lead_with_first_error(status, file_name);
+  if (status == WF_ERROR_COMPILE)
+    wfi_lead_with_first_error(file_name);
+  return status;
 }
 
 static uint64_t checksum(const void *image, size_t bytes) {

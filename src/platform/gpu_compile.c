@@ -24,7 +24,7 @@
 /* hipRTC compiles one program at a time, and in ROCm 5.2 a thread that has to wait for its lock crashes. */
 #define RTC_TAKES_TURNS true
 #define RTC_WRITES_RULE true
-#define RTC_FMA_FLAG NULL /* hiprtc_defaults.hpp has a pragma */
+static const char *const fma_flag = NULL; /* hiprtc_defaults.hpp has a pragma */
 /* The runtime too, whose release decides which code objects load. To ask its version would start it. */
 #define RTC_LIBRARIES (void *)hiprtcVersion, (void *)amd_comgr_get_version, (void *)hipDriverGetVersion
 #define rtc_image_size hiprtcGetCodeSize
@@ -80,7 +80,7 @@ static wf_status check_group_sizes(hiprtcProgram program) {
 #define RTC_NAME "NVRTC"
 #define RTC_TAKES_TURNS false
 #define RTC_WRITES_RULE false
-#define RTC_FMA_FLAG "--fmad=true"
+static const char *const fma_flag = "--fmad=true";
 #define RTC_LIBRARIES (void *)nvrtcVersion
 #define rtc_image_size nvrtcGetCUBINSize
 #define rtc_image nvrtcGetCUBIN
@@ -119,7 +119,7 @@ static const char *spell_flag(const char *flag) {
   if (strcmp(flag, "-g") == 0)
     return "-lineinfo";
   if (strcmp(flag, "-ffp-contract=fast") == 0)
-    return RTC_FMA_FLAG;
+    return fma_flag;
   static const char *const levels[] = {"--ptxas-options=-O0", "--ptxas-options=-O1", "--ptxas-options=-O2",
                                        "--ptxas-options=-O3"};
   return strlen(flag) == 3 && flag[1] == 'O' && flag[2] >= '0' && flag[2] <= '3' ? levels[flag[2] - '0']
@@ -188,8 +188,8 @@ static wf_status fail_with_log(RTC(Program) program, RTC(Result) result) {
   return WF_ERROR_COMPILE;
 }
 
-static wf_status build(RTC(Program) program, const char *target, const char *fma_flag,
-                       const char *const *extra, const char *rule_path, struct wfi_bytes *image) {
+static wf_status build(RTC(Program) program, const char *target, bool allows_fma, const char *const *extra,
+                       const char *rule_path, struct wfi_bytes *image) {
   char target_flag[128];
   snprintf(target_flag, sizeof target_flag, "--gpu-architecture=%s", target);
   const char *flags[MAX_FLAGS] = {target_flag};
@@ -198,7 +198,7 @@ static wf_status build(RTC(Program) program, const char *target, const char *fma
     flags[count++] = *flag;
   if (strstr(target, "-generic"))
     flags[count++] = "-mcode-object-version=6"; /* the first that has AMD's generic targets */
-  if (fma_flag)
+  if (allows_fma && fma_flag)
     flags[count++] = fma_flag;
   while (*extra)
     flags[count++] = spell_flag(*extra++);
@@ -235,8 +235,7 @@ static wf_status compile(const char *target, const char *source, const char *con
   const RTC(Result) result = RTC(CreateProgram)(&program, source, name, 0, NULL, NULL);
   if (result != RTC_SUCCESS)
     return wfi_fail(WF_ERROR_COMPILE, RTC_NAME " cannot start: %s", RTC(GetErrorString)(result));
-  const wf_status status =
-      build(program, target, wfi_allows_fma(source) ? RTC_FMA_FLAG : NULL, flags, rule_path, image);
+  const wf_status status = build(program, target, wfi_allows_fma(source), flags, rule_path, image);
   (void)RTC(DestroyProgram)(&program);
   return status;
 }

@@ -68,12 +68,12 @@ static wf_status check(struct wfi_call *call) {
   if (own->named && own->named->device != device->index)
     return wfi_fail(WF_ERROR_ARGUMENT, "the kernel was made for device %d, and the queue is on device %d",
                     own->named->device, device->index);
-  if (call->kernel && call->options.allow_fma)
+  if (call->options.device_n)
+    WFI_TRY(check_device_n(call));
+  if (call->options.allow_fma && call->kernel)
     return wfi_fail(WF_ERROR_ARGUMENT,
                     "options.allow_fma comes too late for a kernel that is compiled already; "
                     "give its compiler the flag -ffp-contract=fast");
-  if (call->options.device_n)
-    WFI_TRY(check_device_n(call));
   call->n = own->range.items;
   /* A kernel that was compiled elsewhere may not wait for the one before. */
   call->starts_early = !call->kernel && call->n <= WFI_MOST_EARLY_ITEMS;

@@ -112,11 +112,10 @@ static void lead_with(const struct first_error *error, struct wfi_place place) {
                  error->says.start);
 }
 
-wf_status wfi_lead_with_first_error(wf_status status, const char *name) {
+void wfi_lead_with_first_error(const char *name) {
   struct first_error error;
-  if (status == WF_ERROR_COMPILE && find_first_error(wf_last_error(), &error))
+  if (find_first_error(wf_last_error(), &error))
     lead_with(&error, (struct wfi_place){{name, strlen(name)}, 1});
-  return status;
 }
 
 /* Each step out from an error has more of the kernel's parts in its types. So the function that is named

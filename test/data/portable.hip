@@ -140,6 +140,7 @@ static inline void library(const int *one, int *wrong) {
 // `one` points to 1, so that the compiler folds little.
 __device__ void portable(wf::item, const int *one, void *word, int *wrong) {
   __shared__ int shared;
+  *wrong = 0;
   shared = *one;
   __syncthreads();
   standard_maths(0.5 * shared, wrong);

@@ -18,7 +18,7 @@ TEST(PortableCode, TheManualsListCompilesAndGivesItsValues) {
   const test_queue queue;
   const device_memory one(queue, std::vector{1});
   const device_memory word(queue, sizeof(double));
-  const device_memory wrong(queue, std::vector{0});
+  const device_memory wrong(queue, std::vector{-1});
   require(launch(queue, range({1}, {}, {1}), loaded(queue, "portable", image),
                  function("", one.data(), word.data(), wrong.data())));
   EXPECT_EQ(wrong.read<int>()[0], 0) << "that is a line of portable.hip";
