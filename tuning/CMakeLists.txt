@@ -7,7 +7,7 @@ add_library(
   bench/command.c bench/compile_ahead.c bench/draw.c bench/own_options.c bench/problems.c bench/request.c bench/row.c
   bench/spread.c
   check/command.c check/trials.c
-  cli/files.c cli/json.c cli/options.c cli/support.c cli/values.c
+  cli/files.c cli/json.c cli/options.c cli/program.c cli/support.c cli/values.c
   measure/check.c measure/device.c measure/items.c measure/linked_twin.c measure/problem.c measure/reference.c
   measure/rig.c measure/segments.c measure/side_arrays.c measure/sort_keys.c measure/structs.c measure/timing.c
   report/command.c report/gnuplot.c report/page.c report/plots.c report/results.c
