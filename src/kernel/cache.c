@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "cache_folder.h"
+#include "file_lock.h"
 #include "user/inputs.h"
 #include <stdio.h>
 #include <stdlib.h>
@@ -99,11 +100,13 @@ static bool take_image(struct wfi_bytes *file, const char *key, const struct wfi
 static bool read_stored(const struct request *request, uint64_t compiler_name, struct wfi_bytes *image) {
   char key[WFI_HASH_TEXT_BYTES];
   make_key(request, compiler_name, key);
-  if (!wfi_read_cache_file(&request->folder, key, image))
-    return false;
-  if (take_image(image, key, &request->compiler))
-    return true;
-  free(image->data);
+  for (enum wfi_cache_place place = WFI_OWN_CACHE; place <= WFI_SITE_CACHE; ++place) {
+    if (!wfi_read_cache_file(&request->folder, place, key, image))
+      continue;
+    if (take_image(image, key, &request->compiler))
+      return true;
+    free(image->data);
+  }
   return false;
 }
 
@@ -133,17 +136,34 @@ static wf_status compile(const struct request *request, bool stores, struct wfi_
   return status;
 }
 
+/* A process waits for one other at most. If that one stored nothing, the rest compile side by side. */
+static wf_status compile_once(const struct request *request, struct wfi_bytes *image, bool *was_cached) {
+  char key[WFI_HASH_TEXT_BYTES];
+  make_key(request, request->compiler.name, key);
+  char path[PATH_MAX];
+  snprintf(path, sizeof path, "%s/%s", request->folder.path, key);
+  struct wfi_file_lock lock;
+  (void)wfi_lock_file(&lock, path, request->folder.wait_seconds);
+  *was_cached = read_stored(request, request->compiler.name, image);
+  const wf_status status = *was_cached ? WF_OK : compile(request, true, image);
+  wfi_unlock_file(&lock);
+  return status;
+}
+
 wf_status wfi_compile_cached(const char *target, const char *source, const char *const *flags,
                              struct wfi_bytes *image, bool *was_cached) {
   static const char *const no_flags[] = {NULL};
   struct request request = {.target = target, .source = source, .flags = flags ? flags : no_flags};
   const struct wfi_compiler *compiler = &request.compiler;
   wfi_find_cache_folder(&request.folder);
-  const bool has_cache = request.folder.path[0] &&
+  const bool has_cache = (request.folder.path[0] || request.folder.site[0]) &&
                          wfi_compiler_identify(request.flags, &request.compiler) == WF_OK &&
                          compiler->program != WFI_UNREADABLE_FILE;
   *was_cached = has_cache &&
                 (read_stored(&request, compiler->name, image) ||
                  (compiler->program == WFI_NO_FILE && read_stored(&request, compiler->default_name, image)));
-  return *was_cached ? WF_OK : compile(&request, has_cache, image);
+  if (*was_cached)
+    return WF_OK;
+  return has_cache && request.folder.path[0] ? compile_once(&request, image, was_cached)
+                                             : compile(&request, false, image);
 }

@@ -2,20 +2,26 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "cache_limit.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 #include <wavefold/tuning.h>
 
-enum { MAX_FILE_BYTES = 256 << 20 };
+enum { MAX_FILE_BYTES = 256 << 20, USUAL_LIMIT_BYTES = 1 << 30, USUAL_WAIT_SECONDS = 120, HOUR_SECONDS = 3600 };
 
-static void note_problem(struct wfi_cache_folder *folder, const char *what, const char *why) {
+static void note_about(struct wfi_cache_folder *folder, const char *subject, const char *what, const char *why) {
   const size_t used = strlen(folder->problem);
   snprintf(folder->problem + used, sizeof folder->problem - used, "%s%.400s %s: %s", used ? "; " : "",
-           folder->path, what, why);
+           subject, what, why);
+}
+
+static void note_problem(struct wfi_cache_folder *folder, const char *what, const char *why) {
+  note_about(folder, folder->path, what, why);
 }
 
 enum verdict { SERVES, MISSING, REFUSED };
@@ -57,6 +63,39 @@ static enum verdict examine_default(struct wfi_cache_folder *folder) {
   return MISSING;
 }
 
+static void examine_site(struct wfi_cache_folder *folder) {
+  folder->site[0] = '\0';
+  if (!wfi_env_is_on("WAVEFOLD_SITE_CACHE"))
+    return;
+  const char *site = getenv("WAVEFOLD_SITE_CACHE");
+  struct stat facts;
+  if (strlen(site) >= sizeof folder->site || stat(site, &facts) != 0 || !S_ISDIR(facts.st_mode)) {
+    note_about(folder, site, "is not used", "there is no such folder");
+  } else if (facts.st_mode & S_IWOTH) {
+    note_about(folder, site, "is refused", "every user may write it");
+  } else if (faccessat(AT_FDCWD, site, X_OK, AT_EACCESS) != 0) {
+    note_about(folder, site, "is not used", strerror(errno));
+  } else {
+    snprintf(folder->site, sizeof folder->site, "%s", site);
+    folder->site_owner = facts.st_uid;
+  }
+}
+
+static void read_settings(struct wfi_cache_folder *folder) {
+  const char *limit = getenv("WAVEFOLD_CACHE_LIMIT");
+  if (!limit || !wfi_parse_bytes(limit, &folder->limit_bytes)) {
+    folder->limit_bytes = USUAL_LIMIT_BYTES;
+    if (limit && limit[0])
+      note_about(folder, "WAVEFOLD_CACHE_LIMIT", "is not used", "it must be a whole size, such as 500MiB");
+  }
+  const char *wait = getenv("WAVEFOLD_CACHE_WAIT");
+  if (!wait || !wfi_parse_count(wfi_trimmed(wait), &folder->wait_seconds)) {
+    folder->wait_seconds = USUAL_WAIT_SECONDS;
+    if (wait && wait[0])
+      note_about(folder, "WAVEFOLD_CACHE_WAIT", "is not used", "it must be a whole number of seconds");
+  }
+}
+
 void wfi_find_cache_folder(struct wfi_cache_folder *folder) {
   folder->problem[0] = '\0';
   const char *chosen = getenv("WAVEFOLD_CACHE");
@@ -66,37 +105,44 @@ void wfi_find_cache_folder(struct wfi_cache_folder *folder) {
     verdict = examine_default(folder);
   if (verdict != SERVES)
     folder->path[0] = '\0';
+  examine_site(folder);
+  read_settings(folder);
 }
 
 wf_status wf_cache_describe(char *text, size_t capacity) {
   WFI_REQUIRE(text);
   struct wfi_cache_folder folder;
   wfi_find_cache_folder(&folder);
-  const int length = snprintf(text, capacity, folder.problem[0] ? "%s (%s)" : "%s%s",
-                              folder.path[0] ? folder.path : "off", folder.problem);
+  const int length = snprintf(text, capacity, folder.problem[0] ? "%s%s%s (%s)" : "%s%s%s%s",
+                              folder.path[0] ? folder.path : "off", folder.site[0] ? ", and the site's " : "", folder.site, folder.problem);
   if ((size_t)length >= capacity)
     return wfi_fail(WF_ERROR_ARGUMENT, "%s: `capacity` is %zu, and the text needs %d bytes", __func__,
                     capacity, length + 1);
   return WF_OK;
 }
 
-bool wfi_read_cache_file(const struct wfi_cache_folder *folder, const char *name,
+bool wfi_read_cache_file(const struct wfi_cache_folder *folder, enum wfi_cache_place place, const char *name,
                          struct wfi_bytes *contents) {
+  const bool is_own = place == WFI_OWN_CACHE;
+  const char *within = is_own ? folder->path : folder->site;
   char path[PATH_MAX];
-  snprintf(path, sizeof path, "%s/%s", folder->path, name);
-  const int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  snprintf(path, sizeof path, "%s/%s", within, name);
+  const int file = within[0] ? open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK) : -1;
   if (file < 0)
     return false;
   struct stat facts;
-  const bool is_read = fstat(file, &facts) == 0 && facts.st_uid == geteuid() &&
+  const bool is_read = fstat(file, &facts) == 0 && facts.st_uid == (is_own ? geteuid() : folder->site_owner) &&
                        (facts.st_mode & (S_IWGRP | S_IWOTH)) == 0 &&
                        wfi_read_open_file(file, path, MAX_FILE_BYTES, contents) == WF_OK;
+  /* Its time says when it was last used. A thousand ranks need not all set that. */
+  if (is_read && is_own && time(NULL) - facts.st_mtime > HOUR_SECONDS)
+    (void)futimens(file, NULL);
   close(file);
   return is_read;
 }
 
 /* Not wfi_replace_file, which would follow a link that the group had put there, and heed the umask. */
-void wfi_write_cache_file(const struct wfi_cache_folder *folder, const char *name,
+static void write_file(const struct wfi_cache_folder *folder, const char *name,
                           const struct wfi_bytes *parts, size_t count) {
   char path[PATH_MAX];
   char temporary[PATH_MAX];
@@ -110,4 +156,14 @@ void wfi_write_cache_file(const struct wfi_cache_folder *folder, const char *nam
     is_written = wfi_write_all(file, parts[i].data, parts[i].size);
   if (close(file) != 0 || !is_written || rename(temporary, path) != 0)
     unlink(temporary);
+}
+
+void wfi_write_cache_file(const struct wfi_cache_folder *folder, const char *name,
+                          const struct wfi_bytes *parts, size_t count) {
+  uint64_t bytes = 0;
+  for (size_t i = 0; i < count; ++i)
+    bytes += parts[i].size;
+  if (bytes <= folder->limit_bytes) /* or it would push out every other */
+    write_file(folder, name, parts, count);
+  wfi_trim_cache(folder->path, folder->limit_bytes);
 }
