@@ -67,7 +67,7 @@ string(JOIN "," target_list ${wavefold_targets})
 add_custom_command(
   OUTPUT "${generated}/embedded"
   BYPRODUCTS ${built_in_sources} ${images}
-  COMMAND "${CMAKE_COMMAND}" -E env "WAVEFOLD_CACHE=${generated}/cache" ${embed_environment}
+  COMMAND "${CMAKE_COMMAND}" -E env --unset=WAVEFOLD_COMPILE "WAVEFOLD_CACHE=${generated}/cache" ${embed_environment}
           $<TARGET_FILE:wavefold_embed> "${generated}" "${target_list}" ${tables}
   COMMAND "${CMAKE_COMMAND}" -E touch "${generated}/embedded"
   DEPENDS wavefold_embed ${tables}

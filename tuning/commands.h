@@ -9,6 +9,7 @@ int tune_command(int argc, char **argv);
 int table_command(int argc, char **argv);
 int report_command(int argc, char **argv);
 int compile_command(int argc, char **argv);
+int bundle_command(int argc, char **argv);
 int worker_command(int argc, char **argv); /* started by `tune` and `check` alone */
 
 #endif

@@ -17,6 +17,7 @@ static const struct {
     {"table", table_command, "show, check, compare or generate tables"},
     {"report", report_command, "plot the results of bench and tune on one page"},
     {"compile", compile_command, "compile a file of kernels into an image, with no GPU"},
+    {"bundle", bundle_command, "compile the kernels that a program needs, so that it runs with no compiler"},
     {"tune_worker", worker_command, NULL},
 };
 

@@ -45,6 +45,10 @@ wf_status wf_image_compile(const char *arch, const char *file_name, const char *
                            void **image, size_t *bytes);
 void wf_image_free(void *image);
 
+/* Kernels that `wavefold bundle` recorded, for the whole process. WAVEFOLD_BUNDLES names files of them. The
+ * bytes are copied. A bundle from another release of the library is accepted, and its kernels are not run. */
+wf_status wf_bundle_load(const void *bundle, size_t bytes);
+
 /* Private: wf::parallel_for's way into the library. */
 wf_status wf_parallel_for_native_(wf_queue *queue, const wf_range *range, const char *platform,
                                   void (*entry)(void), const wf_arg *functor, const wf_options *options);

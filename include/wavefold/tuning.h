@@ -93,7 +93,8 @@ typedef enum wf_kernel_origin {
   WF_KERNEL_CACHED, /* read from the disk cache by this process */
   WF_KERNEL_COMPILED,
   WF_KERNEL_VENDOR,
-  WF_KERNEL_PRECOMPILED /* a user's image, or part of their program */
+  WF_KERNEL_PRECOMPILED, /* a user's image, or part of their program */
+  WF_KERNEL_BUNDLED
 } wf_kernel_origin;
 
 typedef struct wf_call_report {
@@ -121,9 +122,18 @@ typedef struct wf_build_info {
 
 wf_status wf_build_describe(wf_queue *queue, wf_build_info *info);
 
-/* The kernel cache's folder, or "off". If a folder is refused or cannot be written, the reason follows in
- * brackets. */
+/* The kernel cache's folder, or "off", and then any site's. If a folder or a setting is refused, or the
+ * folder cannot be written, the reason follows in brackets. */
 wf_status wf_cache_describe(char *text, size_t capacity);
+
+/* ---- Private: the steps of `wavefold bundle`, which share a folder. `targets` has one a line, or is NULL
+ * for the file's own. Compiling changes the process's folder and environment. `counts` gets the kernels with
+ * code, and those that are built in. */
+wf_status wf_bundle_check_target_(const char *target);
+wf_status wf_bundle_begin_(const char *path, const char *folder, const char *targets);
+wf_status wf_bundle_unpack_(const char *path, const char *folder, int all);
+wf_status wf_bundle_compile_(const char *record_path);
+wf_status wf_bundle_merge_(const char *path, const char *folder, size_t *counts);
 
 #ifdef __cplusplus
 }

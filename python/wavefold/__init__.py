@@ -7,7 +7,7 @@ runs on that library's current stream, and waits only where it must learn the le
 from ._bins import bincount, fsum, histogram, index_add
 from ._errors import Error
 from ._keys import Runs, count_runs, reduce_by_key, runs, scan_by_key
-from ._library import Info, info
+from ._library import Info, info, load_bundle
 from ._moving import fill, gather, sequence, take
 from ._queues import synchronize
 from ._random import Generator
@@ -37,6 +37,7 @@ __all__ = [
     "histogram",
     "index_add",
     "info",
+    "load_bundle",
     "partition",
     "reduce",
     "reduce_by_key",

@@ -15,6 +15,7 @@ from ._errors import ArgumentError, Error, OutOfMemoryError
 from ._rocm import require_one_runtime, share_runtime
 
 SONAME = "libwavefold.so.0"
+MAX_BUNDLE_BYTES = 1 << 30
 BUNDLED = Path(__file__).with_name("libwavefold.so")
 
 
@@ -84,3 +85,19 @@ def info(device: int = 0) -> Info:
     library().wf_device_describe(whole_number("device", device, 31), described)
     texts = (library().wf_version(), described.platform, described.arch, described.name)
     return Info(*(text.decode(errors="replace") for text in texts))
+
+
+def load_bundle(bundle: bytes | str | os.PathLike[str]) -> None:
+    """Adds the kernels of a file from `wavefold bundle`, or of its bytes, for the whole process."""
+    if isinstance(bundle, bytes):
+        library().wf_bundle_load(bundle, len(bundle))
+        return
+    try:
+        with open(bundle, "rb") as file:
+            size = os.fstat(file.fileno()).st_size
+            if size > MAX_BUNDLE_BYTES:
+                message = f"the bundle has {size} bytes, and the limit is {MAX_BUNDLE_BYTES}"
+                raise ArgumentError(message, "WF_ERROR_ARGUMENT")
+            load_bundle(file.read())
+    except ArgumentError as refusal:
+        raise ArgumentError(f"{os.fspath(bundle)}: {refusal}", refusal.status) from None

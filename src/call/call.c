@@ -1,6 +1,7 @@
 #include "call.h"
 
 #include "platform/profiler.h"
+#include "rehearsal.h"
 #include "twin.h"
 
 static wf_status run(struct wfi_call *call, const wf_options *options) {
@@ -31,5 +32,7 @@ static wf_status run_with_plan(struct wfi_call *call, const wf_options *options)
 wf_status wfi_run(struct wfi_call *call, const wf_options *options) {
   if (!call->queue)
     return wfi_fail(WF_ERROR_ARGUMENT, "%s: `queue` is NULL; make one with wf_queue_create", call->name);
-  WFI_RETURN_ON_DEVICE(call->queue, call->name, run_with_plan(call, options));
+  WFI_RETURN_ON_DEVICE(call->queue, call->name,
+                       call->queue->is_recorded ? wfi_run_and_rehearse(call, options, run_with_plan)
+                                                : run_with_plan(call, options));
 }

@@ -4,6 +4,7 @@
 #include "base/structs.h"
 #include "base/types.h"
 #include "config/config.h"
+#include <string.h>
 
 /* The type whose entry suits what the call moves. */
 static wf_type pacing_type(const struct wfi_call *call) {
@@ -106,23 +107,62 @@ struct wfi_key wfi_key_of(const struct wfi_call *call, uint32_t wave_size) {
   return key;
 }
 
+/* The same code, under the call's present config. */
+static struct wfi_key reshaped(const struct wfi_call *call, const struct wfi_key *old) {
+  struct wfi_key key = wfi_key_of(call, call->queue->device.limits.wave_size);
+  memcpy(key.named, old->named, sizeof key.named);
+  key.allows_fma = old->allows_fma;
+  return key;
+}
+
+static struct wfi_purpose purpose_of(const struct wfi_call *call) {
+  const uint64_t pretended_n = call->queue->tables.pretended_n;
+  return (struct wfi_purpose){call->primitive->tunable->name, &call->config,
+                              pretended_n ? pretended_n : call->n * wfi_width(call)};
+}
+
+/* A bundle may have been recorded under other tables, as an earlier release's. Any config gives the same
+ * bits. */
+static wf_status find_in_any_shape(struct wfi_call *call, struct wfi_key key) {
+  const struct wfi_device *device = &call->queue->device;
+  if (wfi_find_kernel(device, &key, false, &call->kernel) == WF_OK)
+    return WF_OK;
+  const wf_config *other =
+      call->kernel ? wfi_config_in_place_of(device, &key, purpose_of(call), call->kernel) : NULL;
+  if (other &&
+      wfi_config_check(other, call->primitive->tunable, wfi_tuning_type(call), &device->limits) == WF_OK) {
+    wfi_log(call->queue, "%s: no bundle has the kernel for the table's config, so a bundle's config serves",
+            call->name);
+    call->config = *other;
+    key = reshaped(call, &key);
+  }
+  return wfi_find_kernel(device, &key, true, &call->kernel);
+}
+
 wf_status wfi_pick_kernel(struct wfi_call *call, struct wfi_user_code *code) {
   const struct wfi_device *device = &call->queue->device;
   struct wfi_key key = wfi_key_of(call, device->limits.wave_size);
   WFI_TRY(wfi_types_named_in(wfi_definition(WFI_OP, call->op), &key.named[0]));
   WFI_TRY(wfi_types_named_in(wfi_definition(WFI_LAMBDA, call->lambda), &key.named[1]));
   WFI_TRY(wfi_types_named_in(wfi_definition(WFI_STORE, call->store), &key.named[2]));
-  key.allows_fma = call->options.allow_fma && wfi_user_code_of(&key, code);
-  const bool can_fall_back =
-      !wfi_user_code_of(&key, code) && call->report.table && !call->report.table->built_in;
-  const wf_status status = wfi_find_kernel(device, &key, !can_fall_back, &call->kernel);
-  if (status != WF_ERROR_COMPILE || !can_fall_back)
-    return status;
-  wfi_log(call->queue, "%s asks for a kernel that cannot be compiled, so the built-in table answers: %.300s",
-          call->report.table->name, wf_last_error());
-  WFI_TRY(pick_config(call, true));
-  key = wfi_key_of(call, device->limits.wave_size);
-  return wfi_find_kernel(device, &key, true, &call->kernel);
+  const bool is_users = wfi_user_code_of(&key, code);
+  key.allows_fma = call->options.allow_fma && is_users;
+  if (device->is_pretended)
+    return wfi_record_kernel(device->target, &key, purpose_of(call), &call->kernel);
+  const wf_table *table = call->report.table;
+  if (table && !table->built_in && (!is_users || call->queue->never_compiles)) {
+    const wf_status status = wfi_find_kernel(device, &key, false, &call->kernel);
+    if (status != WF_ERROR_COMPILE)
+      return status;
+    wfi_log(call->queue,
+            "%s asks for a kernel that cannot be compiled, so the built-in table answers: %.300s",
+            table->name, wf_last_error());
+    WFI_TRY(pick_config(call, true));
+    key = reshaped(call, &key);
+  }
+  return call->queue->never_compiles && table && !call->options.config
+             ? find_in_any_shape(call, key)
+             : wfi_find_kernel(device, &key, true, &call->kernel);
 }
 
 void wfi_list_everyday_combinations(wfi_build_in *add) {

@@ -48,7 +48,7 @@ wf_status wfi_launch_each(struct wfi_call *call, void *arguments, size_t argumen
 wf_status wfi_blocks_at_once(const struct wfi_call *call, uint32_t *blocks) {
   const uint64_t known = atomic_load_explicit(&call->kernel->residency, memory_order_relaxed);
   *blocks = (uint32_t)known;
-  if (known >> 32 == call->shared_bytes)
+  if (known >> 32 == call->shared_bytes || call->queue->device.is_pretended)
     return WF_OK;
   const struct wfi_launch launch = launch_of(call);
   WFI_TRY(wfi_resident_blocks(&call->queue->device, &launch, blocks));

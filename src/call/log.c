@@ -7,8 +7,8 @@
 #include <string.h>
 
 static void log_call(const struct wfi_call *call) {
-  static const char *const origins[] = {"none",     "built in",     "from the cache",
-                                        "compiled", "the vendor's", "precompiled"};
+  static const char *const origins[] = {"none",         "built in",    "from the cache", "compiled",
+                                        "the vendor's", "precompiled", "from a bundle"};
   const wf_table *table = call->report.table;
   const bool measured = table && table->measured && strcmp(table->arch, call->queue->device.info.arch) == 0;
   char config[WFI_CONFIG_TEXT_BYTES] = "";

@@ -176,6 +176,7 @@ struct wfi_entry wfi_stack_find(const struct wfi_table_stack *stack, bool built_
   const bool is_struct = wfi_is_created(type) && !tunable->only_type;
   if (is_struct && wf_type_size(type) > 8 && n < UINT64_MAX / WFI_MAX_ITEM_BYTES)
     n = n * wf_type_size(type) / 8; /* size classes are of bytes */
+  n = stack->pretended_n ? stack->pretended_n : n;
   const struct wfi_entry *found = NULL;
   for (size_t i = 0; !found && i < stack->count; ++i) {
     *table = stack->tables[i];

@@ -8,6 +8,7 @@ struct wfi_table_stack {
   char **problems; /* why files were passed over */
   size_t problem_count;
   const struct wfi_limits *limits;
+  uint64_t pretended_n; /* unless 0, every size is looked up as this */
 };
 
 /* The user's tables and the built-in ones. A broken file is a problem, not a failure. */

@@ -1,4 +1,6 @@
 #include "share.h"
+
+#include "call/rehearsal.h"
 #include "platform/profiler.h"
 #include <stdlib.h>
 
@@ -32,6 +34,12 @@ wf_status wfi_check_shared_call(struct wfi_call *call, const wf_options *options
   return WF_OK;
 }
 
+static wf_status replan(const void *planned, wf_queue *pretended, uint64_t n) {
+  struct wfi_share share = *(const struct wfi_share *)planned;
+  WFI_TRY(wfi_pretend(&share.given, pretended, n, &share.plan));
+  return kind_of(&share)->plan(&share);
+}
+
 static wf_status open_on_device(struct wfi_share *share, const wf_options *options, int shares,
                                 struct wfi_share_facts *facts) {
   struct wfi_call *call = &share->given;
@@ -55,7 +63,8 @@ static wf_status open_on_device(struct wfi_share *share, const wf_options *optio
   /* The host merges subtrees where it can, and otherwise hands over all of every share's. */
   share->lists = facts->value_type ? 3 : 2 * (size_t)shares;
   WFI_TRY(wfi_digest_agreed(call, share->call, facts->agreed));
-  return kind_of(share)->plan(share);
+  WFI_TRY(kind_of(share)->plan(share));
+  return wfi_rehearse(call, replan, share);
 }
 
 static wf_status open_share(const struct wfi_share_request *request, int shares, struct wfi_share **opened,

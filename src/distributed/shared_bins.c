@@ -1,4 +1,5 @@
 #include "bin_steps.h"
+#include "call/rehearsal.h"
 #include "platform/profiler.h"
 #include "primitives/exact_sum.h"
 #include "primitives/scatter.h"
@@ -88,12 +89,20 @@ static void make_call(struct wfi_shared_bins *shared, const struct wfi_share_req
   ((struct wfi_bins *)call->details)->are_shared = true;
 }
 
+static wf_status replan(const void *planned, wf_queue *pretended, uint64_t n) {
+  struct wfi_shared_bins shared = *(const struct wfi_shared_bins *)planned;
+  shared.call.details = &shared.details;
+  WFI_TRY(wfi_pretend(&shared.call, pretended, n, &shared.plan));
+  return wfi_plan_call(&shared.call);
+}
+
 static wf_status open_on_device(struct wfi_shared_bins *shared, const struct wfi_share_request *request,
                                 struct wfi_share_facts *facts, uint64_t *slabs) {
   struct wfi_call *call = &shared->call;
   WFI_TRY(wfi_check_shared_call(call, request->options));
   WFI_TRY(wfi_pick_config(call));
   WFI_TRY(wfi_plan_call(call));
+  WFI_TRY(wfi_rehearse(call, replan, shared));
   WFI_TRY(wfi_digest_agreed(call, request->call, facts->agreed));
   facts->prepares = call->options.prepare_only;
   facts->agreed[WFI_AGREED_BINS] = 2 * bins_of(shared)->count + call->options.accumulate;

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "cache_folder.h"
+#include "compile_setting.h"
 #include "file_lock.h"
 #include "user/inputs.h"
 #include <stdio.h>
@@ -155,6 +156,7 @@ wf_status wfi_compile_cached(const char *target, const char *source, const char 
   static const char *const no_flags[] = {NULL};
   struct request request = {.target = target, .source = source, .flags = flags ? flags : no_flags};
   const struct wfi_compiler *compiler = &request.compiler;
+  WFI_TRY(wfi_check_may_compile());
   wfi_find_cache_folder(&request.folder);
   const bool has_cache = (request.folder.path[0] || request.folder.site[0]) &&
                          wfi_compiler_identify(request.flags, &request.compiler) == WF_OK &&

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "cache_limit.h"
+#include "compile_setting.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
@@ -12,9 +13,15 @@
 #include <unistd.h>
 #include <wavefold/tuning.h>
 
-enum { MAX_FILE_BYTES = 256 << 20, USUAL_LIMIT_BYTES = 1 << 30, USUAL_WAIT_SECONDS = 120, HOUR_SECONDS = 3600 };
+enum {
+  MAX_FILE_BYTES = 256 << 20,
+  USUAL_LIMIT_BYTES = 1 << 30,
+  USUAL_WAIT_SECONDS = 120,
+  HOUR_SECONDS = 3600
+};
 
-static void note_about(struct wfi_cache_folder *folder, const char *subject, const char *what, const char *why) {
+static void note_about(struct wfi_cache_folder *folder, const char *subject, const char *what,
+                       const char *why) {
   const size_t used = strlen(folder->problem);
   snprintf(folder->problem + used, sizeof folder->problem - used, "%s%.400s %s: %s", used ? "; " : "",
            subject, what, why);
@@ -64,10 +71,9 @@ static enum verdict examine_default(struct wfi_cache_folder *folder) {
 }
 
 static void examine_site(struct wfi_cache_folder *folder) {
-  folder->site[0] = '\0';
-  if (!wfi_env_is_on("WAVEFOLD_SITE_CACHE"))
-    return;
   const char *site = getenv("WAVEFOLD_SITE_CACHE");
+  if (!site || !wfi_env_is_on("WAVEFOLD_SITE_CACHE"))
+    return;
   struct stat facts;
   if (strlen(site) >= sizeof folder->site || stat(site, &facts) != 0 || !S_ISDIR(facts.st_mode)) {
     note_about(folder, site, "is not used", "there is no such folder");
@@ -97,7 +103,11 @@ static void read_settings(struct wfi_cache_folder *folder) {
 }
 
 void wfi_find_cache_folder(struct wfi_cache_folder *folder) {
-  folder->problem[0] = '\0';
+  folder->path[0] = folder->site[0] = folder->problem[0] = '\0';
+  if (wfi_never_compiles()) {
+    strcpy(folder->problem, "WAVEFOLD_COMPILE is never");
+    return;
+  }
   const char *chosen = getenv("WAVEFOLD_CACHE");
   const bool is_chosen = chosen && chosen[0];
   enum verdict verdict = is_chosen ? examine_chosen(folder, chosen) : examine_default(folder);
@@ -114,7 +124,8 @@ wf_status wf_cache_describe(char *text, size_t capacity) {
   struct wfi_cache_folder folder;
   wfi_find_cache_folder(&folder);
   const int length = snprintf(text, capacity, folder.problem[0] ? "%s%s%s (%s)" : "%s%s%s%s",
-                              folder.path[0] ? folder.path : "off", folder.site[0] ? ", and the site's " : "", folder.site, folder.problem);
+                              folder.path[0] ? folder.path : "off", folder.site[0] ? ", and the site's " : "",
+                              folder.site, folder.problem);
   if ((size_t)length >= capacity)
     return wfi_fail(WF_ERROR_ARGUMENT, "%s: `capacity` is %zu, and the text needs %d bytes", __func__,
                     capacity, length + 1);
@@ -131,7 +142,8 @@ bool wfi_read_cache_file(const struct wfi_cache_folder *folder, enum wfi_cache_p
   if (file < 0)
     return false;
   struct stat facts;
-  const bool is_read = fstat(file, &facts) == 0 && facts.st_uid == (is_own ? geteuid() : folder->site_owner) &&
+  const bool is_read = fstat(file, &facts) == 0 &&
+                       facts.st_uid == (is_own ? geteuid() : folder->site_owner) &&
                        (facts.st_mode & (S_IWGRP | S_IWOTH)) == 0 &&
                        wfi_read_open_file(file, path, MAX_FILE_BYTES, contents) == WF_OK;
   /* Its time says when it was last used. A thousand ranks need not all set that. */
@@ -142,8 +154,8 @@ bool wfi_read_cache_file(const struct wfi_cache_folder *folder, enum wfi_cache_p
 }
 
 /* Not wfi_replace_file, which would follow a link that the group had put there, and heed the umask. */
-static void write_file(const struct wfi_cache_folder *folder, const char *name,
-                          const struct wfi_bytes *parts, size_t count) {
+static void write_file(const struct wfi_cache_folder *folder, const char *name, const struct wfi_bytes *parts,
+                       size_t count) {
   char path[PATH_MAX];
   char temporary[PATH_MAX];
   snprintf(path, sizeof path, "%s/%s", folder->path, name);

@@ -35,7 +35,8 @@ static void search_beside(const char *file_name, char flag[PATH_MAX], struct wfi
 }
 
 wf_status wfi_compile_named(const char *target, const char *file_name, const char *text, const char *function,
-                            const char *flags, struct wfi_bytes *code, bool *was_cached) {
+                            const char *flags, struct wfi_bytes *code, bool *was_cached,
+                            struct wfi_inputs *inputs) {
   if (strnlen(text, MAX_SOURCE_BYTES + 1) > MAX_SOURCE_BYTES)
     return wfi_fail(WF_ERROR_ARGUMENT, "the source is longer than the limit of %d bytes", MAX_SOURCE_BYTES);
   struct wfi_flags split;
@@ -46,6 +47,8 @@ wf_status wfi_compile_named(const char *target, const char *file_name, const cha
   char *source = wfi_named_kernel_source(file_name, text, function, split.macros);
   if (!source)
     return wfi_out_of_memory();
+  if (inputs)
+    wfi_inputs_predict(inputs, source, split.words);
   wf_status status = wfi_keep_source(basename(file_name), source);
   if (status == WF_OK)
     status = wfi_compile_cached(target, source, split.words, code, was_cached);
@@ -105,7 +108,7 @@ static wf_status make_image(const char *arch, const char *file_name, const char 
   WFI_TRY(choose_target(arch, header.target));
   struct wfi_bytes code;
   bool was_cached = false;
-  WFI_TRY(wfi_compile_named(header.target, file_name, source, NULL, flags, &code, &was_cached));
+  WFI_TRY(wfi_compile_named(header.target, file_name, source, NULL, flags, &code, &was_cached, NULL));
   const bool exports = memmem(code.data, code.size, WFI_SIGNATURE_LABEL, strlen(WFI_SIGNATURE_LABEL));
   char *made = exports ? malloc(sizeof header + code.size) : NULL;
   if (made) {

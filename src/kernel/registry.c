@@ -2,8 +2,11 @@
 
 #include "base/error.h"
 #include "base/locks.h"
+#include "bundles.h"
 #include "cache.h"
 #include "config/architectures.h"
+#include "recipe.h"
+#include "records.h"
 #include "user/compile_errors.h"
 #include "user/flags.h"
 #include "user/keep.h"
@@ -88,35 +91,57 @@ static wf_status load_code(const struct wfi_device *device, const void *code, si
   return wfi_function_load(device, code, bytes, name, &kernel->function);
 }
 
+const struct wfi_built_in *wfi_built_in_for(const char *target, const struct wfi_key *key) {
+  char name[WFI_KERNEL_NAME_BYTES];
+  wfi_kernel_name(key, name);
+  for (const struct wfi_built_in *built = wfi_built_ins; built < wfi_built_ins + wfi_built_in_count; ++built)
+    if (strcmp(built->name, name) == 0 && wfi_runs_on(built->target, target))
+      return built;
+  return NULL;
+}
+
+wf_status wfi_compile_key(const char *target, const struct wfi_key *key, struct wfi_bytes *code,
+                          bool *was_cached, struct wfi_inputs *inputs) {
+  struct wfi_user_code user_code;
+  struct wfi_flags flags;
+  flags.words[0] = NULL;
+  if (wfi_user_code_of(key, &user_code))
+    WFI_TRY(wfi_read_flags(NULL, &flags));
+  char *source = wfi_kernel_source(key);
+  if (!source)
+    return wfi_out_of_memory();
+  if (inputs)
+    wfi_inputs_predict(inputs, source, flags.words);
+  char name[WFI_KERNEL_NAME_BYTES];
+  wfi_kernel_name(key, name);
+  wf_status status = wfi_keep_source(name, source);
+  if (status == WF_OK)
+    status = wfi_compile_cached(target, source, flags.words, code, was_cached);
+  free(source);
+  return status;
+}
+
 static wf_status load(const struct wfi_device *device, const struct wfi_key *key, struct wfi_kernel *kernel) {
   struct wfi_user_code user_code;
   const bool is_users = wfi_user_code_of(key, &user_code);
   char name[WFI_KERNEL_NAME_BYTES];
   wfi_kernel_name(key, name);
-  for (const struct wfi_built_in *built = wfi_built_ins; built < wfi_built_ins + wfi_built_in_count;
-       ++built) {
-    if (strcmp(built->name, name) == 0 && wfi_runs_on(built->target, device->target)) {
-      kernel->origin = WF_KERNEL_BUILT_IN;
-      return load_code(device, built->image, built->bytes, name, false, kernel);
-    }
-  }
+  const struct wfi_built_in *built = wfi_built_in_for(device->target, key);
+  kernel->origin = built ? WF_KERNEL_BUILT_IN : WF_KERNEL_BUNDLED;
+  if (built)
+    return load_code(device, built->image, built->bytes, name, false, kernel);
 
-  struct wfi_flags flags;
-  if (is_users)
-    WFI_TRY(wfi_read_flags(NULL, &flags));
-  char *source = wfi_kernel_source(key);
-  if (!source)
-    return wfi_out_of_memory();
-  struct wfi_bytes code;
-  bool was_cached = false;
-  wf_status status = wfi_keep_source(name, source);
-  if (status == WF_OK)
-    status = wfi_compile_cached(device->target, source, is_users ? flags.words : NULL, &code, &was_cached);
-  free(source);
-  if (status != WF_OK)
-    return is_users ? wfi_explain_compile_error(status, &user_code) : wfi_blame(name, status);
-  kernel->origin = was_cached ? WF_KERNEL_CACHED : WF_KERNEL_COMPILED;
-  status = load_code(device, code.data, code.size, name, is_users, kernel);
+  struct wfi_bytes code = {0};
+  if (wfi_asks_bundles())
+    WFI_TRY(wfi_find_bundled(device->target, wfi_recipe_of_key(key), &code));
+  if (!code.data) {
+    bool was_cached = false;
+    const wf_status status = wfi_compile_key(device->target, key, &code, &was_cached, NULL);
+    if (status != WF_OK)
+      return is_users ? wfi_explain_compile_error(status, &user_code) : wfi_blame(name, status);
+    kernel->origin = was_cached ? WF_KERNEL_CACHED : WF_KERNEL_COMPILED;
+  }
+  const wf_status status = load_code(device, code.data, code.size, name, is_users, kernel);
   free(code.data);
   return status;
 }
@@ -141,6 +166,33 @@ wf_status wfi_find_kernel(const struct wfi_device *device, const struct wfi_key 
   }
   pthread_mutex_unlock(&slot->loading);
   return status;
+}
+
+wf_status wfi_record_kernel(const char *target, const struct wfi_key *key, struct wfi_purpose purpose,
+                            struct wfi_kernel **kernel) {
+  const int64_t no_device = -1 - (int64_t)(XXH3_64bits(target, strlen(target)) >> 1);
+  struct slot *slot = find_slot(&(struct name){.key = *key, .device = no_device});
+  if (!slot)
+    return wfi_out_of_memory();
+  *kernel = &slot->kernel;
+  if (slot->ready)
+    return WF_OK;
+  json_t *recipe = wfi_recipe_of_key(key);
+  const wf_status status = wfi_record(target, recipe, purpose);
+  json_decref(recipe);
+  slot->ready = status == WF_OK;
+  return status;
+}
+
+const wf_config *wfi_config_in_place_of(const struct wfi_device *device, const struct wfi_key *key,
+                                        struct wfi_purpose purpose, struct wfi_kernel *missing) {
+  if (missing->other_config)
+    return missing->other_config;
+  wf_config *found = wfi_find_bundled_config(device->target, wfi_recipe_of_key(key), purpose);
+  wf_config *none = NULL;
+  if (found && !atomic_compare_exchange_strong(&missing->other_config, &none, found))
+    free(found);
+  return missing->other_config;
 }
 
 wf_status wfi_load_kernel(const struct wfi_device *device, const void *code, size_t bytes, const char *name,

@@ -23,6 +23,7 @@ struct wfi_device {
   bool reaches_all_memory, can_start_early, has_memory_pools;
   bool needs_own_code;          /* the vendor's kernels run only if the build listed this target */
   bool spoils_captured_memsets; /* or may, in some release of its runtime */
+  bool is_pretended;            /* its kernels are only recorded, for a bundle */
   uint64_t schedule;            /* the CPU's: 0, or 1 + the seed of a hostile order */
 };
 

@@ -51,7 +51,8 @@ static bool may_start_from_minus_zero(const struct wfi_call *call) {
 void wfi_choose_rule(struct wfi_call *call) {
   struct wfi_bins *bins = call->details;
   bins->finder.width = wfi_width(call);
-  bins->count = bins->finder.count * bins->finder.width;
+  bins->count = call->queue->pretended_outputs ? call->queue->pretended_outputs
+                                               : bins->finder.count * bins->finder.width;
   bins->is_exact = call->op == WF_SUM && bins->item_type && wfi_is_float(call->out_type);
   if (bins->is_exact) {
     const bool is_narrow = wfi_is_float(bins->item_type) && bins->item_type != WF_F64;

@@ -1,6 +1,9 @@
 /* wf_kernel: a user's named kernel, from source or from an image. */
 #include "base/error.h"
+#include "kernel/bundles.h"
 #include "kernel/image.h"
+#include "kernel/recipe.h"
+#include "kernel/records.h"
 #include "kernel/registry.h"
 #include "runtime/queue.h"
 #include "user/registry.h"
@@ -25,14 +28,31 @@ static wf_status load(wf_queue *queue, const char *name, const void *code, size_
   return WF_OK;
 }
 
+static wf_status record_for(const char *target, void *recipe) {
+  return wfi_record(target, recipe, (struct wfi_purpose){0});
+}
+
+static wf_status record(wf_queue *queue, json_t *recipe) {
+  const wf_status status = wfi_each_recorded_target(&queue->device, record_for, recipe);
+  json_decref(recipe);
+  return status;
+}
+
 static wf_status compile_and_load(wf_queue *queue, const char *name, const char *source, const char *flags,
                                   wf_kernel **kernel) {
   WFI_TRY(wfi_check_name(name));
-  struct wfi_bytes code;
-  bool was_cached = false;
-  WFI_TRY(wfi_compile_named(queue->device.target, name, source, name, flags, &code, &was_cached));
-  const wf_status status =
-      load(queue, name, code.data, code.size, was_cached ? WF_KERNEL_CACHED : WF_KERNEL_COMPILED, kernel);
+  struct wfi_bytes code = {0};
+  wf_kernel_origin origin = WF_KERNEL_BUNDLED;
+  if (wfi_asks_bundles())
+    WFI_TRY(wfi_find_bundled(queue->device.target, wfi_recipe_of_function(name, source, flags), &code));
+  if (!code.data) {
+    bool was_cached = false;
+    WFI_TRY(wfi_compile_named(queue->device.target, name, source, name, flags, &code, &was_cached, NULL));
+    origin = was_cached ? WF_KERNEL_CACHED : WF_KERNEL_COMPILED;
+  }
+  wf_status status = queue->is_recorded ? record(queue, wfi_recipe_of_function(name, source, flags)) : WF_OK;
+  if (status == WF_OK)
+    status = load(queue, name, code.data, code.size, origin, kernel);
   free(code.data);
   return status;
 }

@@ -124,7 +124,7 @@ static wf_status plan_table(struct wfi_call *call) {
 static wf_status plan(struct wfi_call *call) {
   struct details *own = call->details;
   struct wfi_generate_arguments *arguments = &own->arguments;
-  if (call->n == 0)
+  if (own->n == 0)
     return WF_OK;
   const uint32_t block_size = call->config.block_size;
   arguments->run_values = run_values(call);

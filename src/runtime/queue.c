@@ -3,7 +3,10 @@
 #include "base/error.h"
 #include "base/structs.h"
 #include "base/text.h"
+#include "kernel/bundles.h"
 #include "kernel/cache_folder.h"
+#include "kernel/compile_setting.h"
+#include "kernel/records.h"
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -60,6 +63,9 @@ static wf_status set_up(wf_queue *queue, int device) {
     wfi_log(queue, "passed over a table: %s", queue->tables.problems[i]);
   if (queue->logs)
     log_cache_problem(queue);
+  WFI_TRY(wfi_load_named_bundles());
+  queue->is_recorded = wfi_is_recorded();
+  queue->never_compiles = wfi_never_compiles();
   int previous = 0;
   WFI_TRY(wfi_device_enter(&queue->device, &previous));
   const wf_status status = queue->owns_stream ? wfi_stream_create(&queue->stream) : WF_OK;

@@ -259,6 +259,16 @@ bool wfi_inputs_unchanged(struct wfi_bytes list, bool has_compiler) {
   return true;
 }
 
+const char *wfi_next_present_input(const struct wfi_inputs *inputs, size_t *at, uint64_t *digest) {
+  while (*at < inputs->file_count) {
+    const struct wfi_input *file = &inputs->files[(*at)++];
+    *digest = file->digest;
+    if (exists(file))
+      return file->path;
+  }
+  return NULL;
+}
+
 void wfi_inputs_free(struct wfi_inputs *inputs) {
   for (size_t i = 0; i < inputs->file_count; ++i)
     free(inputs->files[i].path);

@@ -19,6 +19,8 @@ void wfi_inputs_predict(struct wfi_inputs *inputs, const char *source, const cha
 /* After compiling: adds what the compiler says that it read. Returns the list as it is stored, or no data if
  * it may lack a file, or if one has changed meanwhile. */
 struct wfi_bytes wfi_inputs_finish(struct wfi_inputs *inputs, const struct wfi_compiler_reading *reading);
+/* Walks the paths of those that exist, from an `*at` of 0. NULL at the end. */
+const char *wfi_next_present_input(const struct wfi_inputs *inputs, size_t *at, uint64_t *digest);
 void wfi_inputs_free(struct wfi_inputs *inputs);
 
 /* A machine with no compiler lacks the compiler's own headers too, so there they do not count. */

@@ -1,6 +1,7 @@
 // The one way from key to kernel: built in, cached, or compiled now.
 #include "support/call.hpp"
 #include "support/tables.hpp"
+#include <algorithm>
 #include <linux/capability.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
@@ -138,8 +139,9 @@ TEST_F(Cache, TellsAnotherKernelUnderItsName) {
 }
 
 TEST_F(Cache, IsSharedByManyProcesses) {
-  for (const std::string &printed : scan_in_new_processes(shape(2, 1), 6))
-    EXPECT_TRUE(printed == "compiled" || printed == "cached") << printed;
+  const std::vector<std::string> printed = scan_in_new_processes(shape(2, 1), 6);
+  EXPECT_EQ(std::count(printed.begin(), printed.end(), "compiled"), 1);
+  EXPECT_EQ(std::count(printed.begin(), printed.end(), "cached"), 5);
   EXPECT_EQ(files_in(kernels).size(), 1U);
   EXPECT_EQ(origin(), "cached");
 }
