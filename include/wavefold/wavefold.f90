@@ -10,7 +10,7 @@ module wavefold
   public :: wf_primitive_name, wf_config_parse, wf_config_format, wf_config_lookup, wf_table_load, &
       wf_status_name, wf_last_error, wf_version, wf_header_add, wf_type_create, wf_op_create, &
       wf_parallel_for, wf_kernel_compile, wf_kernel_load, wf_kernel_destroy, wf_parallel_for_kernel, &
-      wf_image_compile, wf_image_free, wf_gather, wf_fill, wf_sequence, wf_inclusive_scan, &
+      wf_image_compile, wf_image_free, wf_bundle_load, wf_gather, wf_fill, wf_sequence, wf_inclusive_scan, &
       wf_exclusive_scan, wf_reduce, wf_adjacent_difference, wf_adjacent_difference_right, wf_device_count, &
       wf_device_describe, wf_queue_create, wf_queue_wrap, wf_queue_stream, wf_queue_wait, wf_queue_after, &
       wf_queue_destroy, wf_queue_set_allocator, wf_queue_trim, wf_malloc, wf_malloc_host, wf_free, wf_copy, &
@@ -51,7 +51,7 @@ module wavefold
   integer(c_int), parameter, public :: WF_KNOB_ANY_SHAPE=1, WF_KNOB_LOAD_METHOD=2, WF_KNOB_STORE_METHOD=4, &
       WF_KNOB_PIPELINE_DEPTH=8, WF_KNOB_PREFETCH=16, WF_KNOB_USE_VENDOR=32, WF_KNOB_BINS=64
   integer(c_int), parameter, public :: WF_KERNEL_NONE=0, WF_KERNEL_BUILT_IN=1, WF_KERNEL_CACHED=2, &
-      WF_KERNEL_COMPILED=3, WF_KERNEL_VENDOR=4, WF_KERNEL_PRECOMPILED=5
+      WF_KERNEL_COMPILED=3, WF_KERNEL_VENDOR=4, WF_KERNEL_PRECOMPILED=5, WF_KERNEL_BUNDLED=6
   integer(c_int), parameter, public :: WF_I8=1, WF_U8=2, WF_I16=3, WF_U16=4, WF_I32=5, WF_U32=6, WF_I64=7, &
       WF_U64=8, WF_F32=9, WF_F64=10, WF_F16=11, WF_BF16=12
   integer(c_int), parameter, public :: WF_SUM=256, WF_MIN=257, WF_MAX=258, WF_PRODUCT=259, WF_AND=260, &
@@ -352,6 +352,12 @@ module wavefold
       import
       type(c_ptr), value :: image
     end subroutine
+    function wf_bundle_load(bundle, bytes) result(returned) bind(c)
+      import
+      type(c_ptr), value :: bundle
+      integer(c_size_t), value :: bytes
+      integer(c_int) :: returned
+    end function
     function wf_gather(queue, index_type, indices, m, columns, column_count, n, options) result(returned) &
         bind(c)
       import

@@ -94,6 +94,7 @@ WF_KERNEL_CACHED = 2
 WF_KERNEL_COMPILED = 3
 WF_KERNEL_VENDOR = 4
 WF_KERNEL_PRECOMPILED = 5
+WF_KERNEL_BUNDLED = 6
 
 WF_I8 = 1
 WF_U8 = 2
@@ -321,6 +322,7 @@ CHECKED: dict[str, tuple[Any, ...]] = {
         c.POINTER(Options)),
     "wf_image_compile": (c.c_char_p, c.c_char_p, c.c_char_p, c.c_char_p, c.POINTER(c.c_void_p),
         c.POINTER(c.c_size_t)),
+    "wf_bundle_load": (c.c_void_p, c.c_size_t),
     "wf_gather": (c.c_void_p, c.c_int32, c.c_void_p, c.c_size_t, c.POINTER(Column), c.c_size_t, c.c_size_t,
         c.POINTER(Options)),
     "wf_fill": (c.c_void_p, c.c_int32, c.c_void_p, c.c_void_p, c.c_size_t, c.POINTER(Options)),
