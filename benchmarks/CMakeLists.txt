@@ -25,6 +25,9 @@ else()
   target_link_libraries(cpu_sort PRIVATE wavefold::wavefold)
 endif()
 
+add_executable(in_place in_place.c)
+target_link_libraries(in_place PRIVATE wavefold::wavefold)
+
 if(TARGET wavefold_mpi)
   add_executable(ranks ranks.c)
   target_compile_definitions(ranks PRIVATE WITH_MPI)

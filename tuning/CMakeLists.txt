@@ -14,7 +14,8 @@ add_library(
   report/command.c report/gnuplot.c report/page.c report/plots.c report/results.c
   table/command.c table/entries.c table/model.c table/rule.c
   tune/choose.c tune/command.c tune/journal.c tune/merge.c tune/process.c tune/progress.c tune/runner.c
-  tune/save.c tune/search.c tune/space.c tune/study.c tune/worker.c)
+  tune/save.c tune/search.c tune/space.c tune/study.c tune/worker.c
+  watch/contest.c watch/profile.c watch/tried.c watch/tune.c watch/watcher.c)
 target_include_directories(wavefold_command_parts PUBLIC .)
 target_include_directories(wavefold_command_parts SYSTEM PUBLIC "${WAVEFOLD_JANSSON_INCLUDE}")
 target_compile_definitions(wavefold_command_parts PUBLIC _GNU_SOURCE)

@@ -6,6 +6,8 @@ int info_command(int argc, char **argv);
 int check_command(int argc, char **argv);
 int bench_command(int argc, char **argv);
 int tune_command(int argc, char **argv);
+int tune_program_command(int argc, char **argv, char *const *program); /* its form with `--` */
+int profile_command(int argc, char **argv);
 int table_command(int argc, char **argv);
 int report_command(int argc, char **argv);
 int compile_command(int argc, char **argv);

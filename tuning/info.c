@@ -70,7 +70,8 @@ static void print_tables(struct lookup lookup) {
   puts("\nTables, in the order that they are asked:");
   for (size_t i = 0; table_at(lookup, i); ++i) {
     const wf_table_info info = describe_table(table_at(lookup, i));
-    printf("  %zu. %s: %zu entries, %s\n     %s\n", i + 1, info.name, info.entry_count,
+    printf("  %zu. %s: %zu entries, %s%s\n     %s\n", i + 1, info.name, info.entry_count,
+           info.call_count > 0 ? text_of("%zu calls, ", info.call_count).chars : "",
            standing(table_at(lookup, i), lookup.arch).chars, info.basis);
   }
   puts("\nWhich answers:");

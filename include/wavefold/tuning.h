@@ -1,5 +1,5 @@
 /* For benchmarks and tuners: device timers, what a call did, and tables as data.
- * The `wavefold` command is written with this header and wavefold.h alone. */
+ * The `wavefold` command calls only this header and wavefold.h. */
 #ifndef WAVEFOLD_TUNING_H
 #define WAVEFOLD_TUNING_H
 
@@ -51,6 +51,7 @@ typedef struct wf_table_info {
   const char *arch, *basis;
   size_t entry_count;
   uint64_t measured; /* 1: timed on its architecture */
+  size_t call_count;
 } wf_table_info;
 
 typedef struct wf_table_key {
@@ -59,6 +60,16 @@ typedef struct wf_table_key {
   wf_type type;
   uint64_t up_to; /* the most items that the entry serves; 0: any number */
 } wf_table_key;
+
+/* One call of a program, as `wavefold tune -- PROGRAM` found it. Its config comes before any entry's. */
+typedef struct wf_table_call {
+  size_t struct_size;
+  uint64_t code;  /* a hash of the call's primitive, types, operator and lambdas */
+  uint64_t up_to; /* a power of two; it serves more than half as many items, up to that many */
+  wf_primitive primitive;
+  wf_type type;     /* the built-in type that its config must fit */
+  const char *name; /* for people alone, in UTF-8, of up to 255 bytes; may be NULL */
+} wf_table_call;
 
 /* These need no device. Reading and adding make every check that needs none. */
 wf_status wf_table_create(const char *arch, int measured, const char *basis, wf_table **table);
@@ -69,6 +80,9 @@ wf_status wf_table_write(const wf_table *table, const char *path);
 wf_status wf_table_describe(const wf_table *table,
                             wf_table_info *info); /* its text lasts as the table does */
 wf_status wf_table_entry(const wf_table *table, size_t index, wf_table_key *key, wf_config *config);
+/* Calls are sorted by `code` and `up_to`. Adding one that is there replaces it. */
+wf_status wf_table_add_call(wf_table *table, const wf_table_call *call, const wf_config *config);
+wf_status wf_table_call_at(const wf_table *table, size_t index, wf_table_call *call, wf_config *config);
 void wf_table_destroy(wf_table *table);
 
 /* Where this user's tables are looked for when WAVEFOLD_TABLES is not set. */

@@ -1,21 +1,22 @@
 #include "call.h"
 
 #include "platform/profiler.h"
+#include "ready.h"
 #include "rehearsal.h"
-#include "twin.h"
+#include "watch.h"
+
+static wf_status ready_and_launch(struct wfi_call *call) {
+  WFI_TRY(wfi_make_ready(call));
+  return call->options.prepare_only ? WF_OK : wfi_launch_ready(call);
+}
 
 static wf_status run(struct wfi_call *call, const wf_options *options) {
   WFI_TRY(wfi_take_known_mistake(call->queue->faults, call->queue->stream));
   WFI_TRY(wfi_check_call(call, options));
   WFI_PROFILED(wfi_shown_name(call));
   WFI_TRY(wfi_pick_config(call));
-  if (call->has_work || call->options.prepare_only) {
-    const bool is_vendors = wfi_twin_serves(call);
-    WFI_TRY(is_vendors ? wfi_plan_twin(call) : wfi_plan_call(call));
-    WFI_TRY(wfi_lease_scratch(call));
-    if (!call->options.prepare_only)
-      WFI_TRY(is_vendors ? wfi_launch_twin(call) : call->primitive->launch(call));
-  }
+  if (call->has_work || call->options.prepare_only)
+    WFI_TRY(call->queue->watcher[0] ? wfi_run_watched(call) : ready_and_launch(call));
   wfi_report_call(call);
   return WF_OK;
 }

@@ -34,6 +34,7 @@ static wf_status pick_config(struct wfi_call *call, bool built_in_only) {
   const wf_type type = wfi_tuning_type(call);
   const struct wfi_table_stack *tables = &call->queue->tables;
   wf_config *config = &call->config;
+  call->config_type = type;
   if (!call->options.config) {
     *config = wfi_entry_for(call, tables, built_in_only, &call->report.table).config;
     return WF_OK;

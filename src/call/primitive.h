@@ -56,7 +56,8 @@ struct wfi_primitive {
 
   /* Checks what only it knows, before the spine checks the types and operands. */
   wf_status (*check)(struct wfi_call *call);
-  /* Reserves scratch, and plans the calls that are its steps. It may refuse, and writes nothing. */
+  /* Reserves scratch, and plans the calls that are its steps. It may refuse, and writes nothing. After a
+   * refusal it may be asked again under another config, with `details` as it left them. */
   wf_status (*plan)(struct wfi_call *call);
   wf_status (*launch)(struct wfi_call *call);
 };
@@ -103,6 +104,7 @@ struct wfi_call {
 
   /* Found by planning. A primitive's check may settle the config or the kernel first. */
   wf_config config;
+  wf_type config_type; /* that the config had to fit */
   struct wfi_kernel *kernel;
   uint64_t tile_items, tiles; /* one tile even for n = 0 */
   uint32_t shared_bytes;      /* dynamic, of a block */

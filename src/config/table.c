@@ -38,6 +38,9 @@ void wf_table_destroy(wf_table *table) {
   free(table->arch);
   free(table->basis);
   free(table->entries);
+  for (size_t i = 0; i < table->call_count; ++i)
+    free(table->calls[i].name);
+  free(table->calls);
   free(table);
 }
 
@@ -73,29 +76,35 @@ const struct wfi_entry *wfi_table_find(const wf_table *table, wf_primitive primi
   return found ? &table->entries[at] : NULL;
 }
 
-wf_status wfi_table_add(wf_table *table, struct wfi_entry entry) {
-  if (!wfi_tunable(entry.primitive))
-    return wfi_fail(WF_ERROR_CONFIG, "primitive %d is unknown", (int)entry.primitive);
-  if (entry.type < 1 || entry.type > WFI_LAST_TYPE)
-    return wfi_fail(WF_ERROR_CONFIG, "type %" PRId32 " is unknown, or no built-in one", entry.type);
-  const wf_type only_type = wfi_tunable(entry.primitive)->only_type;
-  if (only_type && entry.type != only_type)
-    return wfi_fail(WF_ERROR_CONFIG, "type is %s; %s has its entries under %s", wf_type_name(entry.type),
-                    wf_primitive_name(entry.primitive), wf_type_name(only_type));
+wf_status wfi_entry_complete(const wf_table *table, struct wfi_entry *entry) {
+  if (!wfi_tunable(entry->primitive))
+    return wfi_fail(WF_ERROR_CONFIG, "primitive %d is unknown", (int)entry->primitive);
+  if (entry->type < 1 || entry->type > WFI_LAST_TYPE)
+    return wfi_fail(WF_ERROR_CONFIG, "type %" PRId32 " is unknown, or no built-in one", entry->type);
+  const wf_type only_type = wfi_tunable(entry->primitive)->only_type;
+  if (only_type && entry->type != only_type)
+    return wfi_fail(WF_ERROR_CONFIG, "type is %s; %s has its entries under %s", wf_type_name(entry->type),
+                    wf_primitive_name(entry->primitive), wf_type_name(only_type));
   /* A file holds numbers up to INT64_MAX, and no array is longer. */
-  if (entry.up_to > INT64_MAX)
-    entry.up_to = UINT64_MAX;
-  if (entry.config.size_limit > INT64_MAX)
-    entry.config.size_limit = INT64_MAX;
-  wfi_config_complete(&entry.config, wfi_tunable(entry.primitive));
+  if (entry->up_to > INT64_MAX)
+    entry->up_to = UINT64_MAX;
+  if (entry->config.size_limit > INT64_MAX)
+    entry->config.size_limit = INT64_MAX;
+  wfi_config_complete(&entry->config, wfi_tunable(entry->primitive));
   struct wfi_limits limits = wfi_architecture(table->arch)->limits;
   if (!wfi_is_known(table->arch)) /* a queue checks the table against its device */
     limits.shared_bytes = UINT32_MAX;
-  WFI_TRY(wfi_config_check(&entry.config, wfi_tunable(entry.primitive), entry.type, &limits));
-  if (entry.config.use_vendor && !wfi_is_integer(entry.type) && !wfi_tunable(entry.primitive)->has_exact_twin)
+  WFI_TRY(wfi_config_check(&entry->config, wfi_tunable(entry->primitive), entry->type, &limits));
+  if (entry->config.use_vendor && !wfi_is_integer(entry->type) &&
+      !wfi_tunable(entry->primitive)->has_exact_twin)
     return wfi_fail(WF_ERROR_CONFIG,
                     "use_vendor would change the bits of %s results; a table sets it for integers only",
-                    wf_type_name(entry.type));
+                    wf_type_name(entry->type));
+  return WF_OK;
+}
+
+wf_status wfi_table_add(wf_table *table, struct wfi_entry entry) {
+  WFI_TRY(wfi_entry_complete(table, &entry));
   const struct wfi_entry *same = wfi_table_find(table, entry.primitive, entry.type, entry.up_to);
   if (same && same->up_to == entry.up_to)
     return wfi_fail(WF_ERROR_CONFIG, "%s of %s is given twice with the same up_to",
@@ -118,8 +127,9 @@ wf_status wfi_table_add(wf_table *table, struct wfi_entry entry) {
 }
 
 wf_status wfi_table_check_fit(const wf_table *table, const struct wfi_limits *limits) {
-  for (size_t i = 0; i < table->count; ++i) {
-    const struct wfi_entry *entry = &table->entries[i];
+  for (size_t i = 0; i < table->count + table->call_count; ++i) {
+    const struct wfi_entry *entry =
+        i < table->count ? &table->entries[i] : &table->calls[i - table->count].entry;
     const wf_status status =
         wfi_config_check(&entry->config, wfi_tunable(entry->primitive), entry->type, limits);
     if (status != WF_OK) {
@@ -170,8 +180,8 @@ wf_status wf_table_add(wf_table *table, const wf_table_key *key, const wf_config
 wf_status wf_table_describe(const wf_table *table, wf_table_info *info) {
   WFI_REQUIRE(table);
   WFI_REQUIRE(info);
-  const wf_table_info ours = {sizeof ours,  table->name,  table->arch,
-                              table->basis, table->count, table->measured};
+  const wf_table_info ours = {sizeof ours,  table->name,     table->arch,      table->basis,
+                              table->count, table->measured, table->call_count};
   return wfi_blame(__func__, wfi_struct_out("wf_table_info", info, &ours, sizeof ours));
 }
 

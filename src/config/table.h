@@ -10,17 +10,29 @@ struct wfi_entry {
   wf_config config;
 };
 
+/* The config of one call's code, at one class of sizes. */
+struct wfi_call_entry {
+  uint64_t code;
+  struct wfi_entry entry;
+  char *name;
+};
+
 struct wf_table {
   char *name, *arch, *basis;
   bool measured, built_in;
   size_t count, capacity;
   struct wfi_entry *entries; /* sorted */
+  size_t call_count;
+  struct wfi_call_entry *calls; /* sorted */
 };
 
-enum { WFI_TABLE_FORMAT = 1, WFI_MAX_TABLE_ENTRIES = 16384, WFI_MAX_BASIS_BYTES = 4096 };
+enum { WFI_FORMAT_WITHOUT_CALLS = 1, WFI_TABLE_FORMAT = 2 };
+enum { WFI_MAX_TABLE_ENTRIES = 16384, WFI_MAX_BASIS_BYTES = 4096 };
 
 wf_status wfi_table_create(const char *name, const char *arch, bool measured, const char *basis,
                            wf_table **table);
+/* Gives its config's zero fields their defaults, and refuses an entry that the table may not hold. */
+wf_status wfi_entry_complete(const wf_table *table, struct wfi_entry *entry);
 wf_status wfi_table_add(wf_table *table, struct wfi_entry entry);
 /* The built-in type whose entries serve this one. */
 wf_type wfi_entry_type(const struct wfi_tunable *tunable, wf_type type);

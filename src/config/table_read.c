@@ -2,7 +2,7 @@
 #include "base/error.h"
 #include "base/files.h"
 #include "config_text.h"
-#include "table.h"
+#include "table_calls.h"
 #include "user/types.h"
 #include <errno.h>
 #include <jansson.h>
@@ -61,9 +61,22 @@ static wf_status sort_member(const char *const *names, size_t count, const char 
   return WF_OK;
 }
 
-static wf_status read_entry(json_t *object, wf_table *table) {
-  enum { PRIMITIVE, TYPE, UP_TO, KEYS };
-  static const char *const names[KEYS] = {"primitive", "type", "up_to"};
+static wf_status add_call(wf_table *table, struct wfi_entry entry, const json_t *code, const json_t *name) {
+  enum { CODE_DIGITS = 16 };
+  const struct wfi_span digits = wfi_trimmed(json_is_string(code) ? json_string_value(code) : "");
+  if (digits.length != CODE_DIGITS || strspn(digits.start, "0123456789abcdefABCDEF") != CODE_DIGITS)
+    return refuse("code", code, "16 hexadecimal digits in quotes");
+  if (name && !json_is_string(name))
+    return refuse("name", name, "text");
+  const uint64_t hash = strtoull(digits.start, NULL, 16);
+  if (wfi_table_find_call(table, hash, entry.up_to))
+    return wfi_fail(WF_ERROR_CONFIG, "the code %.16s is given twice with the same up_to", digits.start);
+  return wfi_table_add_call(table, hash, entry, json_string_value(name));
+}
+
+static wf_status read_entry(json_t *object, bool is_call, wf_table *table) {
+  enum { PRIMITIVE, TYPE, UP_TO, CODE, NAME, KEYS };
+  static const char *const names[KEYS] = {"primitive", "type", "up_to", "code", "name"};
   if (!json_is_object(object))
     return refuse("it", object, "an object");
   struct wfi_entry entry = {
@@ -75,7 +88,7 @@ static wf_status read_entry(json_t *object, wf_table *table) {
   json_object_foreach(object, key, value) {
     char number[NUMBER_BYTES];
     bool known = false;
-    WFI_TRY(sort_member(names, KEYS, key, value, members, &known));
+    WFI_TRY(sort_member(names, is_call ? KEYS : CODE, key, value, members, &known));
     if (!known)
       WFI_TRY(wfi_config_assign(&entry.config, &seen, wfi_trimmed(key), text_of(value, number)));
   }
@@ -90,16 +103,16 @@ static wf_status read_entry(json_t *object, wf_table *table) {
   if (members[UP_TO] && !json_is_null(members[UP_TO]) &&
       (!read_count(members[UP_TO], &entry.up_to) || entry.up_to == 0))
     return refuse("up_to", members[UP_TO], "a whole number from 1, or left out for any size");
-  return wfi_table_add(table, entry);
+  return is_call ? add_call(table, entry, members[CODE], members[NAME]) : wfi_table_add(table, entry);
 }
 
-static wf_status read_entries(json_t *entries, wf_table *table) {
+static wf_status read_entries(json_t *entries, bool are_calls, wf_table *table) {
   if (!json_is_array(entries))
-    return refuse("entries", entries, "a list");
+    return refuse(are_calls ? "calls" : "entries", entries, "a list");
   for (size_t i = 0; i < json_array_size(entries); ++i) {
-    const wf_status status = read_entry(json_array_get(entries, i), table);
+    const wf_status status = read_entry(json_array_get(entries, i), are_calls, table);
     if (status != WF_OK) {
-      wfi_prefix_error("entry %zu", i + 1);
+      wfi_prefix_error("%s %zu", are_calls ? "call" : "entry", i + 1);
       return status;
     }
   }
@@ -107,8 +120,8 @@ static wf_status read_entries(json_t *entries, wf_table *table) {
 }
 
 static wf_status read_document(json_t *root, const char *path, wf_table **table) {
-  enum { FORMAT, ARCH, MEASURED, BASIS, ENTRIES, KEYS };
-  static const char *const names[KEYS] = {"format", "arch", "measured", "basis", "entries"};
+  enum { FORMAT, ARCH, MEASURED, BASIS, ENTRIES, CALLS, KEYS };
+  static const char *const names[KEYS] = {"format", "arch", "measured", "basis", "entries", "calls"};
   if (!json_is_object(root))
     return wfi_fail(WF_ERROR_CONFIG, "a table is an object with format, arch, measured, basis and entries");
   json_t *members[KEYS] = {0};
@@ -124,13 +137,15 @@ static wf_status read_document(json_t *root, const char *path, wf_table **table)
 
   /* The format first: a later one explains whatever else is strange. */
   uint64_t format = 0;
-  if (!read_count(members[FORMAT], &format) || format != WFI_TABLE_FORMAT)
+  if (!read_count(members[FORMAT], &format) || format == 0 || format > WFI_TABLE_FORMAT)
     return refuse("format", members[FORMAT],
-                  format > WFI_TABLE_FORMAT ? "1: a later format needs a later Wavefold" : "1");
+                  format > WFI_TABLE_FORMAT ? "1 or 2: a later format needs a later Wavefold" : "1 or 2");
+  if (members[CALLS] && format == WFI_FORMAT_WITHOUT_CALLS)
+    return refuse("format", members[FORMAT], "2 in a table that has calls");
   if (unknown)
-    return wfi_fail(WF_ERROR_CONFIG,
-                    "\"%.64s\" is unknown; a table's keys are format, arch, measured, basis and entries",
-                    unknown);
+    return wfi_fail(
+        WF_ERROR_CONFIG,
+        "\"%.64s\" is unknown; a table's keys are format, arch, measured, basis, entries and calls", unknown);
   if (!json_is_string(members[ARCH]))
     return refuse("arch", members[ARCH], "a name such as gfx942");
   if (!spells(members[MEASURED], "true") && !spells(members[MEASURED], "false"))
@@ -144,7 +159,9 @@ static wf_status read_document(json_t *root, const char *path, wf_table **table)
   wfi_lower_case(arch);
   WFI_TRY(wfi_table_create(path, arch, spells(members[MEASURED], "true"), json_string_value(members[BASIS]),
                            table));
-  const wf_status status = read_entries(members[ENTRIES], *table);
+  wf_status status = read_entries(members[ENTRIES], false, *table);
+  if (status == WF_OK && members[CALLS])
+    status = read_entries(members[CALLS], true, *table);
   if (status != WF_OK)
     wf_table_destroy(*table);
   return status;

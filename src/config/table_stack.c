@@ -31,6 +31,7 @@ static wf_status insert(struct wfi_table_stack *stack, size_t at, wf_table *tabl
   memmove(grown + at + 1, grown + at, (stack->count++ - at) * sizeof(wf_table *));
   grown[at] = table;
   stack->tables = grown;
+  stack->has_calls |= table->call_count > 0;
   return WF_OK;
 }
 

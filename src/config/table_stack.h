@@ -5,6 +5,7 @@
 struct wfi_table_stack {
   wf_table **tables;
   size_t count;
+  bool has_calls;  /* any of them */
   char **problems; /* why files were passed over */
   size_t problem_count;
   const struct wfi_limits *limits;

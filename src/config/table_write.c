@@ -10,8 +10,8 @@
 #include <stdlib.h>
 
 /* An entry holds only the library's own names and numbers, so nothing in it needs escaping. */
-static void print_entry(FILE *text, const struct wfi_entry *entry) {
-  fprintf(text, "  {\"primitive\": \"%s\", \"type\": \"%s\"", wf_primitive_name(entry->primitive),
+static void print_members(FILE *text, const struct wfi_entry *entry) {
+  fprintf(text, "\"primitive\": \"%s\", \"type\": \"%s\"", wf_primitive_name(entry->primitive),
           wf_type_name(entry->type));
   if (entry->up_to != UINT64_MAX)
     fprintf(text, ", \"up_to\": %" PRIu64, entry->up_to);
@@ -22,7 +22,23 @@ static void print_entry(FILE *text, const struct wfi_entry *entry) {
     else if (value != 0)
       fprintf(text, ", \"%s\": %" PRIu64, field->name, value);
   }
-  fputc('}', text);
+}
+
+static bool print_calls(FILE *text, const wf_table *table) {
+  bool printed = true;
+  fputs(",\n \"calls\": [", text);
+  for (const struct wfi_call_entry *call = table->calls; call < table->calls + table->call_count; ++call) {
+    json_t *name = json_string(call->name);
+    fprintf(text, "%s\n  {\"code\": \"%016" PRIx64 "\", \"name\": ", call > table->calls ? "," : "",
+            call->code);
+    printed &= name && json_dumpf(name, text, JSON_ENCODE_ANY) == 0;
+    json_decref(name);
+    fputs(", ", text);
+    print_members(text, &call->entry);
+    fputc('}', text);
+  }
+  fputs("\n]", text);
+  return printed;
 }
 
 static wf_status print_table(const wf_table *table, struct wfi_bytes *contents) {
@@ -35,15 +51,21 @@ static wf_status print_table(const wf_table *table, struct wfi_bytes *contents) 
   FILE *text = wfi_text_open(&whole);
   bool printed = false;
   if (text) {
-    fprintf(text, "{\"format\": %d, \"arch\": \"%s\", \"measured\": %s,\n \"basis\": ", WFI_TABLE_FORMAT,
-            table->arch, table->measured ? "true" : "false");
+    /* The oldest format that can hold it, which the most releases can read. */
+    const int format = table->call_count > 0 ? WFI_TABLE_FORMAT : WFI_FORMAT_WITHOUT_CALLS;
+    fprintf(text, "{\"format\": %d, \"arch\": \"%s\", \"measured\": %s,\n \"basis\": ", format, table->arch,
+            table->measured ? "true" : "false");
     printed = json_dumpf(basis, text, JSON_ENCODE_ANY) == 0;
     fputs(",\n \"entries\": [", text);
     for (size_t i = 0; i < table->count; ++i) {
-      fputs(i > 0 ? ",\n" : "\n", text);
-      print_entry(text, &table->entries[i]);
+      fputs(i > 0 ? ",\n  {" : "\n  {", text);
+      print_members(text, &table->entries[i]);
+      fputc('}', text);
     }
-    fputs("\n]}\n", text);
+    fputs("\n]", text);
+    if (table->call_count > 0)
+      printed &= print_calls(text, table);
+    fputs("}\n", text);
   }
   json_decref(basis);
   contents->data = wfi_text_close(&whole);

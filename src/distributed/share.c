@@ -64,6 +64,7 @@ static wf_status open_on_device(struct wfi_share *share, const wf_options *optio
   share->lists = facts->value_type ? 3 : 2 * (size_t)shares;
   WFI_TRY(wfi_digest_agreed(call, share->call, facts->agreed));
   WFI_TRY(kind_of(share)->plan(share));
+  share->is_planned = true;
   return wfi_rehearse(call, replan, share);
 }
 
@@ -77,6 +78,7 @@ static wf_status open_share(const struct wfi_share_request *request, int shares,
   static const struct wfi_primitive *const local[] = {&wfi_scan, &wfi_scan, &wfi_reduce,
                                                       &wfi_adjacent_difference};
   share->call = request->call;
+  share->stopwatch = wfi_start_stopwatch();
   share->operands[0] = (struct wfi_operand){"in", request->in, request->type, request->n, .use = WFI_SOURCE};
   share->operands[1] = (struct wfi_operand){"out",        request->out,
                                             WFI_OUT_TYPE, request->call == WFI_REDUCTION ? 1 : request->n,
@@ -137,6 +139,8 @@ void wfi_return_shared_scratch(wf_queue *queue) {
 static void close_share(struct wfi_share *share) {
   if (!share)
     return;
+  if (share->is_planned)
+    wfi_tell_of_waited_call(&share->given, share->stopwatch);
   wfi_return_shared_scratch(share->given.queue);
   free(share->uploaded);
   free(share->totals);

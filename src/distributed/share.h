@@ -2,6 +2,7 @@
  * keeps its scratch until it is closed. */
 #pragma once
 #include "call/call.h"
+#include "call/watch.h"
 #include "steps.h"
 
 struct wfi_share {
@@ -9,6 +10,8 @@ struct wfi_share {
   struct wfi_call given;
   struct wfi_operand operands[2];
   struct wfi_plan plan;
+  struct wfi_stopwatch stopwatch;
+  bool is_planned;
   size_t value_bytes;     /* of a row of totals */
   size_t lists;           /* of subtrees, each for some range of rows, that `finish` may have to upload */
   unsigned levels_in_all; /* the whole array has fewer than 2^this rows */

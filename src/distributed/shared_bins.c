@@ -14,6 +14,8 @@ enum { INIT_WORDS = 2 }; /* its bytes, and whether it is given */
 struct wfi_shared_bins {
   struct wfi_call call;
   struct wfi_plan plan;
+  struct wfi_stopwatch stopwatch;
+  bool is_planned;
   struct wfi_operand operands[2];
   union {
     struct wfi_exact_reduction reduction;
@@ -112,6 +114,7 @@ static wf_status open_on_device(struct wfi_shared_bins *shared, const struct wfi
     facts->agreed[WFI_AGREED_INIT] = bins_of(shared)->marks_hits;
   *slabs = bins_of(shared)->slabs;
   WFI_TRY(wfi_lease_scratch(call));
+  shared->is_planned = true;
   wfi_report_call(call);
   return WF_OK;
 }
@@ -123,6 +126,7 @@ static wf_status open_bins(const struct wfi_share_request *request, const struct
   struct wfi_shared_bins *shared = *opened = calloc(1, sizeof *shared);
   if (!shared)
     return wfi_blame(request->name, wfi_out_of_memory());
+  shared->stopwatch = wfi_start_stopwatch();
   make_call(shared, request, scatter);
   WFI_RETURN_ON_DEVICE(request->queue, request->name,
                        wfi_blame_call(&shared->call, open_on_device(shared, request, facts, slabs)));
@@ -258,6 +262,8 @@ static void close_bins(struct wfi_shared_bins *shared) {
     return;
   if (shared->has_unfinished_slab)
     wfi_scratch_distrust(&shared->call.queue->scratch);
+  if (shared->is_planned)
+    wfi_tell_of_waited_call(&shared->call, shared->stopwatch);
   wfi_return_shared_scratch(shared->call.queue);
   free(shared->words);
   free(shared);

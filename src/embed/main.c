@@ -50,7 +50,7 @@ static void print_table(FILE *file, const wf_table *table) {
   fprintf(file, "  {0}};\nstatic const wf_table table_%s = {\"built-in %s\", \"%s\", ", table->arch,
           table->arch, table->arch);
   print_text(file, table->basis);
-  fprintf(file, ", %d, true, %zu, 0, entries_%s};\n", table->measured, table->count, table->arch);
+  fprintf(file, ", %d, true, %zu, 0, entries_%s, 0, NULL};\n", table->measured, table->count, table->arch);
 }
 
 static void write_tables(const char *folder, struct embed_tables all) {
@@ -75,6 +75,8 @@ int main(int argc, char **argv) {
   for (int i = FIRST_TABLE; i < argc; ++i, ++all.count) {
     if (wfi_table_read(argv[i], &tables[all.count]) != WF_OK)
       embed_stop(wf_last_error());
+    if (tables[all.count]->call_count > 0)
+      embed_stop("a table with a program's calls cannot be built in; name it in WAVEFOLD_TABLES");
     for (size_t earlier = 0; earlier < all.count; ++earlier)
       if (strcmp(tables[earlier]->arch, tables[all.count]->arch) == 0)
         embed_stop("two tables are for one architecture");

@@ -1,5 +1,6 @@
 #include "registry.h"
 
+#include "base/clock.h"
 #include "base/error.h"
 #include "base/locks.h"
 #include "bundles.h"
@@ -146,6 +147,8 @@ static wf_status load(const struct wfi_device *device, const struct wfi_key *key
   return status;
 }
 
+_Thread_local double wfi_compiling_seconds;
+
 wf_status wfi_find_kernel(const struct wfi_device *device, const struct wfi_key *key, bool retry,
                           struct wfi_kernel **kernel) {
   struct slot *slot = find_slot(&(struct name){.key = *key, .device = device->index});
@@ -160,7 +163,9 @@ wf_status wfi_find_kernel(const struct wfi_device *device, const struct wfi_key 
   if (slot->failed_to_compile && !retry) {
     status = wfi_fail(WF_ERROR_COMPILE, "this kernel failed to compile before");
   } else if (!slot->ready) {
+    const double started = wfi_now();
     status = load(device, key, &slot->kernel);
+    wfi_compiling_seconds += slot->kernel.origin == WF_KERNEL_COMPILED ? wfi_now() - started : 0;
     slot->failed_to_compile = status == WF_ERROR_COMPILE;
     slot->ready = status == WF_OK;
   }
@@ -205,6 +210,10 @@ wf_status wfi_load_kernel(const struct wfi_device *device, const void *code, siz
     return wfi_out_of_memory();
   *kernel = &slot->kernel;
   pthread_mutex_lock(&slot->loading);
+  if (!slot->ready) {
+    slot->kernel.image_hash = hash.low64;
+    snprintf(slot->kernel.image_entry, sizeof slot->kernel.image_entry, "%s", name);
+  }
   const wf_status status = slot->ready ? WF_OK : load_code(device, code, bytes, name, true, &slot->kernel);
   slot->ready = status == WF_OK;
   pthread_mutex_unlock(&slot->loading);

@@ -16,7 +16,12 @@ struct wfi_kernel {
   struct wfi_parameters parameters; /* if it has */
   _Atomic uint64_t residency; /* the last answer of wfi_resident_blocks, and its shared bytes above that */
   wf_config *_Atomic other_config; /* for one that is missing: the answer of wfi_config_in_place_of */
+  uint64_t image_hash;             /* of a named kernel's code and name; 0 for any other */
+  char image_entry[64];            /* and the start of that name */
 };
+
+/* How long this thread has waited for compilers in wfi_find_kernel. */
+extern _Thread_local double wfi_compiling_seconds;
 
 /* Without `retry`, a kernel that once failed to compile fails at once. */
 wf_status wfi_find_kernel(const struct wfi_device *device, const struct wfi_key *key, bool retry,

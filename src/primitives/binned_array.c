@@ -147,6 +147,7 @@ wf_status wfi_plan_binned_array(struct wfi_call *call) {
   struct wfi_binned_array *own = call->details;
   struct wfi_bins *bins = &own->bins;
   bins->add = add_items;
+  own->splits[0] = own->splits[1] = (struct wfi_split){0};
   wfi_choose_rule(call);
   const uint64_t usual = bins->is_exact ? EXACT_SLAB_BINS : SLAB_BINS;
   const uint64_t all = wfi_bins_budget(call, input_bytes(call));

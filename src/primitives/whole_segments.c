@@ -24,6 +24,7 @@ bool wfi_plan_whole_segments(struct wfi_call *call, struct wfi_whole_segments *w
   const unsigned item_bytes = (unsigned)wf_type_size(call->type);
   const uint64_t affordable =
       units * WAVES_A_UNIT + most(call->n / ITEMS_AN_OWNER, call->n * item_bytes / BYTES_AN_OWNER);
+  *whole = (struct wfi_whole_segments){0};
   if (lanes == 1 || count == 0 || call->n == 0 || count > affordable)
     return false;
 

@@ -80,6 +80,8 @@ static wf_status create(int device, void *stream, bool owns_stream, wf_queue **m
   if (!queue)
     return wfi_out_of_memory();
   *queue = (wf_queue){.stream = stream, .owns_stream = owns_stream, .logs = wfi_env_is_on("WAVEFOLD_LOG")};
+  const char *watcher = getenv("WAVEFOLD_WATCHER");
+  snprintf(queue->watcher, sizeof queue->watcher, "%s", watcher ? watcher : "");
   const wf_status status = set_up(queue, device);
   if (status != WF_OK) {
     wfi_stack_release(&queue->tables);

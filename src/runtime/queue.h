@@ -16,6 +16,7 @@ struct wf_queue {
   void *marker; /* an event for wf_queue_after; NULL until then */
   bool owns_stream, logs, is_recorded, never_compiles;
   uint64_t pretended_outputs; /* unless 0, a rehearsal plans for this many, where they are not tied to n */
+  char watcher[64];           /* the address of the command that profiles or tunes this program, or "" */
   struct wfi_table_stack tables;
   struct wfi_scratch scratch;
   struct wfi_twin_size twin_size; /* the scratch of the last call that ran the vendor's kernel */

@@ -80,6 +80,7 @@ static wf_status plan(struct wfi_call *call) {
   const bool selects =
       !top->segments.offsets && rows > 0 && top->k > 0 && top->k <= call->tile_items / WFI_TILE_TO_K;
   uint64_t left = call->n;
+  top->rounds = 0;
   while (selects && left / rows > call->tile_items / 2) {
     left = row_after_round(call, left / rows) * rows;
     reserve(call, top->rounds++, left);

@@ -54,7 +54,7 @@ def test_a_full_disk_leaves_a_journal_that_resumes(wavefold: Command) -> None:
 
 @pytest.mark.parametrize(
     "fields",
-    [{"measured": True}, {"basis": "wavefold tune on a GPU"}, {"measured": True, "format": 2}],
+    [{"measured": True}, {"basis": "wavefold tune on a GPU"}, {"measured": True, "format": 3}],
     ids=["measured", "tuned in part", "from a later release"],
 )
 def test_a_measured_table_is_replaced_only_by_force(wavefold: Command, fields: dict[str, object]) -> None:

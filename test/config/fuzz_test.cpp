@@ -42,6 +42,7 @@ TEST(Fuzz, ConfigText) {
        50000);
 }
 
+TEST(Fuzz, TablesWithCalls) { fuzz(fuzz_table, read_file(data_file("format_2.json")), 1500); }
 TEST(Fuzz, TableFiles) { fuzz(fuzz_table, read_file(data_file("format_1.json")), 3000); }
 
 } // namespace

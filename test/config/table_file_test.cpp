@@ -89,7 +89,7 @@ TEST_P(Damage, IsRefusedWithFilePlaceAndCause) {
 }
 
 const edit damages[] = {
-    {{"later format"}, "\"format\": 1", "\"format\": 2, \"novelty\": 1", "needs a later Wavefold"},
+    {{"later format"}, "\"format\": 1", "\"format\": 3, \"novelty\": 1", "needs a later Wavefold"},
     {{"no format"}, "\"format\": 1, ", "", "format is missing"},
     {{"unknown key"}, "\"measured\"", "\"timed\"", "\"timed\" is unknown"},
     {{"doubled key"}, "\"i64\"", "\"i64\", \"type\": \"i64\"", "line 6"},
@@ -123,6 +123,50 @@ const edit damages[] = {
     {{"over 8 MiB"}, "]}", "]}" + std::string(8 << 20, ' '), "the limit is 8388608"},
 };
 INSTANTIATE_TEST_SUITE_P(TableFile, Damage, testing::ValuesIn(damages), row_name());
+
+std::string sample_with_calls() { return read_file(data_file("format_2.json")); }
+
+TEST_F(TableFile, OfFormat2IsReadAndWrittenBackTheSame) {
+  const owned_table table = read_table(data_file("format_2.json"));
+  EXPECT_EQ(info_of(table.get()).entry_count, 1U);
+  EXPECT_EQ(info_of(table.get()).call_count, 3U);
+  auto call = sized<wf_table_call>();
+  auto config = sized<wf_config>();
+  EXPECT_TRUE(refused(wf_table_call_at(table.get(), 3, &call, &config), WF_ERROR_ARGUMENT, "has 3 calls"));
+  require(wf_table_call_at(table.get(), 2, &call, &config));
+  EXPECT_TRUE(call.code == 0xf123456789abcdef && call.up_to == 65536 && call.primitive == WF_PRIMITIVE_SORT);
+  EXPECT_EQ(written(table), sample_with_calls());
+  const std::string typed = replaced(sample_with_calls(), "f123456789abcdef", " F123456789ABCDEF ");
+  EXPECT_EQ(written(read_table(folder.write("t.json", typed))), sample_with_calls());
+
+  config.items_per_thread = 9;
+  require(wf_table_add_call(table.get(), &call, &config));
+  call.name = "\xb5";
+  EXPECT_TRUE(refused(wf_table_add_call(table.get(), &call, &config), WF_ERROR_CONFIG, "not UTF-8"));
+  EXPECT_EQ(written(table), replaced(sample_with_calls(), ": 8}", ": 9}"));
+}
+
+class DamageToCalls : public TableFile, public testing::WithParamInterface<edit> {};
+
+TEST_P(DamageToCalls, IsRefusedWithFilePlaceAndCause) {
+  const std::string text = replaced(sample_with_calls(), GetParam().from, GetParam().to);
+  EXPECT_TRUE(is_refused(folder.write("t.json", text), WF_ERROR_CONFIG, GetParam().cause));
+}
+
+const edit damages_to_calls[] = {
+    {{"format 1"}, "\"format\": 2", "\"format\": 1", "2 in a table that has calls"},
+    {{"short code"}, "f123456789abcdef", "f123", "call 3: code is \"f123\""},
+    {{"code as a number"}, "\"f123456789abcdef\"", "1234567890123456", "call 3: code is"},
+    {{"no code"}, "\"code\": \"f123456789abcdef\", ", "", "call 3: code is missing"},
+    {{"code in an entry"}, "\"block_size\": 64", "\"code\": 1", "entry 1: \"code\" is unknown"},
+    {{"doubled call"}, "4096", "1024", "call 2: the code 00000000000000ab is given twice"},
+    {{"odd size"}, "65536", "65537", "call 3: a call's up_to must be a power of two"},
+    {{"no size"}, "\"up_to\": 65536, ", "", "call 3: a call's up_to"},
+    {{"name as a number"}, "\"sums\"", "7", "call 3: name is \"7\""},
+    {{"long name"}, "sums", std::string(256, 'x'), "limit of 255 bytes"},
+    {{"large block"}, "128", "2048", "call 1: block_size is 2048"},
+};
+INSTANTIATE_TEST_SUITE_P(TableFile, DamageToCalls, testing::ValuesIn(damages_to_calls), row_name());
 
 TEST_F(TableFile, IsRefusedWhereverItIsCutShort) {
   const std::string text = sample();

@@ -30,7 +30,9 @@ static wf_table *read_table(const char *path) {
 
 static struct text summary_of(const wf_table *table) {
   const wf_table_info info = describe_table(table);
-  return text_of("%s, %zu entries, %smeasured", info.arch, info.entry_count, info.measured ? "" : "not ");
+  return text_of("%s, %zu entries, %s%smeasured", info.arch, info.entry_count,
+                 info.call_count > 0 ? text_of("%zu calls, ", info.call_count).chars : "",
+                 info.measured ? "" : "not ");
 }
 
 static struct text bound_text(uint64_t up_to) {
@@ -46,6 +48,12 @@ static int show(const char *path) {
     const struct entry entry = entry_at(table, i);
     printf("%-19s %-4s %10s  %s\n", wf_primitive_name(entry.primitive), wf_type_name(entry.type),
            bound_text(entry.up_to).chars, config_label(&entry.config).chars);
+  }
+  for (size_t i = 0; i < info.call_count; ++i) {
+    const struct call_entry entry = call_at(table, i);
+    printf("%-19s %-4s %10s  %s, for %s\n", wf_primitive_name(entry.call.primitive),
+           wf_type_name(entry.call.type), bound_text(entry.call.up_to).chars,
+           config_label(&entry.config).chars, entry.call.name);
   }
   wf_table_destroy(table);
   return EXIT_SUCCESS;
@@ -89,6 +97,24 @@ static bool diff_type(wf_table *const tables[2], wf_primitive primitive, wf_type
   return differs;
 }
 
+/* The calls of one table. Those that both have are listed with the first. */
+static bool diff_calls(wf_table *const tables[2], int side) {
+  bool differs = false;
+  for (size_t i = 0; i < describe_table(tables[side]).call_count; ++i) {
+    const struct call_entry own = call_at(tables[side], i);
+    wf_config other;
+    const bool both_have = find_call(tables[!side], own.call.code, own.call.up_to, &other);
+    if (both_have && (side == 1 || same_config(&own.config, &other)))
+      continue;
+    differs = true;
+    const struct text labels[] = {config_label(&own.config),
+                                  both_have ? config_label(&other) : text_of("no entry")};
+    printf("%s, up to %s: %s -> %s\n", own.call.name, count_text(own.call.up_to).chars, labels[side].chars,
+           labels[!side].chars);
+  }
+  return differs;
+}
+
 static bool diff_field(const char *field, const char *a, const char *b) {
   const bool differs = strcmp(a, b) != 0;
   if (differs)
@@ -106,6 +132,8 @@ static int diff(const char *first, const char *second) {
   for (wf_primitive primitive = FIRST_PRIMITIVE; wf_primitive_name(primitive); ++primitive)
     for (wf_type type = WF_I8; wf_type_name(type); ++type)
       differs |= diff_type(tables, primitive, type);
+  differs |= diff_calls(tables, 0);
+  differs |= diff_calls(tables, 1);
   wf_table_destroy(tables[0]);
   wf_table_destroy(tables[1]);
   return differs ? EXIT_FAILURE : EXIT_SUCCESS;

@@ -37,6 +37,24 @@ wf_status add_entry(wf_table *table, const struct entry *entry) {
   return wf_table_add(table, &key, &entry->config);
 }
 
+struct call_entry call_at(const wf_table *table, size_t index) {
+  struct call_entry entry = {.call.struct_size = sizeof entry.call,
+                             .config.struct_size = sizeof entry.config};
+  require(wf_table_call_at(table, index, &entry.call, &entry.config));
+  return entry;
+}
+
+bool find_call(const wf_table *table, uint64_t code, uint64_t up_to, wf_config *config) {
+  for (size_t i = describe_table(table).call_count; i-- > 0;) {
+    const struct call_entry entry = call_at(table, i);
+    if (entry.call.code == code && entry.call.up_to == up_to) {
+      *config = entry.config;
+      return true;
+    }
+  }
+  return false;
+}
+
 wf_config default_config(const char *arch, wf_primitive primitive, wf_type type) {
   wf_config config = {.struct_size = sizeof config};
   require(wf_primitive_config(primitive, arch, type, &config));

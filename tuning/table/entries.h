@@ -21,6 +21,15 @@ struct entry entry_at(const wf_table *table, size_t index);
 bool find_entry(const wf_table *table, wf_primitive primitive, wf_type type, uint64_t n, struct entry *entry);
 wf_status add_entry(wf_table *table, const struct entry *entry);
 
+struct call_entry {
+  wf_table_call call;
+  wf_config config;
+};
+
+struct call_entry call_at(const wf_table *table, size_t index);
+/* Leaves `config` alone if the table has none for this call. */
+bool find_call(const wf_table *table, uint64_t code, uint64_t up_to, wf_config *config);
+
 /* What serves where no table has an entry. */
 wf_config default_config(const char *arch, wf_primitive primitive, wf_type type);
 /* The built-in tables' entry or else that default, whatever tables the user has. It needs no compiler. */

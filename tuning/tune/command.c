@@ -1,4 +1,5 @@
 /* `wavefold tune`: a study for each primitive and type, within one budget. */
+#include "cli/program.h"
 #include "commands.h"
 #include "table/entries.h"
 #include "tune/save.h"
@@ -9,9 +10,11 @@
 #include <stdlib.h>
 
 static const char help[] =
-    "Usage: wavefold tune [PRIMITIVE...] [OPTION...]\n\n"
+    "Usage: wavefold tune [PRIMITIVE...] [OPTION...]\n"
+    "       wavefold tune [OPTION...] -- PROGRAM [ARGUMENT...]\n\n"
     "Finds the fastest configs for this device and saves them as a table, which programs use from their\n"
-    "next run. With no primitive named, all are tuned. Run again, it resumes.\n\n"
+    "next run. With no primitive named, all are tuned. Run again, it resumes.\n"
+    "With a program, its own calls are tuned as it runs; see `wavefold tune --help -- PROGRAM`.\n\n"
     "  --type LIST      i8 ... u64, f32, f64, f16, bf16, or all (the default)\n"
     "  --size LIST      sizes as for `wavefold bench` (default: 32KiB to 1GiB; on the CPU, to 16MiB)\n"
     "  --budget TIME    such as 10s or 5m (default 10m; none with --exhaustive)\n"
@@ -271,6 +274,9 @@ static void print_summary(const struct run *run) {
 }
 
 int tune_command(int argc, char **argv) {
+  char *const *program = take_program(&argc, argv);
+  if (program)
+    return tune_program_command(argc, argv, program);
   struct run run = {.settings = parse_settings(argc, argv)};
   const struct settings *settings = &run.settings;
   const double started = now();

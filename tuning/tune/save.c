@@ -13,6 +13,17 @@ wf_type twin_of(wf_type type) {
   return is_float(type) ? type : is_signed_integer(type) ? type + 1 : type - 1;
 }
 
+wf_table *read_table_for(const char *path, const char *arch) {
+  wf_table *table = NULL;
+  if (wf_table_read(path, &table) != WF_OK)
+    die("%s; it is left alone, so remove it or name another --out", wf_last_error());
+  const struct text theirs = text_of("%s", describe_table(table).arch);
+  if (strcmp(theirs.chars, arch) == 0)
+    return table;
+  wf_table_destroy(table);
+  die("%s is for %s, and this device's architecture is %s; name another --out", path, theirs.chars, arch);
+}
+
 /* Another run, or the user, may write the file while this run lasts, and those entries must be kept too. */
 static void read_if_changed(struct output *output) {
   struct stat facts;
@@ -21,16 +32,11 @@ static void read_if_changed(struct output *output) {
     return;
   output->written = facts.st_mtim;
   wf_table_destroy(output->earlier);
-  output->earlier = NULL;
-  if (wf_table_read(output->path, &output->earlier) != WF_OK)
-    die("%s; it is left alone, so remove it or name another --out", wf_last_error());
-  if (strcmp(describe_table(output->earlier).arch, output->device->info.arch) != 0)
-    die("%s is for %s, and this device's architecture is %s; name another --out", output->path,
-        describe_table(output->earlier).arch, output->device->info.arch);
+  output->earlier = read_table_for(output->path, output->device->info.arch);
 }
 
-struct output output_open(const char *place, const struct device *device, bool allows_vendor) {
-  struct output output = {.device = device, .written.tv_nsec = -1, .allows_vendor = allows_vendor};
+char *table_path(const char *place, const char *stem) {
+  char *path = NULL;
   char folder[PATH_MAX];
   if (!place && wf_table_folder(folder, sizeof folder) != WF_OK)
     die("%s; name a file with --out", wf_last_error());
@@ -38,10 +44,15 @@ struct output output_open(const char *place, const struct device *device, bool a
   const bool has_slash = start[strlen(start) - 1] == '/';
   struct stat facts;
   const bool is_folder = !place || has_slash || (stat(place, &facts) == 0 && S_ISDIR(facts.st_mode));
-  if ((is_folder ? asprintf(&output.path, "%s%s%s.json", start, has_slash ? "" : "/", device->info.arch)
-                 : asprintf(&output.path, "%s", start)) < 0)
+  if ((is_folder ? asprintf(&path, "%s%s%s.json", start, has_slash ? "" : "/", stem)
+                 : asprintf(&path, "%s", start)) < 0)
     die("out of memory");
+  return path;
+}
 
+struct output output_open(const char *place, const struct device *device, bool allows_vendor) {
+  struct output output = {device, table_path(place, device->info.arch), .written.tv_nsec = -1,
+                          .allows_vendor = allows_vendor};
   read_if_changed(&output);
   return output;
 }
@@ -178,6 +189,10 @@ void output_save(struct output *output, const struct result *results, size_t cou
   require(wf_table_create(output->device->info.arch, measured, basis, &table));
   for (size_t i = 0; i < draft.count; ++i)
     require(add_entry(table, &draft.entries[i]));
+  for (size_t i = 0; output->earlier && i < describe_table(output->earlier).call_count; ++i) {
+    const struct call_entry kept = call_at(output->earlier, i);
+    require(wf_table_add_call(table, &kept.call, &kept.config));
+  }
   require(wf_table_write(table, output->path));
   struct stat facts;
   if (stat(output->path, &facts) == 0)

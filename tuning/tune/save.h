@@ -23,7 +23,11 @@ struct output {
   bool allows_vendor;
 };
 
-/* `place` is a file, a folder, or NULL for the user's. Dies if a file there is not this device's table. */
+/* `place` is a file, a folder for STEM.json, or NULL for the user's folder. The caller frees the path. */
+char *table_path(const char *place, const char *stem);
+wf_table *read_table_for(const char *path, const char *arch); /* dies unless the file is such a table */
+
+/* Dies if a file at that place is not this device's table. */
 struct output output_open(const char *place, const struct device *device, bool allows_vendor);
 void output_close(struct output *output);
 

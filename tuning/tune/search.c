@@ -60,6 +60,14 @@ static size_t nearest(const struct study *study, const wf_config *centre, bool u
   return found;
 }
 
+static struct seeds nearest_in_space(const struct study *study, const struct seeds *wishes) {
+  struct seeds seeds = {.count = 0};
+  for (size_t i = 0; i < wishes->count; ++i)
+    add_seed(&seeds, &study->candidates[nearest(study, &wishes->configs[i], false, INFINITY)].config,
+             MAX_SEEDS);
+  return seeds;
+}
+
 struct seeds seeds_for(const struct study *study, const struct study *previous, const char *arch) {
   struct seeds wishes = previous ? winners_of(previous) : (struct seeds){.count = 0};
   for (wf_config *wish = wishes.configs; previous && wish < wishes.configs + wishes.count; ++wish) {
@@ -73,12 +81,17 @@ struct seeds seeds_for(const struct study *study, const struct study *previous, 
     wishes.configs[wishes.count++] = default_config(arch, primitive->id, study->type);
   if (wishes.count == 0)
     wishes.configs[wishes.count++] = study->candidates[study->space_count / 2].config;
+  return nearest_in_space(study, &wishes);
+}
 
-  struct seeds seeds = {.count = 0};
-  for (size_t i = 0; i < wishes.count; ++i)
-    add_seed(&seeds, &study->candidates[nearest(study, &wishes.configs[i], false, INFINITY)].config,
-             MAX_SEEDS);
-  return seeds;
+struct seeds seeds_beside(const struct study *study, const wf_config *present, size_t item_bytes,
+                          const char *arch) {
+  struct seeds wishes = seeds_for(study, NULL, arch);
+  for (wf_config *wish = wishes.configs; wish < wishes.configs + wishes.count; ++wish)
+    for (size_t held = wf_type_size(study->type); held < item_bytes && wish->items_per_thread > 1; held *= 2)
+      wish->items_per_thread /= 2;
+  wishes.configs[wishes.count++] = *present;
+  return nearest_in_space(study, &wishes);
 }
 
 static bool kernel_is_new(const struct study *study, const wf_config *config) {

@@ -25,5 +25,8 @@ strategy search_exhaustively, search_locally, search_near_seeds;
 /* The winners of `previous`, another type's study or NULL, and then the primitive's own seeds, or with none
  * the library's default. */
 struct seeds seeds_for(const struct study *study, const struct study *previous, const char *arch);
+/* The primitive's seeds, for items that may be wider than the study's type, and a config that is in use. */
+struct seeds seeds_beside(const struct study *study, const wf_config *present, size_t item_bytes,
+                          const char *arch);
 
 #endif
