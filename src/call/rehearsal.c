@@ -7,6 +7,7 @@
 #include "config/architectures.h"
 #include "kernel/records.h"
 #include "plan.h"
+#include "ready.h"
 #include "runtime/clear.h"
 #include <search.h>
 #include <stdlib.h>
@@ -180,6 +181,10 @@ static wf_status replan_given(const void *context, wf_queue *pretended, uint64_t
   WFI_TRY(wfi_check_call(&call, given->options));
   call.n = n;
   WFI_TRY(wfi_pick_config(&call));
+  const wf_table *table = NULL;
+  const wf_config *tuned = wfi_tuned_config(&call, &table);
+  if (tuned && wfi_config_suits(&call, tuned))
+    call.config = *tuned;
   return wfi_plan_call(&call);
 }
 

@@ -111,6 +111,18 @@ def test_a_program_may_be_built_again_in_another_folder(place):
     assert "at other.c:7" in place.shipped(SAMPLE, 1, "placed", status=1, PLACE="/one/other.c").stderr
 
 
+def test_a_config_that_was_tuned_for_a_call_is_bundled(place):
+    place.run(WAVEFOLD, "profile", "-o", "profile.json", "--", SAMPLE, 5, "reduce")
+    [call] = json.loads((place.folder / "profile.json").read_text())["calls"]
+    tuned = {"code": call["code"], "name": "", "primitive": "reduce", "type": "i64", "up_to": 4096}
+    calls = [tuned | {"block_size": 1, "items_per_thread": 32}]
+    table = place.table()
+    table.write_text(json.dumps(json.loads(table.read_text()) | {"format": 2, "calls": calls}))
+    place.bundle("--", SAMPLE, 5, "reduce", WAVEFOLD_TABLES=table)
+    done = place.shipped(SAMPLE, 4000, "reduce", WAVEFOLD_TABLES=table, WAVEFOLD_LOG=1)
+    assert done.stdout == "reduce 16000000\n" and "items_per_thread=32," in done.stderr
+
+
 def test_flags_are_recorded(place):
     inner = {"INNER": "#define INNER FROM_FLAGS"}
     place.bundle("--", SAMPLE, 1, "added", WAVEFOLD_FLAGS="-DFROM_FLAGS=3", **inner)
