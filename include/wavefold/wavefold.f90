@@ -22,11 +22,11 @@ module wavefold
       wf_exclusive_scan_by_key, wf_runs, wf_select, wf_select_if, wf_partition, wf_unique, wf_sort, &
       wf_sort_pairs, wf_segmented_sort, wf_sort_by, wf_top_k, wf_merge, wf_timer_create, wf_timer_start, &
       wf_timer_stop, wf_timer_destroy, wf_primitive_describe, wf_primitive_config, wf_table_create, &
-      wf_table_read, wf_table_add, wf_table_write, wf_table_describe, wf_table_entry, wf_table_destroy, &
-      wf_table_folder, wf_built_in_table, wf_queue_table, wf_queue_table_problem, wf_config_origin, &
-      wf_queue_last_call, wf_build_describe, wf_cache_describe, wf_type_name, wf_type_size, wf_op_name, &
-      wf_exclusive_sum, wf_exclusive_min, wf_exclusive_max, wf_inclusive_sum, wf_inclusive_min, &
-      wf_inclusive_max
+      wf_table_read, wf_table_add, wf_table_write, wf_table_describe, wf_table_entry, wf_table_add_call, &
+      wf_table_call_at, wf_table_destroy, wf_table_folder, wf_built_in_table, wf_queue_table, &
+      wf_queue_table_problem, wf_config_origin, wf_queue_last_call, wf_build_describe, wf_cache_describe, &
+      wf_type_name, wf_type_size, wf_op_name, wf_exclusive_sum, wf_exclusive_min, wf_exclusive_max, &
+      wf_inclusive_sum, wf_inclusive_min, wf_inclusive_max
   public :: wf_string
 
   integer(c_int), parameter, public :: WF_PRIMITIVE_SCAN=1, WF_PRIMITIVE_REDUCE=2, &
@@ -175,12 +175,13 @@ module wavefold
   end type
 
   type, bind(c), public :: wf_table_info
-    integer(c_size_t) :: struct_size = 48
+    integer(c_size_t) :: struct_size = 56
     type(c_ptr) :: name = c_null_ptr
     type(c_ptr) :: arch = c_null_ptr
     type(c_ptr) :: basis = c_null_ptr
     integer(c_size_t) :: entry_count = 0
     integer(c_int64_t) :: measured = 0
+    integer(c_size_t) :: call_count = 0
   end type
 
   type, bind(c), public :: wf_table_key
@@ -188,6 +189,15 @@ module wavefold
     integer(c_int) :: primitive = 0
     integer(c_int32_t) :: type = 0
     integer(c_int64_t) :: up_to = 0
+  end type
+
+  type, bind(c), public :: wf_table_call
+    integer(c_size_t) :: struct_size = 40
+    integer(c_int64_t) :: code = 0
+    integer(c_int64_t) :: up_to = 0
+    integer(c_int) :: primitive = 0
+    integer(c_int32_t) :: type = 0
+    type(c_ptr) :: name = c_null_ptr
   end type
 
   type, bind(c), public :: wf_call_report
@@ -1018,6 +1028,21 @@ module wavefold
       type(c_ptr), value :: table
       integer(c_size_t), value :: index
       type(wf_table_key), intent(inout) :: key
+      type(wf_config), intent(inout) :: config
+      integer(c_int) :: returned
+    end function
+    function wf_table_add_call(table, call, config) result(returned) bind(c)
+      import
+      type(c_ptr), value :: table
+      type(wf_table_call), intent(in) :: call
+      type(wf_config), intent(in) :: config
+      integer(c_int) :: returned
+    end function
+    function wf_table_call_at(table, index, call, config) result(returned) bind(c)
+      import
+      type(c_ptr), value :: table
+      integer(c_size_t), value :: index
+      type(wf_table_call), intent(inout) :: call
       type(wf_config), intent(inout) :: config
       integer(c_int) :: returned
     end function

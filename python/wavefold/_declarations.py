@@ -202,6 +202,7 @@ class TableInfo(Sized):
         ("basis", c.c_char_p),
         ("entry_count", c.c_size_t),
         ("measured", c.c_uint64),
+        ("call_count", c.c_size_t),
     )
 
 
@@ -259,6 +260,17 @@ class TableKey(Sized):
         ("primitive", c.c_int),
         ("type", c.c_int32),
         ("up_to", c.c_uint64),
+    )
+
+
+class TableCall(Sized):
+    _fields_ = (
+        ("struct_size", c.c_size_t),
+        ("code", c.c_uint64),
+        ("up_to", c.c_uint64),
+        ("primitive", c.c_int),
+        ("type", c.c_int32),
+        ("name", c.c_char_p),
     )
 
 
@@ -413,6 +425,8 @@ CHECKED: dict[str, tuple[Any, ...]] = {
     "wf_table_write": (c.c_void_p, c.c_char_p),
     "wf_table_describe": (c.c_void_p, c.POINTER(TableInfo)),
     "wf_table_entry": (c.c_void_p, c.c_size_t, c.POINTER(TableKey), c.POINTER(Config)),
+    "wf_table_add_call": (c.c_void_p, c.POINTER(TableCall), c.POINTER(Config)),
+    "wf_table_call_at": (c.c_void_p, c.c_size_t, c.POINTER(TableCall), c.POINTER(Config)),
     "wf_table_folder": (c.c_char_p, c.c_size_t),
     "wf_config_origin": (c.c_void_p, c.c_int, c.c_int32, c.c_size_t, c.POINTER(c.c_void_p)),
     "wf_queue_last_call": (c.c_void_p, c.POINTER(CallReport), c.POINTER(Config)),
