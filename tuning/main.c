@@ -13,10 +13,12 @@ static const struct {
     {"info", info_command, "the device, and the tables that serve it"},
     {"check", check_command, "check every primitive on this device, and write a file to report with"},
     {"bench", bench_command, "check and time primitives, beside a copy and the vendor's library"},
-    {"tune", tune_command, "find the fastest configs for this device, and save them as a table"},
+    {"tune", tune_command, "find the fastest configs for this device or a program, and save them as a table"},
+    {"profile", profile_command, "run a program, and list its calls with their times"},
     {"table", table_command, "show, check, compare or generate tables"},
     {"report", report_command, "plot the results of bench and tune on one page"},
     {"compile", compile_command, "compile a file of kernels into an image, with no GPU"},
+    {"bundle", bundle_command, "compile the kernels that a program needs, so that it runs with no compiler"},
     {"tune_worker", worker_command, NULL},
 };
 

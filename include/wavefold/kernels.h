@@ -20,8 +20,8 @@ typedef struct wf_range {
 /* In C, a range in place: WF_RANGE(.dimensions = 2, .global = {rows, columns}). */
 #define WF_RANGE(...) (&(const wf_range){.struct_size = sizeof(wf_range), __VA_ARGS__})
 
-/* `functor` is (wf::item it, ...). Of the options, `config` and `prepare_only` apply, and `device_n` to a
- * plain range of one dimension. */
+/* `functor` is (wf::item it, ...). Of the options, `config`, `prepare_only`, `allow_fma` and `name` apply,
+ * and `device_n` to a plain range of one dimension. */
 wf_status wf_parallel_for(wf_queue *queue, const wf_range *range, const wf_function *functor,
                           const wf_options *options);
 
@@ -44,6 +44,10 @@ wf_status wf_parallel_for_kernel(wf_queue *queue, const wf_range *range, wf_kern
 wf_status wf_image_compile(const char *arch, const char *file_name, const char *source, const char *flags,
                            void **image, size_t *bytes);
 void wf_image_free(void *image);
+
+/* Kernels that `wavefold bundle` recorded, for the whole process. WAVEFOLD_BUNDLES names files of them. The
+ * bytes are copied. A bundle from another release of the library is accepted, and its kernels are not run. */
+wf_status wf_bundle_load(const void *bundle, size_t bytes);
 
 /* Private: wf::parallel_for's way into the library. */
 wf_status wf_parallel_for_native_(wf_queue *queue, const wf_range *range, const char *platform,

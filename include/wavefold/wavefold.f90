@@ -8,25 +8,25 @@ module wavefold
   private
 
   public :: wf_primitive_name, wf_config_parse, wf_config_format, wf_config_lookup, wf_table_load, &
-      wf_status_name, wf_last_error, wf_version, wf_type_create, wf_op_create, wf_parallel_for, &
-      wf_kernel_compile, wf_kernel_load, wf_kernel_destroy, wf_parallel_for_kernel, wf_image_compile, &
-      wf_image_free, wf_gather, wf_fill, wf_sequence, wf_inclusive_scan, wf_exclusive_scan, wf_reduce, &
-      wf_adjacent_difference, wf_adjacent_difference_right, wf_device_count, wf_device_describe, &
-      wf_queue_create, wf_queue_wrap, wf_queue_stream, wf_queue_wait, wf_queue_after, wf_queue_destroy, &
-      wf_queue_set_allocator, wf_queue_trim, wf_malloc, wf_malloc_host, wf_free, wf_copy, wf_copy_async, &
-      wf_engine_name, wf_engines_create, wf_engines_create_wide, wf_engines_create_with, wf_engines_skip, &
-      wf_engines_destroy, wf_engines_access, wf_distribution_name, wf_generate, wf_engines_export_size, &
-      wf_engines_export, wf_engines_import, wf_scatter_reduce, wf_parallel_scatter, wf_histogram, &
-      wf_lower_bound, wf_upper_bound, wf_arg_reduce, wf_segmented_inclusive_scan, &
+      wf_status_name, wf_last_error, wf_version, wf_header_add, wf_type_create, wf_op_create, &
+      wf_parallel_for, wf_kernel_compile, wf_kernel_load, wf_kernel_destroy, wf_parallel_for_kernel, &
+      wf_image_compile, wf_image_free, wf_bundle_load, wf_gather, wf_fill, wf_sequence, wf_inclusive_scan, &
+      wf_exclusive_scan, wf_reduce, wf_adjacent_difference, wf_adjacent_difference_right, wf_device_count, &
+      wf_device_describe, wf_queue_create, wf_queue_wrap, wf_queue_stream, wf_queue_wait, wf_queue_after, &
+      wf_queue_destroy, wf_queue_set_allocator, wf_queue_trim, wf_malloc, wf_malloc_host, wf_free, wf_copy, &
+      wf_copy_async, wf_engine_name, wf_engines_create, wf_engines_create_wide, wf_engines_create_with, &
+      wf_engines_skip, wf_engines_destroy, wf_engines_access, wf_distribution_name, wf_generate, &
+      wf_engines_export_size, wf_engines_export, wf_engines_import, wf_scatter_reduce, wf_parallel_scatter, &
+      wf_histogram, wf_lower_bound, wf_upper_bound, wf_arg_reduce, wf_segmented_inclusive_scan, &
       wf_segmented_exclusive_scan, wf_segmented_reduce, wf_reduce_by_key, wf_inclusive_scan_by_key, &
       wf_exclusive_scan_by_key, wf_runs, wf_select, wf_select_if, wf_partition, wf_unique, wf_sort, &
       wf_sort_pairs, wf_segmented_sort, wf_sort_by, wf_top_k, wf_merge, wf_timer_create, wf_timer_start, &
       wf_timer_stop, wf_timer_destroy, wf_primitive_describe, wf_primitive_config, wf_table_create, &
-      wf_table_read, wf_table_add, wf_table_write, wf_table_describe, wf_table_entry, wf_table_destroy, &
-      wf_table_folder, wf_built_in_table, wf_queue_table, wf_queue_table_problem, wf_config_origin, &
-      wf_queue_last_call, wf_build_describe, wf_cache_describe, wf_type_name, wf_type_size, wf_op_name, &
-      wf_exclusive_sum, wf_exclusive_min, wf_exclusive_max, wf_inclusive_sum, wf_inclusive_min, &
-      wf_inclusive_max
+      wf_table_read, wf_table_add, wf_table_write, wf_table_describe, wf_table_entry, wf_table_add_call, &
+      wf_table_call_at, wf_table_destroy, wf_table_folder, wf_built_in_table, wf_queue_table, &
+      wf_queue_table_problem, wf_config_origin, wf_queue_last_call, wf_build_describe, wf_cache_describe, &
+      wf_type_name, wf_type_size, wf_op_name, wf_exclusive_sum, wf_exclusive_min, wf_exclusive_max, &
+      wf_inclusive_sum, wf_inclusive_min, wf_inclusive_max
   public :: wf_string
 
   integer(c_int), parameter, public :: WF_PRIMITIVE_SCAN=1, WF_PRIMITIVE_REDUCE=2, &
@@ -51,7 +51,7 @@ module wavefold
   integer(c_int), parameter, public :: WF_KNOB_ANY_SHAPE=1, WF_KNOB_LOAD_METHOD=2, WF_KNOB_STORE_METHOD=4, &
       WF_KNOB_PIPELINE_DEPTH=8, WF_KNOB_PREFETCH=16, WF_KNOB_USE_VENDOR=32, WF_KNOB_BINS=64
   integer(c_int), parameter, public :: WF_KERNEL_NONE=0, WF_KERNEL_BUILT_IN=1, WF_KERNEL_CACHED=2, &
-      WF_KERNEL_COMPILED=3, WF_KERNEL_VENDOR=4, WF_KERNEL_PRECOMPILED=5
+      WF_KERNEL_COMPILED=3, WF_KERNEL_VENDOR=4, WF_KERNEL_PRECOMPILED=5, WF_KERNEL_BUNDLED=6
   integer(c_int), parameter, public :: WF_I8=1, WF_U8=2, WF_I16=3, WF_U16=4, WF_I32=5, WF_U32=6, WF_I64=7, &
       WF_U64=8, WF_F32=9, WF_F64=10, WF_F16=11, WF_BF16=12
   integer(c_int), parameter, public :: WF_SUM=256, WF_MIN=257, WF_MAX=258, WF_PRODUCT=259, WF_AND=260, &
@@ -100,7 +100,7 @@ module wavefold
   end type
 
   type, bind(c), public :: wf_options
-    integer(c_size_t) :: struct_size = 96
+    integer(c_size_t) :: struct_size = 104
     type(c_ptr) :: config = c_null_ptr
     type(c_ptr) :: init = c_null_ptr
     type(c_ptr) :: total = c_null_ptr
@@ -114,7 +114,8 @@ module wavefold
     type(c_ptr) :: device_n = c_null_ptr
     integer(c_size_t) :: width = 0
     integer(c_int32_t) :: accumulate = 0
-    integer(c_int32_t) :: padding = 0
+    integer(c_int32_t) :: allow_fma = 0
+    type(c_ptr) :: name = c_null_ptr
   end type
 
   type, bind(c), public :: wf_device_info
@@ -174,12 +175,13 @@ module wavefold
   end type
 
   type, bind(c), public :: wf_table_info
-    integer(c_size_t) :: struct_size = 48
+    integer(c_size_t) :: struct_size = 56
     type(c_ptr) :: name = c_null_ptr
     type(c_ptr) :: arch = c_null_ptr
     type(c_ptr) :: basis = c_null_ptr
     integer(c_size_t) :: entry_count = 0
     integer(c_int64_t) :: measured = 0
+    integer(c_size_t) :: call_count = 0
   end type
 
   type, bind(c), public :: wf_table_key
@@ -187,6 +189,15 @@ module wavefold
     integer(c_int) :: primitive = 0
     integer(c_int32_t) :: type = 0
     integer(c_int64_t) :: up_to = 0
+  end type
+
+  type, bind(c), public :: wf_table_call
+    integer(c_size_t) :: struct_size = 40
+    integer(c_int64_t) :: code = 0
+    integer(c_int64_t) :: up_to = 0
+    integer(c_int) :: primitive = 0
+    integer(c_int32_t) :: type = 0
+    type(c_ptr) :: name = c_null_ptr
   end type
 
   type, bind(c), public :: wf_call_report
@@ -272,6 +283,12 @@ module wavefold
       import
       type(c_ptr) :: returned
     end function
+    function c_wf_header_add(name, text) result(returned) bind(c, name="wf_header_add")
+      import
+      character(kind=c_char), intent(in) :: name(*)
+      character(kind=c_char), intent(in) :: text(*)
+      integer(c_int) :: returned
+    end function
     function c_wf_type_create(name, source, bytes, type) result(returned) bind(c, name="wf_type_create")
       import
       character(kind=c_char), intent(in) :: name(*)
@@ -345,6 +362,12 @@ module wavefold
       import
       type(c_ptr), value :: image
     end subroutine
+    function wf_bundle_load(bundle, bytes) result(returned) bind(c)
+      import
+      type(c_ptr), value :: bundle
+      integer(c_size_t), value :: bytes
+      integer(c_int) :: returned
+    end function
     function wf_gather(queue, index_type, indices, m, columns, column_count, n, options) result(returned) &
         bind(c)
       import
@@ -1008,6 +1031,21 @@ module wavefold
       type(wf_config), intent(inout) :: config
       integer(c_int) :: returned
     end function
+    function wf_table_add_call(table, call, config) result(returned) bind(c)
+      import
+      type(c_ptr), value :: table
+      type(wf_table_call), intent(in) :: call
+      type(wf_config), intent(in) :: config
+      integer(c_int) :: returned
+    end function
+    function wf_table_call_at(table, index, call, config) result(returned) bind(c)
+      import
+      type(c_ptr), value :: table
+      integer(c_size_t), value :: index
+      type(wf_table_call), intent(inout) :: call
+      type(wf_config), intent(inout) :: config
+      integer(c_int) :: returned
+    end function
     subroutine wf_table_destroy(table) bind(c)
       import
       type(c_ptr), value :: table
@@ -1199,6 +1237,13 @@ contains
   function wf_version() result(returned)
     character(:), allocatable :: returned
     returned = wf_string(c_wf_version())
+  end function
+
+  function wf_header_add(name, text) result(returned)
+    character(*), intent(in) :: name
+    character(*), intent(in) :: text
+    integer(c_int) :: returned
+    returned = c_wf_header_add(terminated(name), terminated(text))
   end function
 
   function wf_type_create(name, source, bytes, type) result(returned)

@@ -94,6 +94,7 @@ WF_KERNEL_CACHED = 2
 WF_KERNEL_COMPILED = 3
 WF_KERNEL_VENDOR = 4
 WF_KERNEL_PRECOMPILED = 5
+WF_KERNEL_BUNDLED = 6
 
 WF_I8 = 1
 WF_U8 = 2
@@ -201,6 +202,7 @@ class TableInfo(Sized):
         ("basis", c.c_char_p),
         ("entry_count", c.c_size_t),
         ("measured", c.c_uint64),
+        ("call_count", c.c_size_t),
     )
 
 
@@ -261,6 +263,17 @@ class TableKey(Sized):
     )
 
 
+class TableCall(Sized):
+    _fields_ = (
+        ("struct_size", c.c_size_t),
+        ("code", c.c_uint64),
+        ("up_to", c.c_uint64),
+        ("primitive", c.c_int),
+        ("type", c.c_int32),
+        ("name", c.c_char_p),
+    )
+
+
 class CallReport(Sized):
     _fields_ = (
         ("struct_size", c.c_size_t),
@@ -300,7 +313,8 @@ class Options(Sized):
         ("device_n", c.c_void_p),
         ("width", c.c_size_t),
         ("accumulate", c.c_uint32),
-        ("padding", c.c_uint32),
+        ("allow_fma", c.c_uint32),
+        ("name", c.c_char_p),
     )
 
 
@@ -310,6 +324,7 @@ CHECKED: dict[str, tuple[Any, ...]] = {
     "wf_config_format": (c.POINTER(Config), c.c_char_p, c.c_size_t),
     "wf_config_lookup": (c.c_void_p, c.c_int, c.c_int32, c.c_size_t, c.POINTER(Config)),
     "wf_table_load": (c.c_void_p, c.c_char_p),
+    "wf_header_add": (c.c_char_p, c.c_char_p),
     "wf_type_create": (c.c_char_p, c.c_char_p, c.c_size_t, c.POINTER(c.c_int32)),
     "wf_op_create": (c.c_int32, c.c_char_p, c.c_void_p, c.POINTER(c.c_int32)),
     "wf_parallel_for": (c.c_void_p, c.POINTER(Range), c.POINTER(Function), c.POINTER(Options)),
@@ -319,6 +334,7 @@ CHECKED: dict[str, tuple[Any, ...]] = {
         c.POINTER(Options)),
     "wf_image_compile": (c.c_char_p, c.c_char_p, c.c_char_p, c.c_char_p, c.POINTER(c.c_void_p),
         c.POINTER(c.c_size_t)),
+    "wf_bundle_load": (c.c_void_p, c.c_size_t),
     "wf_gather": (c.c_void_p, c.c_int32, c.c_void_p, c.c_size_t, c.POINTER(Column), c.c_size_t, c.c_size_t,
         c.POINTER(Options)),
     "wf_fill": (c.c_void_p, c.c_int32, c.c_void_p, c.c_void_p, c.c_size_t, c.POINTER(Options)),
@@ -409,6 +425,8 @@ CHECKED: dict[str, tuple[Any, ...]] = {
     "wf_table_write": (c.c_void_p, c.c_char_p),
     "wf_table_describe": (c.c_void_p, c.POINTER(TableInfo)),
     "wf_table_entry": (c.c_void_p, c.c_size_t, c.POINTER(TableKey), c.POINTER(Config)),
+    "wf_table_add_call": (c.c_void_p, c.POINTER(TableCall), c.POINTER(Config)),
+    "wf_table_call_at": (c.c_void_p, c.c_size_t, c.POINTER(TableCall), c.POINTER(Config)),
     "wf_table_folder": (c.c_char_p, c.c_size_t),
     "wf_config_origin": (c.c_void_p, c.c_int, c.c_int32, c.c_size_t, c.POINTER(c.c_void_p)),
     "wf_queue_last_call": (c.c_void_p, c.POINTER(CallReport), c.POINTER(Config)),

@@ -1,5 +1,6 @@
 /* A primitive's descriptor, which is all that shared code knows of it, and a call of one. */
 #pragma once
+#include "base/error.h"
 #include "config/tunable.h"
 #include "kernel/registry.h"
 #include "operands.h"
@@ -55,7 +56,8 @@ struct wfi_primitive {
 
   /* Checks what only it knows, before the spine checks the types and operands. */
   wf_status (*check)(struct wfi_call *call);
-  /* Reserves scratch, and plans the calls that are its steps. It may refuse, and writes nothing. */
+  /* Reserves scratch, and plans the calls that are its steps. It may refuse, and writes nothing. After a
+   * refusal it may be asked again under another config, with `details` as it left them. */
   wf_status (*plan)(struct wfi_call *call);
   wf_status (*launch)(struct wfi_call *call);
 };
@@ -102,6 +104,7 @@ struct wfi_call {
 
   /* Found by planning. A primitive's check may settle the config or the kernel first. */
   wf_config config;
+  wf_type config_type; /* that the config had to fit */
   struct wfi_kernel *kernel;
   uint64_t tile_items, tiles; /* one tile even for n = 0 */
   uint32_t shared_bytes;      /* dynamic, of a block */
@@ -121,6 +124,15 @@ static inline wf_type wfi_tuning_type(const struct wfi_call *call) {
 
 static inline uint64_t wfi_width(const struct wfi_call *call) {
   return call->options.width > 0 ? call->options.width : 1;
+}
+
+static inline const char *wfi_shown_name(const struct wfi_call *call) {
+  return call->options.name ? call->options.name : call->name;
+}
+
+/* Puts options.name in front of a failure's message. */
+static inline wf_status wfi_blame_call(const struct wfi_call *call, wf_status status) {
+  return call->options.name ? wfi_blame(call->options.name, status) : status;
 }
 
 /* As kernels declare it. */

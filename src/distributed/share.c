@@ -1,4 +1,7 @@
 #include "share.h"
+
+#include "call/rehearsal.h"
+#include "platform/profiler.h"
 #include <stdlib.h>
 
 static const struct wfi_share_kind *kind_of(const struct wfi_share *share) {
@@ -31,6 +34,12 @@ wf_status wfi_check_shared_call(struct wfi_call *call, const wf_options *options
   return WF_OK;
 }
 
+static wf_status replan(const void *planned, wf_queue *pretended, uint64_t n) {
+  struct wfi_share share = *(const struct wfi_share *)planned;
+  WFI_TRY(wfi_pretend(&share.given, pretended, n, &share.plan));
+  return kind_of(&share)->plan(&share);
+}
+
 static wf_status open_on_device(struct wfi_share *share, const wf_options *options, int shares,
                                 struct wfi_share_facts *facts) {
   struct wfi_call *call = &share->given;
@@ -54,7 +63,9 @@ static wf_status open_on_device(struct wfi_share *share, const wf_options *optio
   /* The host merges subtrees where it can, and otherwise hands over all of every share's. */
   share->lists = facts->value_type ? 3 : 2 * (size_t)shares;
   WFI_TRY(wfi_digest_agreed(call, share->call, facts->agreed));
-  return kind_of(share)->plan(share);
+  WFI_TRY(kind_of(share)->plan(share));
+  share->is_planned = true;
+  return wfi_rehearse(call, replan, share);
 }
 
 static wf_status open_share(const struct wfi_share_request *request, int shares, struct wfi_share **opened,
@@ -67,6 +78,7 @@ static wf_status open_share(const struct wfi_share_request *request, int shares,
   static const struct wfi_primitive *const local[] = {&wfi_scan, &wfi_scan, &wfi_reduce,
                                                       &wfi_adjacent_difference};
   share->call = request->call;
+  share->stopwatch = wfi_start_stopwatch();
   share->operands[0] = (struct wfi_operand){"in", request->in, request->type, request->n, .use = WFI_SOURCE};
   share->operands[1] = (struct wfi_operand){"out",        request->out,
                                             WFI_OUT_TYPE, request->call == WFI_REDUCTION ? 1 : request->n,
@@ -80,7 +92,8 @@ static wf_status open_share(const struct wfi_share_request *request, int shares,
                                    WFI_OPERANDS(share->operands),
                                    .variant = request->call == WFI_EXCLUSIVE_SCAN,
                                    .plan = &share->plan};
-  WFI_RETURN_ON_DEVICE(request->queue, request->name, open_on_device(share, request->options, shares, facts));
+  WFI_RETURN_ON_DEVICE(request->queue, request->name,
+                       wfi_blame_call(&share->given, open_on_device(share, request->options, shares, facts)));
 }
 
 static wf_status reserve(struct wfi_share *share, unsigned levels) {
@@ -90,6 +103,7 @@ static wf_status reserve(struct wfi_share *share, unsigned levels) {
 }
 
 static wf_status summarize_on_device(struct wfi_share *share, uint64_t origin, struct wfi_subtrees *own) {
+  WFI_PROFILED(wfi_shown_name(&share->given));
   share->origin = origin;
   if (share->given.n > 0)
     WFI_TRY(kind_of(share)->summarize(share));
@@ -103,6 +117,7 @@ static wf_status summarize(struct wfi_share *share, uint64_t origin, struct wfi_
 
 static wf_status finish_on_device(struct wfi_share *share, struct wfi_subtrees before,
                                   struct wfi_subtrees whole) {
+  WFI_PROFILED(wfi_shown_name(&share->given));
   wf_queue *queue = share->given.queue;
   const wf_status launched = kind_of(share)->finish(share, before, whole);
   const wf_status waited = wfi_stream_wait(queue->stream);
@@ -124,6 +139,8 @@ void wfi_return_shared_scratch(wf_queue *queue) {
 static void close_share(struct wfi_share *share) {
   if (!share)
     return;
+  if (share->is_planned)
+    wfi_tell_of_waited_call(&share->given, share->stopwatch);
   wfi_return_shared_scratch(share->given.queue);
   free(share->uploaded);
   free(share->totals);

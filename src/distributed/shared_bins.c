@@ -1,4 +1,6 @@
 #include "bin_steps.h"
+#include "call/rehearsal.h"
+#include "platform/profiler.h"
 #include "primitives/exact_sum.h"
 #include "primitives/scatter.h"
 #include "share.h"
@@ -12,6 +14,8 @@ enum { INIT_WORDS = 2 }; /* its bytes, and whether it is given */
 struct wfi_shared_bins {
   struct wfi_call call;
   struct wfi_plan plan;
+  struct wfi_stopwatch stopwatch;
+  bool is_planned;
   struct wfi_operand operands[2];
   union {
     struct wfi_exact_reduction reduction;
@@ -87,12 +91,20 @@ static void make_call(struct wfi_shared_bins *shared, const struct wfi_share_req
   ((struct wfi_bins *)call->details)->are_shared = true;
 }
 
+static wf_status replan(const void *planned, wf_queue *pretended, uint64_t n) {
+  struct wfi_shared_bins shared = *(const struct wfi_shared_bins *)planned;
+  shared.call.details = &shared.details;
+  WFI_TRY(wfi_pretend(&shared.call, pretended, n, &shared.plan));
+  return wfi_plan_call(&shared.call);
+}
+
 static wf_status open_on_device(struct wfi_shared_bins *shared, const struct wfi_share_request *request,
                                 struct wfi_share_facts *facts, uint64_t *slabs) {
   struct wfi_call *call = &shared->call;
   WFI_TRY(wfi_check_shared_call(call, request->options));
   WFI_TRY(wfi_pick_config(call));
   WFI_TRY(wfi_plan_call(call));
+  WFI_TRY(wfi_rehearse(call, replan, shared));
   WFI_TRY(wfi_digest_agreed(call, request->call, facts->agreed));
   facts->prepares = call->options.prepare_only;
   facts->agreed[WFI_AGREED_BINS] = 2 * bins_of(shared)->count + call->options.accumulate;
@@ -102,6 +114,7 @@ static wf_status open_on_device(struct wfi_shared_bins *shared, const struct wfi
     facts->agreed[WFI_AGREED_INIT] = bins_of(shared)->marks_hits;
   *slabs = bins_of(shared)->slabs;
   WFI_TRY(wfi_lease_scratch(call));
+  shared->is_planned = true;
   wfi_report_call(call);
   return WF_OK;
 }
@@ -113,8 +126,10 @@ static wf_status open_bins(const struct wfi_share_request *request, const struct
   struct wfi_shared_bins *shared = *opened = calloc(1, sizeof *shared);
   if (!shared)
     return wfi_blame(request->name, wfi_out_of_memory());
+  shared->stopwatch = wfi_start_stopwatch();
   make_call(shared, request, scatter);
-  WFI_RETURN_ON_DEVICE(request->queue, request->name, open_on_device(shared, request, facts, slabs));
+  WFI_RETURN_ON_DEVICE(request->queue, request->name,
+                       wfi_blame_call(&shared->call, open_on_device(shared, request, facts, slabs)));
 }
 
 /* Each word's upper half moves two digits up, so that the sum over the devices cannot overflow. The top two
@@ -178,6 +193,7 @@ static wf_status add_on_device(struct wfi_shared_bins *shared, uint64_t slab, bo
 
 static wf_status add(struct wfi_shared_bins *shared, uint64_t slab, bool is_first,
                      struct wfi_share_facts *facts) {
+  WFI_PROFILED(wfi_shown_name(&shared->call));
   WFI_RETURN_ON_DEVICE(shared->call.queue, shared->call.name, add_on_device(shared, slab, is_first, facts));
 }
 
@@ -237,6 +253,7 @@ static wf_status finish_on_device(struct wfi_shared_bins *shared) {
 }
 
 static wf_status finish(struct wfi_shared_bins *shared) {
+  WFI_PROFILED(wfi_shown_name(&shared->call));
   WFI_RETURN_ON_DEVICE(shared->call.queue, shared->call.name, finish_on_device(shared));
 }
 
@@ -245,6 +262,8 @@ static void close_bins(struct wfi_shared_bins *shared) {
     return;
   if (shared->has_unfinished_slab)
     wfi_scratch_distrust(&shared->call.queue->scratch);
+  if (shared->is_planned)
+    wfi_tell_of_waited_call(&shared->call, shared->stopwatch);
   wfi_return_shared_scratch(shared->call.queue);
   free(shared->words);
   free(shared);

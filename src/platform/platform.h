@@ -23,6 +23,7 @@ struct wfi_device {
   bool reaches_all_memory, can_start_early, has_memory_pools;
   bool needs_own_code;          /* the vendor's kernels run only if the build listed this target */
   bool spoils_captured_memsets; /* or may, in some release of its runtime */
+  bool is_pretended;            /* its kernels are only recorded, for a bundle */
   uint64_t schedule;            /* the CPU's: 0, or 1 + the seed of a hostile order */
 };
 
@@ -120,6 +121,13 @@ struct wfi_compiler_reading {
   char *rule;    /* for make, as from -MD */
   char *folders; /* that it searches, in order, one on each line */
 };
+
+/* A source that starts with this line may have its multiplications and additions fused. As part of the
+ * source, the wish goes wherever that is stored or hashed. */
+#define WFI_ALLOW_FMA "#define WF_ALLOW_FMA_\n"
+static inline bool wfi_allows_fma(const char *source) {
+  return __builtin_strncmp(source, WFI_ALLOW_FMA, sizeof WFI_ALLOW_FMA - 1) == 0;
+}
 
 /* The caller zeroes `reading`, and frees its parts even after a failure. With -iquoteFOLDER as the first
  * flag, the source is as if in that folder. */

@@ -15,7 +15,7 @@ struct details {
   bool has_box;
 };
 
-static const struct wfi_form form = {"for_each_item", "wfi_box", "tile/block.hpp", "user/parallel_for.hpp"};
+static const struct wfi_form form = {"parallel_for", "wfi_box", "tile/block.hpp", "user/parallel_for.hpp"};
 
 /* One kernel serves every shape up to its bound. The lower bound leaves a work-item more registers. */
 static void choose_kernel(const struct wfi_call *call, struct wfi_key *key) {
@@ -70,6 +70,10 @@ static wf_status check(struct wfi_call *call) {
                     own->named->device, device->index);
   if (call->options.device_n)
     WFI_TRY(check_device_n(call));
+  if (call->options.allow_fma && call->kernel)
+    return wfi_fail(WF_ERROR_ARGUMENT,
+                    "options.allow_fma comes too late for a kernel that is compiled already; "
+                    "give its compiler the flag -ffp-contract=fast");
   call->n = own->range.items;
   /* A kernel that was compiled elsewhere may not wait for the one before. */
   call->starts_early = !call->kernel && call->n <= WFI_MOST_EARLY_ITEMS;
