@@ -47,6 +47,8 @@ uint64_t wfi_code_of(const struct wfi_call *call) {
   add_text(&hash, call->primitive->tunable ? call->primitive->tunable->name : call->name);
   add_number(&hash, call->variant);
   add_number(&hash, wfi_width(call));
+  if (call->options.allow_fma)
+    add_text(&hash, "allow_fma");
   add_type(&hash, call->type);
   add_type(&hash, call->out_type);
   add_text(&hash, wf_op_name(call->op));

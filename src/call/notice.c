@@ -97,6 +97,8 @@ void wfi_describe_call(const struct wfi_call *call, struct wfi_notice *notice) {
     snprintf(notice->items, sizeof notice->items, "%s%s%s", call->op ? wf_op_name(call->op) : "",
              call->op ? " " : "", wf_type_name(call->type));
   describe_code(call, notice);
+  if (call->options.name)
+    snprintf(notice->label, sizeof notice->label, "%s", call->options.name);
   notice->n = call->n;
   notice->size_class = wfi_size_class(call->n);
   count_bytes(call, notice);

@@ -76,6 +76,12 @@ def test_code_shows_its_place_and_keeps_its_hash_when_it_moves(user):
     assert placed["code"] == moved["code"]
 
 
+def test_profile_shows_a_calls_name_on_one_line(user):
+    named = profile(user, words("placed", 1), CALL_NAME="update\nµ")[1][0]
+    assert named["label"] == "update µ"
+    assert named["code"] == profile(user, words("placed", 1))[1][0]["code"]
+
+
 def test_profile_adds_up_all_processes(user):
     assert [row["calls"] for row in profile(user, words("forks", 20))[1]] == [40]
 

@@ -49,7 +49,7 @@ static void run_lambda(struct job *job, const char *text, const wf_config *confi
   digest(job, wf_parallel_for(job->queue, WF_RANGE(.dimensions = 1, .global = {job->n}),
                               WF_FUNCTION(text, WF_ARG(job->y), WF_ARG(job->best_blocks), WF_ARG(job->last),
                                           WF_ARG(clock)),
-                              WF_OPTIONS(.config = config)));
+                              WF_OPTIONS(.config = config, .name = getenv("CALL_NAME"))));
 }
 
 #define LAMBDA(change) \
