@@ -122,26 +122,29 @@ WF_DEVICE void wave_barrier(lane_range /*lanes*/) {
 
 // Clang has the scoped built-ins from version 18, and HIP's own are being retired.
 #if __has_builtin(__scoped_atomic_load_n)
-#define WF_ATOMIC_(scoped, hips, ...) \
-  __scoped_atomic_##scoped(__VA_ARGS__, __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE)
+#define WF_ATOMIC_(scoped, hips, in_block, ...) \
+  __scoped_atomic_##scoped(__VA_ARGS__, __ATOMIC_RELAXED, \
+                           (in_block) ? __MEMORY_SCOPE_WRKGRP : __MEMORY_SCOPE_DEVICE)
 #else
-#define WF_ATOMIC_(scoped, hips, ...) \
-  __hip_atomic_##hips(__VA_ARGS__, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT)
+#define WF_ATOMIC_(scoped, hips, in_block, ...) \
+  __hip_atomic_##hips(__VA_ARGS__, __ATOMIC_RELAXED, \
+                      (in_block) ? __HIP_MEMORY_SCOPE_WORKGROUP : __HIP_MEMORY_SCOPE_AGENT)
 #endif
-WF_DEVICE u64 load_relaxed(const u64 *from) { return WF_ATOMIC_(load_n, load, from); }
-WF_DEVICE void store_relaxed(u64 *to, u64 value) { WF_ATOMIC_(store_n, store, to, value); }
+WF_DEVICE u64 load_relaxed(const u64 *from) { return WF_ATOMIC_(load_n, load, false, from); }
+WF_DEVICE void store_relaxed(u64 *to, u64 value) { WF_ATOMIC_(store_n, store, false, to, value); }
 WF_DEVICE u32 increment_wrapping(u32 *counter, u32 last) {
   return __builtin_amdgcn_atomic_inc32(counter, last, __ATOMIC_RELAXED, "agent");
 }
-WF_DEVICE void raise_to(u64 *word, u64 value) { WF_ATOMIC_(fetch_max, fetch_max, word, value); }
-template <merge How, class Word> WF_DEVICE Word fetch_merge(Word *word, Word value) {
-  return How == merge::add      ? WF_ATOMIC_(fetch_add, fetch_add, word, value)
-         : How == merge::max    ? WF_ATOMIC_(fetch_max, fetch_max, word, value)
-         : How == merge::bit_or ? WF_ATOMIC_(fetch_or, fetch_or, word, value)
-                                : WF_ATOMIC_(fetch_xor, fetch_xor, word, value);
+WF_DEVICE void raise_to(u64 *word, u64 value) { WF_ATOMIC_(fetch_max, fetch_max, false, word, value); }
+template <merge How, class Word, bool InBlock = false> WF_DEVICE Word fetch_merge(Word *word, Word value) {
+  return How == merge::add      ? WF_ATOMIC_(fetch_add, fetch_add, InBlock, word, value)
+         : How == merge::max    ? WF_ATOMIC_(fetch_max, fetch_max, InBlock, word, value)
+         : How == merge::bit_or ? WF_ATOMIC_(fetch_or, fetch_or, InBlock, word, value)
+                                : WF_ATOMIC_(fetch_xor, fetch_xor, InBlock, word, value);
 }
+// Were their scopes the same, LLVM could join this and one on device memory into a slower flat atomic.
 template <merge How, class Word> WF_DEVICE Word fetch_merge_in_block(Word *word, Word value) {
-  return fetch_merge<How>(word, value);
+  return fetch_merge<How, Word, true>(word, value);
 }
 // Early gfx908 chips hang in a bare spin.
 WF_DEVICE void pause() { __builtin_amdgcn_s_sleep(1); }
