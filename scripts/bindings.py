@@ -1,10 +1,11 @@
-"""Writes Fortran's and Python's declarations from the public C headers."""
+"""Writes Fortran's and Python's declarations, and the manual's reference, from the public C headers."""
 
 from pathlib import Path
 
 import c_interface
 import fortran_writer
 import python_writer
+import reference
 
 
 def files() -> dict[Path, str]:
@@ -13,6 +14,7 @@ def files() -> dict[Path, str]:
     return {
         fortran_writer.MODULE: fortran_writer.module_text(interface),
         python_writer.MODULE: python_writer.module_text(interface),
+        reference.PAGE: reference.page_text(),
     }
 
 

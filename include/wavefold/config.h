@@ -1,4 +1,4 @@
-/* Configs: how a kernel runs. They change its speed and, `use_vendor` aside, never its result. */
+/* Configs: how a kernel runs. A config changes its speed but not its result, except for `use_vendor`. */
 #ifndef WAVEFOLD_CONFIG_H
 #define WAVEFOLD_CONFIG_H
 
@@ -9,6 +9,7 @@
 extern "C" {
 #endif
 
+/* The primitives, as tables and the tuner know them. */
 typedef enum wf_primitive {
   WF_PRIMITIVE_SCAN = 1,
   WF_PRIMITIVE_REDUCE = 2,
@@ -39,8 +40,10 @@ typedef enum wf_primitive {
   WF_PRIMITIVE_SORT_BY = 27
 } wf_primitive;
 
-const char *wf_primitive_name(wf_primitive primitive); /* "adjacent_difference"; NULL if unknown */
+/* The name, such as "adjacent_difference", or NULL for an unknown primitive. */
+const char *wf_primitive_name(wf_primitive primitive);
 
+/* How a kernel loads or stores a tile. */
 typedef enum wf_method {
   WF_METHOD_DEFAULT = 0,
   WF_DIRECT,        /* a thread moves its own run of items */
@@ -50,10 +53,11 @@ typedef enum wf_method {
   WF_WARP_TRANSPOSE /* the same within each wave */
 } wf_method;
 
+/* A setting that may be left to the table. */
 typedef enum wf_switch { WF_SWITCH_DEFAULT = 0, WF_OFF, WF_ON } wf_switch;
 
-/* A zero field takes the table's value. A config that gives both numbers of the shape stands alone
- * instead: its methods default to WF_TRANSPOSE, its limit to the device's, and the rest to 1 or off. */
+/* A zero field takes the table's value. If you set both `block_size` and `items_per_thread`, the table is
+ * not consulted: methods default to WF_TRANSPOSE, the limit to the device's, and the rest to 1 or off. */
 typedef struct wf_config {
   size_t struct_size;
   uint32_t block_size, items_per_thread; /* powers of two for scans and reductions */
@@ -81,7 +85,7 @@ wf_status wf_config_format(const wf_config *config, char *text, size_t capacity)
  * whatever the type. */
 wf_status wf_config_lookup(wf_queue *queue, wf_primitive primitive, wf_type type, size_t n,
                            wf_config *config);
-/* Lays a table that `wavefold tune` wrote over this queue's. A refused one changes nothing. */
+/* Loads a table that `wavefold tune` wrote, ahead of the queue's others. A refused table changes nothing. */
 wf_status wf_table_load(wf_queue *queue, const char *path);
 
 #ifdef __cplusplus

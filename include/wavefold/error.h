@@ -1,4 +1,4 @@
-/* Errors. The library never aborts, exits, or prints unasked. */
+/* Errors. The library never aborts or exits, and prints only if WAVEFOLD_LOG is set. */
 #ifndef WAVEFOLD_ERROR_H
 #define WAVEFOLD_ERROR_H
 
@@ -6,6 +6,7 @@
 extern "C" {
 #endif
 
+/* What a call returns. wf_last_error explains a failure. */
 typedef enum wf_status {
   WF_OK = 0,
   WF_ERROR_ARGUMENT = 1,
@@ -18,9 +19,11 @@ typedef enum wf_status {
   WF_ERROR_DEVICE = 8 /* a fault in work already running, whose outputs are undefined */
 } wf_status;
 
+/* The constant's name, as text. */
 const char *wf_status_name(wf_status status); /* "WF_ERROR_CONFIG" */
 /* This thread's last failure: what was wrong, and what is allowed. Read it before the thread's next call. */
 const char *wf_last_error(void);
+/* The release of the library that is loaded, such as "0.1.0". */
 const char *wf_version(void);
 
 #ifdef __cplusplus

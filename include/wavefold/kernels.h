@@ -1,4 +1,4 @@
-/* Your own kernels. Their source gets <wavefold/device.hpp> unasked. */
+/* Your own kernels. <wavefold/device.hpp> is included in their source automatically. */
 #ifndef WAVEFOLD_KERNELS_H
 #define WAVEFOLD_KERNELS_H
 
@@ -20,22 +20,26 @@ typedef struct wf_range {
 /* In C, a range in place: WF_RANGE(.dimensions = 2, .global = {rows, columns}). */
 #define WF_RANGE(...) (&(const wf_range){.struct_size = sizeof(wf_range), __VA_ARGS__})
 
-/* `functor` is (wf::item it, ...). Of the options, `config`, `prepare_only`, `allow_fma` and `name` apply,
- * and `device_n` to a plain range of one dimension. */
+/* Runs `functor`, a lambda (wf::item it, ...), for each index of the range. `device_n` applies only to a
+ * plain range of one dimension. */
 wf_status wf_parallel_for(wf_queue *queue, const wf_range *range, const wf_function *functor,
                           const wf_options *options);
 
 /* A named kernel, usable on any queue of its device:
  *   __device__ void saxpy(wf::item it, float a, const float *x, float *y) { ... }
  * To precompile it, include the header and add WF_KERNEL(saxpy); `wavefold compile FILE -o IMAGE`
- * makes the image. `flags` ("-DN=4 -Iinclude") may be NULL. */
+ * makes the image. */
 typedef struct wf_kernel wf_kernel;
 
+/* Compiles the function `name` in `source`. `flags`, such as "-DN=4 -Iinclude", may be NULL. */
 wf_status wf_kernel_compile(wf_queue *queue, const char *name, const char *source, const char *flags,
                             wf_kernel **kernel);
+/* Loads the kernel `name` from the bytes of an image. */
 wf_status wf_kernel_load(wf_queue *queue, const char *name, const void *image, size_t bytes,
                          wf_kernel **kernel);
-void wf_kernel_destroy(wf_kernel *kernel); /* work that is queued, or in a graph, still runs */
+/* Work that is already queued, or captured in a graph, still runs. */
+void wf_kernel_destroy(wf_kernel *kernel);
+/* Like wf_parallel_for, with a named kernel and its arguments. */
 wf_status wf_parallel_for_kernel(wf_queue *queue, const wf_range *range, wf_kernel *kernel,
                                  const wf_arg *args, size_t arg_count, const wf_options *options);
 
@@ -45,8 +49,8 @@ wf_status wf_image_compile(const char *arch, const char *file_name, const char *
                            void **image, size_t *bytes);
 void wf_image_free(void *image);
 
-/* Kernels that `wavefold bundle` recorded, for the whole process. WAVEFOLD_BUNDLES names files of them. The
- * bytes are copied. A bundle from another release of the library is accepted, and its kernels are not run. */
+/* Loads kernels that `wavefold bundle` recorded, for the whole process. The bytes are copied. A bundle from
+ * another release is accepted, but its kernels are not used. WAVEFOLD_BUNDLES loads bundles from files. */
 wf_status wf_bundle_load(const void *bundle, size_t bytes);
 
 /* Private: wf::parallel_for's way into the library. */

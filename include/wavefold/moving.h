@@ -8,6 +8,7 @@
 extern "C" {
 #endif
 
+/* One array of a gather. */
 typedef struct wf_column {
   const void *in; /* n items, at any address */
   void *out;      /* m items, apart from every other array */
@@ -18,7 +19,7 @@ typedef struct wf_column {
  * outside [0, n) is reported, as bad offsets are. options.device_n limits m. */
 wf_status wf_gather(wf_queue *queue, wf_type index_type, const void *indices, size_t m,
                     const wf_column *columns, size_t column_count, size_t n, const wf_options *options);
-/* `host_value` is one item of `type`, and is copied during the call. */
+/* Sets every item to `host_value`, which is one item of `type` and is copied during the call. */
 wf_status wf_fill(wf_queue *queue, wf_type type, const void *host_value, void *out, size_t n,
                   const wf_options *options);
 /* out[i] = first + i * step, in an integer type, which wraps. */

@@ -14,6 +14,7 @@
 extern "C" {
 #endif
 
+/* Like the local calls of the same names, on the array that all ranks' shares form together. */
 wf_status wf_mpi_inclusive_scan(MPI_Comm comm, wf_queue *queue, wf_type type, wf_op op, const void *in,
                                 void *out, size_t n, const wf_options *options);
 wf_status wf_mpi_exclusive_scan(MPI_Comm comm, wf_queue *queue, wf_type type, wf_op op, const void *in,

@@ -1,8 +1,8 @@
 /* Scan, reduce and adjacent difference.
  *
- * `in` and `out` are device memory, aligned to their type alone. They do not overlap, or are the same
- * array with items of one size. With n = 0 they may be NULL. `options` may be NULL; a field that does
- * not apply to the call is refused. */
+ * `in` and `out` are device memory, aligned to their type alone. They must not overlap, unless they are the
+ * same array with items of the same size. With n = 0 they may be NULL. `options` may be NULL. Setting an
+ * option that does not apply to the call is an error. */
 #ifndef WAVEFOLD_PRIMITIVES_H
 #define WAVEFOLD_PRIMITIVES_H
 
@@ -13,8 +13,10 @@
 extern "C" {
 #endif
 
-#define WF_NO_INDEX UINT64_MAX /* the place of an item that is not there */
+/* The index of an item that does not exist. */
+#define WF_NO_INDEX UINT64_MAX
 
+/* The last argument of every primitive. A zero field has its default. */
 typedef struct wf_options {
   size_t struct_size;
   const wf_config *config; /* NULL: the table's */
@@ -68,9 +70,10 @@ typedef struct wf_options {
 #endif
 /* clang-format on */
 
-/* Every output is op(init, the pairwise combination of its prefix): split at the largest power of two
- * below the length, and again in each part. So its bits depend on the data alone, and a float sum of
- * items >= 0 never steps down. */
+/* Running totals. The inclusive scan's out[i] combines init and in[0] to in[i]. The exclusive scan's stops at
+ * in[i - 1]. Items are combined pairwise: a prefix is split at the largest power of two below its length, and
+ * so are both parts. The bits therefore depend only on the data, and a float sum of items >= 0 never falls.
+ */
 wf_status wf_inclusive_scan(wf_queue *queue, wf_type type, wf_op op, const void *in, void *out, size_t n,
                             const wf_options *options);
 wf_status wf_exclusive_scan(wf_queue *queue, wf_type type, wf_op op, const void *in, void *out, size_t n,

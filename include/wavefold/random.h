@@ -8,6 +8,7 @@
 extern "C" {
 #endif
 
+/* The generators. */
 typedef enum wf_engine_kind {
   /* oneMKL's streams */
   WF_PHILOX4X32_10 = 1,
@@ -20,10 +21,11 @@ typedef enum wf_engine_kind {
   WF_HIPRAND_MRG32K3A
 } wf_engine_kind;
 
-const char *wf_engine_name(wf_engine_kind kind); /* "philox4x32_10"; NULL if unknown */
+/* The name, such as "philox4x32_10", or NULL for an unknown kind. */
+const char *wf_engine_name(wf_engine_kind kind);
 
-/* Usable on any queue of its device, from any thread. Calls take effect in the order that the host made them.
- */
+/* A descriptor. It can be used on any queue of its device, from any thread. Calls take effect in the order in
+ * which the host made them. */
 typedef struct wf_engines wf_engines;
 
 /* Engine i starts from `seed` and skips i * offset outputs, a product that is exact past 2^64. Where there
@@ -37,7 +39,7 @@ wf_status wf_engines_create(wf_queue *queue, wf_engine_kind kind, size_t count, 
 wf_status wf_engines_create_wide(wf_queue *queue, wf_engine_kind kind, uint64_t first, size_t count,
                                  const uint64_t *seed, size_t seed_words, const uint64_t *offset,
                                  size_t offset_words, wf_engines **engines);
-/* `make` is (wf::item it, ...), and returns the engine. For oneMKL's kinds. */
+/* Creates each engine with `make`, a lambda (wf::item it, ...) that returns it. Only for oneMKL's kinds. */
 wf_status wf_engines_create_with(wf_queue *queue, wf_engine_kind kind, size_t count, const wf_function *make,
                                  wf_engines **engines);
 /* Every engine skips this many outputs, in words as an offset is. They count as drawn. For oneMKL's kinds. */
@@ -51,7 +53,8 @@ typedef struct wf_engine_accessor {
   uint64_t count, kind;
 } wf_engine_accessor;
 
-wf_engine_accessor wf_engines_access(const wf_engines *engines); /* all zero for NULL */
+/* The accessor to pass to a kernel with WF_ARG. It is all zero for NULL. */
+wf_engine_accessor wf_engines_access(const wf_engines *engines);
 
 /* A value takes a fixed number of an engine's outputs. Gaussian, lognormal, exponential and Poisson values
  * differ between platforms by the maths library's rounding, and the rest have the same bits everywhere.
@@ -68,8 +71,10 @@ typedef enum wf_distribution_kind {
   WF_INTEGERS     /* from `low` to `high`, both included, which may span the type */
 } wf_distribution_kind;
 
-const char *wf_distribution_name(wf_distribution_kind kind); /* "gaussian"; NULL if unknown */
+/* The name, such as "gaussian", or NULL for an unknown kind. */
+const char *wf_distribution_name(wf_distribution_kind kind);
 
+/* A distribution and its parameters. wf_distribution_kind says what `a` and `b` mean. */
 typedef struct wf_distribution {
   size_t struct_size;
   wf_distribution_kind kind;

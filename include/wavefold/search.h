@@ -17,9 +17,9 @@ wf_status wf_lower_bound(wf_queue *queue, wf_type type, wf_type index_type, cons
 wf_status wf_upper_bound(wf_queue *queue, wf_type type, wf_type index_type, const void *sorted, size_t n,
                          const void *needles, void *out, size_t m, const wf_options *options);
 
-/* For each segment (NULL: the whole array), the first NaN or else the first smallest or largest item, by
- * WF_MIN or WF_MAX, and its place in the segment. An empty one gives the identity and WF_NO_INDEX.
- * Either output may be NULL. */
+/* Finds each segment's first NaN, or else its first smallest (WF_MIN) or largest (WF_MAX) item, and that
+ * item's index in the segment. If `segments` is NULL, the whole array is one segment. An empty segment gives
+ * the identity and WF_NO_INDEX. Either output may be NULL. */
 wf_status wf_arg_reduce(wf_queue *queue, wf_type type, wf_op op, const void *in, void *out, uint64_t *indices,
                         size_t n, const wf_segments *segments, const wf_options *options);
 

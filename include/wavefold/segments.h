@@ -23,30 +23,30 @@ typedef struct wf_segments {
 /* In C, segments in place: WF_SEGMENTS(.count = rows). */
 #define WF_SEGMENTS(...) (&(const wf_segments){.struct_size = sizeof(wf_segments), __VA_ARGS__})
 
-/* Items of `out` outside all segments are left as they were. */
+/* Scans each segment. Items of `out` outside all segments are not changed. */
 wf_status wf_segmented_inclusive_scan(wf_queue *queue, wf_type type, wf_op op, const void *in, void *out,
                                       size_t n, const wf_segments *segments, const wf_options *options);
 wf_status wf_segmented_exclusive_scan(wf_queue *queue, wf_type type, wf_op op, const void *in, void *out,
                                       size_t n, const wf_segments *segments, const wf_options *options);
-/* `out` has an item for each segment, init for an empty one, and does not overlap `in`. */
+/* Reduces each segment to one item of `out`, which must not overlap `in`. An empty segment gives init. */
 wf_status wf_segmented_reduce(wf_queue *queue, wf_type type, wf_op op, const void *in, void *out, size_t n,
                               const wf_segments *segments, const wf_options *options);
 
-/* A segment is a run of keys that compare ==. `count`, in device memory, gets the number of runs, and
- * `keys_out`, which may be NULL, the first key of each. The outputs hold n items, or options.capacity. */
+/* Reduces each run of keys that compare ==. `count`, in device memory, gets the number of runs. `keys_out`,
+ * which may be NULL, gets the first key of each. The outputs hold n items, or options.capacity. */
 wf_status wf_reduce_by_key(wf_queue *queue, wf_type key_type, wf_type type, wf_op op, const void *keys,
                            const void *in, void *keys_out, void *out, size_t n, uint64_t *count,
                            const wf_options *options);
-/* `init` starts every run. `out` may be `in`. */
+/* Scans each run of keys that compare ==. Every run starts from `init`. `out` may be `in`. */
 wf_status wf_inclusive_scan_by_key(wf_queue *queue, wf_type key_type, wf_type type, wf_op op,
                                    const void *keys, const void *in, void *out, size_t n,
                                    const wf_options *options);
 wf_status wf_exclusive_scan_by_key(wf_queue *queue, wf_type key_type, wf_type type, wf_op op,
                                    const void *keys, const void *in, void *out, size_t n,
                                    const wf_options *options);
-/* `offsets` gets each run's start and then the last one's end, as wf_segments takes them, so it holds one
- * item more than the other outputs. `lengths` gets each run's length. Both have `index_type`, an integer of
- * 32 or 64 bits that holds n. Every output but `count` may be NULL. */
+/* Finds the runs of keys that compare ==. `offsets` gets each run's start and then the last run's end, so it
+ * holds one item more than the other outputs. `lengths` gets each run's length. Both have `index_type`, an
+ * integer of 32 or 64 bits that holds n. Every output but `count` may be NULL. */
 wf_status wf_runs(wf_queue *queue, wf_type key_type, wf_type index_type, const void *keys, void *keys_out,
                   void *offsets, void *lengths, size_t n, uint64_t *count, const wf_options *options);
 

@@ -9,16 +9,14 @@
 extern "C" {
 #endif
 
-/* ---- Timers: a pair of device events on a queue's stream. Destroy a timer before its queue. */
-
+/* A pair of device events on a queue's stream. Destroy a timer before its queue. */
 typedef struct wf_timer wf_timer;
 
+/* Times the work that the queue is given between the start and the stop. */
 wf_status wf_timer_create(wf_queue *queue, wf_timer **timer);
 wf_status wf_timer_start(wf_timer *timer);
 wf_status wf_timer_stop(wf_timer *timer, double *seconds); /* waits for the work since the start */
 void wf_timer_destroy(wf_timer *timer);
-
-/* ---- Primitives. They are numbered from 1, up to the last for which wf_primitive_name is not NULL. */
 
 /* What a primitive's configs may vary, besides `block_size`, `items_per_thread` and `size_limit`. */
 enum {
@@ -31,20 +29,22 @@ enum {
   WF_KNOB_BINS = 64 /* cache_bytes, slab_bins and split_bins */
 };
 
+/* What wf_primitive_describe tells of a primitive. */
 typedef struct wf_primitive_info {
   size_t struct_size;
   uint32_t knobs;
   wf_type only_type; /* its table entries are all under this type; 0: each type has its own */
 } wf_primitive_info;
 
+/* Primitives are numbered from 1, up to the last for which wf_primitive_name is not NULL. */
 wf_status wf_primitive_describe(wf_primitive primitive, wf_primitive_info *info);
 /* The config that serves a type on an architecture where no table has an entry. */
 wf_status wf_primitive_config(wf_primitive primitive, const char *arch, wf_type type, wf_config *config);
 
-/* ---- Tables. Entries are sorted by primitive, type and `up_to`. */
-
+/* One architecture's configs. Entries are sorted by primitive, type and `up_to`. */
 typedef struct wf_table wf_table;
 
+/* What wf_table_describe tells of a table. */
 typedef struct wf_table_info {
   size_t struct_size;
   const char *name; /* the file's path, or "built-in sm_90" */
@@ -54,6 +54,7 @@ typedef struct wf_table_info {
   size_t call_count;
 } wf_table_info;
 
+/* The calls to which an entry applies. */
 typedef struct wf_table_key {
   size_t struct_size;
   wf_primitive primitive;
@@ -71,18 +72,20 @@ typedef struct wf_table_call {
   const char *name; /* for people alone, in UTF-8, of up to 255 bytes; may be NULL */
 } wf_table_call;
 
-/* These need no device. Reading and adding make every check that needs none. */
+/* Create a table, read one from a file, and add an entry. These make every check that needs no device. */
 wf_status wf_table_create(const char *arch, int measured, const char *basis, wf_table **table);
 wf_status wf_table_read(const char *path, wf_table **table);
 wf_status wf_table_add(wf_table *table, const wf_table_key *key, const wf_config *config);
-/* One entry a line. The file is replaced whole or not at all, and missing folders are made. */
+/* Writes the table as JSON. The file is replaced whole or not at all, and missing folders are made. */
 wf_status wf_table_write(const wf_table *table, const char *path);
-wf_status wf_table_describe(const wf_table *table,
-                            wf_table_info *info); /* its text lasts as the table does */
+/* The strings in `info` last as long as the table. */
+wf_status wf_table_describe(const wf_table *table, wf_table_info *info);
+/* Reads the entry with this index, which is below `entry_count`. */
 wf_status wf_table_entry(const wf_table *table, size_t index, wf_table_key *key, wf_config *config);
 /* Calls are sorted by `code` and `up_to`. Adding one that is there replaces it. */
 wf_status wf_table_add_call(wf_table *table, const wf_table_call *call, const wf_config *config);
 wf_status wf_table_call_at(const wf_table *table, size_t index, wf_table_call *call, wf_config *config);
+/* Frees a table from wf_table_create or wf_table_read. */
 void wf_table_destroy(wf_table *table);
 
 /* Where this user's tables are looked for when WAVEFOLD_TABLES is not set. */
@@ -99,8 +102,7 @@ const char *wf_queue_table_problem(const wf_queue *queue, size_t index);
 wf_status wf_config_origin(wf_queue *queue, wf_primitive primitive, wf_type type, size_t n,
                            const wf_table **table);
 
-/* ---- What a call did. */
-
+/* Where a call's kernel came from. */
 typedef enum wf_kernel_origin {
   WF_KERNEL_NONE = 0, /* the call had nothing to do */
   WF_KERNEL_BUILT_IN,
@@ -111,6 +113,7 @@ typedef enum wf_kernel_origin {
   WF_KERNEL_BUNDLED
 } wf_kernel_origin;
 
+/* What a call did. */
 typedef struct wf_call_report {
   size_t struct_size;
   const wf_table *table; /* NULL: the call's own config stood alone */
@@ -134,6 +137,7 @@ typedef struct wf_build_info {
   const char *kernel_source; /* a hash of the kernels' source and flags */
 } wf_build_info;
 
+/* Fills in `info` for the queue's device. */
 wf_status wf_build_describe(wf_queue *queue, wf_build_info *info);
 
 /* The kernel cache's folder, or "off", and then any site's. If a folder or a setting is refused, or the

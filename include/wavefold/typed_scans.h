@@ -34,6 +34,7 @@ WF_TYPED_SCAN_(wf_inclusive_max, wf_inclusive_scan, WF_MAX)
 #define WF_TYPED_SCAN_(scan, op, queue, in, out, n) \
   scan(queue, WF_TYPE_OF_(in), op, in, out, n, WF_OPTIONS(.out_type = WF_TYPE_OF_(out)))
 
+/* In C++ these are function templates. */
 #define wf_exclusive_sum(queue, in, out, n) WF_TYPED_SCAN_(wf_exclusive_scan, WF_SUM, queue, in, out, n)
 #define wf_exclusive_min(queue, in, out, n) WF_TYPED_SCAN_(wf_exclusive_scan, WF_MIN, queue, in, out, n)
 #define wf_exclusive_max(queue, in, out, n) WF_TYPED_SCAN_(wf_exclusive_scan, WF_MAX, queue, in, out, n)

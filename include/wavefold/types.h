@@ -9,6 +9,7 @@
 extern "C" {
 #endif
 
+/* The type of an array's items: one of these, or one from wf_type_create. */
 typedef int32_t wf_type;
 enum { WF_I8 = 1, WF_U8, WF_I16, WF_U16, WF_I32, WF_U32, WF_I64, WF_U64, WF_F32, WF_F64, WF_F16, WF_BF16 };
 

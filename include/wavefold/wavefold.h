@@ -1,9 +1,9 @@
 /* Wavefold: autotuned GPU primitives for C. This header is C99 and C++, and needs no ROCm header.
  *
- * Everywhere: work is ordered on the queue's stream. A call that only runs kernels returns without
- * waiting for them, and can be captured in a graph. A refused call has written nothing, and the queue
- * goes on working. One thread uses a queue at a time; different queues are independent; the thread's
- * current device is left as it was.
+ * These rules hold for all calls. Work runs in order on the queue's stream. A call that only runs kernels
+ * returns without waiting for them, and can be captured in a graph. A refused call has written nothing, and
+ * the queue remains usable. Only one thread may use a queue at a time, and different queues are independent.
+ * No call changes the thread's current device.
  *
  * `struct_size` is sizeof the caller's struct, so that structs can grow: missing fields are zero, and
  * unknown non-zero ones are refused. */
