@@ -14,6 +14,7 @@ foreach(part IN LISTS parts)
   set_tests_properties(${name} PROPERTIES TIMEOUT 1200 ENVIRONMENT "${environment}")
 endforeach()
 set_tests_properties(package.fetch PROPERTIES LABELS full) # it builds the library again
+set_tests_properties(package.tutorial PROPERTIES LABELS full) # it tunes; package.manual runs its programs
 
 add_custom_target(refresh_abi python3 -B "${PROJECT_SOURCE_DIR}/scripts/abi.py" --refresh "$<TARGET_FILE:wavefold>"
                   VERBATIM)

@@ -1,4 +1,5 @@
 /* What the manual's fragments of code may use without declaring it. Each array is 64 KiB of zeros. */
+#include "../../examples/manual.h"
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>

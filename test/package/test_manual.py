@@ -1,6 +1,7 @@
 """Every fenced block in the README and docs/ is built, and run if it needs no GPU and no MPI launcher.
 
-A block of C with no main() becomes the body of one, and may use the names in manual_names.h.
+A block of C with no main() becomes the body of one, and may use the names in manual_names.h. A comment after
+PRINT or printf is a line that the block must print. test_tutorial.py runs the tutorial's shell sessions.
 """
 
 import re
@@ -8,11 +9,14 @@ import sys
 from pathlib import Path
 
 import c_interface
+import plot_speed
 import pytest
+import reference
 from conftest import ROOT, STRICT, cmake_build, link_flags, need, run
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 FENCED = re.compile(r"^( *)```(\w*)\n(.*?)^\1```$", re.DOTALL | re.MULTILINE)
+PROMISED = re.compile(r"\b(?:PRINT|printf)\(.*; +/\* (.*) \*/")
 NAMES = Path(__file__).with_name("manual_names.h")
 
 
@@ -21,6 +25,8 @@ def blocks() -> list[object]:
     for page in PAGES:
         text = page.read_text()
         for match in FENCED.finditer(text):
+            if page == reference.PAGE or (page.name, match[2]) == ("tutorial.md", "console"):
+                continue
             line = text.count("\n", 0, match.start()) + 1
             found.append(pytest.param(match[2], match[3], id=f"{page.name}:{line}"))
     return found
@@ -59,8 +65,8 @@ def check_c(code: str, prefix: Path, folder: Path) -> None:
         return
     run("cc", *flags, *link_flags(prefix), "-lm", folder=folder)
     said = run(folder / "a.out", folder=folder)
-    for promised in re.findall(r"printf\(.*; /\* (.*) \*/", code):
-        assert promised in said
+    if promised := PROMISED.findall(code):
+        assert said.splitlines() == promised
 
 
 def check_cpp(code: str, prefix: Path, folder: Path) -> None:
@@ -139,6 +145,50 @@ def test_every_name_is_in_the_headers() -> None:
     assert [
         (page.name, each) for page in PAGES for each in name.findall(page.read_text()) if each not in known
     ] == []
+
+
+def test_every_primitive_has_an_example_with_its_output() -> None:
+    blocks = [match[3] for page in PAGES for match in FENCED.finditer(page.read_text())]
+    shown = "".join(code for code in blocks if PROMISED.search(code))
+    primitives = [
+        name
+        for name, function in c_interface.read().functions.items()
+        if any(parameter.type == "wf_options" for parameter in function.parameters)
+    ]
+    porting = (ROOT / "docs/porting.md").read_text()
+    assert "wf_merge" in primitives
+    assert [name for name in primitives if f"{name}(" not in shown] == []
+    assert [name for name in primitives if f"`{name}`" not in porting] == []
+
+
+def test_the_reference_explains_every_public_name() -> None:
+    """test_bindings.py checks that the page is up to date."""
+    interface = c_interface.read()
+    entries = [entry for header in reference.headers() for entry in reference.entries(header)]
+    explained = {name for entry in entries if entry.comment for name in entry.names}
+    assert {*interface.functions, *interface.structs, *interface.handles} - explained == set()
+    page = reference.PAGE.read_text()
+    assert [name for values in interface.enums for name in values if name not in page] == []
+
+
+def test_the_page_of_variables_has_those_that_the_code_reads() -> None:
+    sources = [path for folder in ("src", "tuning") for path in (ROOT / folder).rglob("*.c")]
+    sources += (ROOT / "python/wavefold").glob("*.py")
+    read = re.findall(r'\("(WAVEFOLD_\w+)"[,)]', "".join(path.read_text() for path in sources))
+    listed = re.findall(r"^\| `(WAVEFOLD_\w+)`", (ROOT / "docs/environment.md").read_text(), re.MULTILINE)
+    assert set(listed) == set(read)
+
+
+def test_the_readmes_plot_has_the_measured_figures() -> None:
+    drawn = re.findall(r">(\d+\.\d+)<", plot_speed.PLOT.read_text())
+    measured = [figure for column in plot_speed.PANELS.values() for figure in plot_speed.figures(column)]
+    assert drawn == measured, "run python3 scripts/plot_speed.py"
+
+
+def test_every_page_is_in_the_readme_and_the_site() -> None:
+    readme, site = (ROOT / "README.md").read_text(), (ROOT / "mkdocs.yml").read_text()
+    names = [page.name for page in PAGES[1:]]
+    assert [name for name in names if f"(docs/{name})" not in readme or name not in site] == []
 
 
 def anchors(page: Path) -> list[str]:
