@@ -70,7 +70,7 @@ struct wfi_emitting_arguments {
   struct wfi_slab slab;
   struct wfi_cache_shape cache;
   struct wfi_reporter reporter;
-  unsigned long long bins;
+  unsigned long long bins, index_base;
 };
 
 struct wfi_part {

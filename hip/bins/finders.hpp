@@ -58,18 +58,20 @@ struct one_bin : basic_finder<void> {
   WF_DEVICE u32 bin(u8 /*key*/, u64 /*index*/) const { return 0; }
 };
 
-// A negative index is a large one, so only the largest need be checked.
+// An index below the base is a large one, so only the largest need be checked.
 template <class Key, class Index> struct checking_finder : basic_finder<Key> {
   using basic_finder<Key>::basic_finder;
   Index largest = 0;
 
-  WF_DEVICE Index noted(Index index) {
+  WF_DEVICE Index noted(Index given) {
+    const Index index = given - this->how.base;
     largest = index > largest ? index : largest;
     return index;
   }
   WF_DEVICE void report_to(const wfi_reporter &reporter) const {
-    if (widened(largest, this->how) >= this->how.count)
-      report(reporter, widened(largest, this->how), this->how.is_signed);
+    const u64 given = widened(static_cast<Index>(largest + this->how.base), this->how);
+    if (given - this->how.base >= this->how.count)
+      report(reporter, given, this->how.is_signed);
   }
 };
 

@@ -21,6 +21,7 @@ struct wfi_launch_span {
   const unsigned long long *device_n; /* or NULL */
   unsigned long long n, tiles, first_tile;
   unsigned launch_tiles, blocks, prefetch;
+  unsigned index_base; /* of the indices that the kernel reads or writes */
 };
 
 /* The scratch through which a call's blocks pass totals to each other. */

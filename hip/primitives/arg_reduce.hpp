@@ -51,17 +51,20 @@ template <class Inner> struct candidate_sink {
   u64 *indices, width, flip;
   wfi_segment_list list;
   bool has_values;
+  u32 index_base;
 
   template <class Arguments> static WF_DEVICE candidate_sink of(const Arguments &arguments) {
-    return {Inner::of(arguments), arguments.indices,  arguments.teams.width,
-            arguments.flip,       arguments.segments, !Inner::is_array || arguments.span.out};
+    return {Inner::of(arguments),     arguments.indices,  arguments.teams.width,
+            arguments.flip,           arguments.segments, !Inner::is_array || arguments.span.out,
+            arguments.span.index_base};
   }
 
   WF_DEVICE void put(u64 index, const item &best) const {
     const bool is_empty = best.place == ~u64{0};
     const segment_list segments(list, list.count);
     if (indices)
-      indices[index] = is_empty ? best.place : best.place / 2 / width - segments.start(index / width);
+      indices[index] =
+          is_empty ? best.place : best.place / 2 / width - segments.start(index / width) + index_base;
     if (has_values)
       values.put(index, value_of(best, is_empty));
   }

@@ -67,11 +67,12 @@ public:
       WF_UNROLL
       for (u32 i = 0; i < batch; ++i)
         if (afresh(answered) >> i & 1)
-          own.put(i * Block::size, static_cast<Index>(low + (found[i] < length ? found[i] : length)));
+          own.put(i * Block::size,
+                  static_cast<Index>(low + index_base() + (found[i] < length ? found[i] : length)));
       WF_NO_UNROLL
       for (u32 offset = 0; unsure != 0 && offset < left; unsure /= 2, offset += Block::size)
         if (unsure % 2)
-          own.put(offset, static_cast<Index>(search_alone(first + offset)));
+          own.put(offset, static_cast<Index>(search_alone(first + offset) + index_base()));
     }
   }
 
@@ -86,6 +87,7 @@ private:
   bool is_narrowed = false, is_beyond = false, goes_by_tree = false;
   Key first_needle = {}, last_needle = {}; // if it is narrowed
 
+  WF_DEVICE u32 index_base() const { return arguments.span.index_base; }
   WF_DEVICE bool are_indices() const { return !Source::maps && !source.in; }
   WF_DEVICE in_pieces<Key> &sample_at(u32 byte) const {
     return *reinterpret_cast<in_pieces<Key> *>(static_cast<u8 *>(dynamic_shared_memory()) + byte);
@@ -94,7 +96,7 @@ private:
   WF_DEVICE Key needle(u64 index) const {
     if constexpr (is_integer<Item>)
       if (are_indices())
-        return sorted.key_of(static_cast<Item>(index));
+        return sorted.key_of(static_cast<Item>(index + index_base()));
     return sorted.key_of(item_at(source, index));
   }
 

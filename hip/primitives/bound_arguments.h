@@ -33,6 +33,6 @@ struct wfi_bound_arguments {
   unsigned long long count;
   void *milestones;               /* or NULL */
   unsigned long long flip;        /* gives a signed type's order to the unsigned one that the kernel has */
-  unsigned long long last_needle; /* where needles are their indices: the largest that the type holds */
+  unsigned long long last_needle; /* where needles are their indices: the last whose value the type holds */
   unsigned is_upper, sets_milestones;
 };

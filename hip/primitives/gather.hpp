@@ -27,11 +27,12 @@ WF_DEVICE void stage_indices(const wfi_gather_arguments &arguments, tile own, u6
     WF_UNROLL
     for (u32 i = 0; i < batch; ++i) {
       const bool extends_sign = sizeof(Index) == 4 && arguments.is_signed;
-      const u64 index = extends_sign ? static_cast<u64>(static_cast<i32>(loaded[i])) : loaded[i];
+      const u64 given = extends_sign ? static_cast<u64>(static_cast<i32>(loaded[i])) : loaded[i];
+      const u64 index = given - arguments.span.index_base;
       if (first + i * Block::size < own.count) {
         staged[first + i * Block::size] = index < arguments.items ? index : bad_index;
         if (index >= arguments.items)
-          report(arguments.reporter, index, arguments.is_signed);
+          report(arguments.reporter, given, arguments.is_signed);
       }
     }
   }

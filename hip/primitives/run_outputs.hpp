@@ -134,7 +134,7 @@ private:
     if (wanted & first_keys && rank + 1 < room && place != end)
       (static_cast<Key *>(arguments.span.out) + before.count)[rank] = key();
     if (wanted & offsets && rank < room)
-      put_index(arguments.offsets, before.count + rank, first + place);
+      put_index(arguments.offsets, before.count + rank, first + (place + arguments.span.index_base));
     if (wanted & lengths && rank < room && before.count + rank > 0)
       put_index(arguments.lengths, before.count + rank - 1, first + place - mark_before(word, place));
   }

@@ -84,7 +84,7 @@ WF_DEVICE void select(const Arguments &arguments) {
     WF_UNROLL
     for (int slot = 0; slot < Block::items; ++slot)
       if constexpr (is_integer<Item>)
-        values[slot] = static_cast<Item>(tile.first + held::start() + held::offset(slot));
+        values[slot] = static_cast<Item>(tile.first + span.index_base + held::start() + held::offset(slot));
       else
         values[slot] = {};
   }

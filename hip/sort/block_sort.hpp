@@ -36,7 +36,7 @@ template <class Block, class Key, class Values> struct block_sort_room {
   WF_DEVICE void sort(const wfi_sort_arguments &arguments, stretch part) {
     held_items<Block, Key, Values> held;
     held.fit(part.count);
-    held.load(arguments.in, part, 0, arguments.order);
+    held.load(arguments.in, part, arguments.span.index_base, arguments.order);
     const Code varying = varying_bits(arguments, held, part) | 1;
     WF_NO_UNROLL
     for (u32 pass = 0; pass < sizeof(Key); ++pass) {

@@ -124,7 +124,7 @@ template <class Block, class Key, class Values, int Rows = Block::items> struct 
         visit(row);
   }
 
-  // `place` is that of the stretch's first item in its segment.
+  // `place` is that of the stretch's first item in its segment, counted from the index base.
   WF_DEVICE void load(wfi_sort_arrays from, stretch part, u64 place, const wfi_key_order &order) {
     load_rows(keys, static_cast<const Key *>(from.keys), part, order.last);
     if constexpr (is_integer<Values>) {

@@ -153,7 +153,8 @@ public:
       const u64 source = is_a ? a_first + sources[i] : b_first + (sources[i] - a_count);
       if (const void *values = is_a ? arguments.a.values : arguments.b.values)
         copy_value(arguments.value_size, arguments.out.values, own.first + i, values, source);
-      else if (const u64 place = is_a ? source : runs.a_count + source; arguments.value_size.unit_bytes == 8)
+      else if (const u64 place = (is_a ? source : runs.a_count + source) + arguments.span.index_base;
+               arguments.value_size.unit_bytes == 8)
         static_cast<u64 *>(arguments.out.values)[own.first + i] = place;
       else
         static_cast<u32 *>(arguments.out.values)[own.first + i] = place;

@@ -179,7 +179,7 @@ template <class Block, class Key, class Values> WF_DEVICE void sweep(const wfi_s
   for (u32 staged_count = 0;;) {
     const chunk own = chunks.next(arguments, room.tickets);
     held_items<Block, Key, Values> held;
-    held.load(way.from, own, own.place, arguments.order);
+    held.load(way.from, own, own.place + arguments.span.index_base, arguments.order);
     room.store(arguments, way, staged_count);
     if (own.count == 0)
       return;

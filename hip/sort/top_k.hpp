@@ -142,7 +142,8 @@ template <class Block> WF_DEVICE void take_first(const wfi_take_first_arguments 
       copy_value({arguments.key_bytes, 1}, arguments.out.keys, i, arguments.in.keys, index);
     if (arguments.out.values)
       static_cast<u64 *>(arguments.out.values)[i] =
-          is_there ? static_cast<const u64 *>(arguments.in.values)[index] : ~u64{0};
+          is_there ? static_cast<const u64 *>(arguments.in.values)[index] + arguments.span.index_base
+                   : ~u64{0};
   }
 }
 

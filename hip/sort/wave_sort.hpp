@@ -31,7 +31,7 @@ template <class Block, class Key, class Values> struct wave_sort_room {
   WF_DEVICE void sort_tiny(const wfi_sort_arguments &arguments, stretch batch, u32 own_start, u32 own_end) {
     held_items<Wave, Key, Values, batch_rows> held;
     held.fit(batch.count);
-    held.load(arguments.in, batch, 0, arguments.order);
+    held.load(arguments.in, batch, arguments.span.index_base, arguments.order);
     Key *codes = radix.staged.keys;
     with_order<Key>(arguments.order, [&](auto code) {
       held.each_row([&](int row) { codes[held.position(row)] = code(held.keys[row]); });

@@ -31,9 +31,9 @@ struct emitting {
   u64 bad_bin = 0;
 
   template <class Rule, class T> WF_DEVICE void add(u64 bin, bool is_signed, T value) {
-    const u64 in_slab = bin - arguments.slab.first_bin;
+    const u64 in_slab = bin - (arguments.slab.first_bin + arguments.index_base);
     if (in_slab >= arguments.slab.bins) {
-      if (bin >= arguments.bins) {
+      if (bin - arguments.index_base >= arguments.bins) {
         has_bad_bin = true;
         bad_bin_is_signed = is_signed;
         bad_bin = bin;

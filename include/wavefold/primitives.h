@@ -36,6 +36,9 @@ typedef struct wf_options {
   uint32_t accumulate; /* scatters and histograms: 1 starts each bin from its value in `out`, not from init */
   uint32_t allow_fma;  /* 1: the compiler may fuse a * b + c in this call's lambdas, whose bits then vary */
   const char *name;    /* the call's name in logs, errors and profilers; NULL: none */
+  uint32_t index_base; /* 1: the indices that the call reads or writes count from 1. WF_NO_INDEX stays, and so
+                          does a lambda's `i`. Segments' offsets have a `base` of their own */
+  uint32_t padding;    /* 0 */
 } wf_options;
 
 /* Options in place, as a call's argument: wf_reduce(..., WF_OPTIONS(.out_type = WF_I64, WF_INIT(1))).

@@ -23,7 +23,9 @@ static const char *stray_option(const struct wfi_call *call) {
       {"device_n", options->device_n, WFI_TAKES_DEVICE_N},
       {"width", options->width > 1, WFI_TAKES_WIDTH},
       {"accumulate", options->accumulate, WFI_TAKES_ACCUMULATE},
+      {"index_base", options->index_base, WFI_TAKES_INDEX_BASE},
       {"reserved", options->reserved, 0},
+      {"padding", options->padding, 0},
   };
   for (size_t i = 0; i < sizeof all / sizeof *all; ++i)
     if (all[i].is_set && !(call->primitive->options & all[i].flag))
@@ -43,6 +45,9 @@ static wf_status check_options(struct wfi_call *call, const wf_options *given) {
   if (options->allow_fma > 1)
     return wfi_fail(WF_ERROR_ARGUMENT, "options.allow_fma is %u; it must be 0 or 1",
                     (unsigned)options->allow_fma);
+  if (options->index_base > 1)
+    return wfi_fail(WF_ERROR_ARGUMENT, "options.index_base is %u; it must be 0 or 1",
+                    (unsigned)options->index_base);
   if (options->map) {
     call->function = options->map;
     call->function_name = "map";

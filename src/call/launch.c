@@ -77,9 +77,16 @@ static uint32_t next_span(void *state, void *span) {
   const struct wfi_call *call = walk->call;
   const uint32_t tiles = (uint32_t)least(walk->step, walk->count - walk->first);
   const uint32_t blocks = (uint32_t)least(tiles, walk->most_blocks);
-  const struct wfi_launch_span next = {call->in, call->out,   wfi_device_n(call),
-                                       call->n,  call->tiles, walk->first,
-                                       tiles,    blocks,      call->config.prefetch == WF_ON};
+  const struct wfi_launch_span next = {call->in,
+                                       call->out,
+                                       wfi_device_n(call),
+                                       call->n,
+                                       call->tiles,
+                                       walk->first,
+                                       tiles,
+                                       blocks,
+                                       call->config.prefetch == WF_ON,
+                                       call->options.index_base};
   memcpy(span, &next, sizeof next);
   walk->first += tiles;
   return blocks;

@@ -27,7 +27,7 @@ bool wfi_twin_serves(const struct wfi_call *call) {
   const struct wfi_device *device = &call->queue->device;
   bool serves = call->operand_count <= WFI_TWIN_ARRAYS && call->n > 0 && call->type == call->out_type &&
                 !call->options.total && !call->lambda && !call->store && !call->options.device_n &&
-                wfi_width(call) == 1 && call->capacity == call->n &&
+                !call->options.index_base && wfi_width(call) == 1 && call->capacity == call->n &&
                 (!device->needs_own_code || wfi_is_built_for(device->target));
   if (serves) {
     const struct wfi_twin_call request = twin_call(call);

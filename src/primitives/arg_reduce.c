@@ -80,7 +80,7 @@ static const struct wfi_tunable tunable = {
     .stores_no_tiles = true,
 };
 
-enum { OPTIONS = WFI_COMBINING_OPTIONS & ~WFI_TAKES_INIT };
+enum { OPTIONS = (WFI_COMBINING_OPTIONS & ~WFI_TAKES_INIT) | WFI_TAKES_INDEX_BASE };
 
 const struct wfi_primitive wfi_column_arg_reduce = {
     .tunable = &wfi_column_reduce_tunable,

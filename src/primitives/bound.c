@@ -29,9 +29,11 @@ static wf_status check(struct wfi_call *call) {
   WFI_TRY(wfi_check_index_type("index_type", index_type_of(call)));
   WFI_TRY(wfi_check_count("n", sorted_count(call)));
   WFI_TRY(wfi_check_count("m", call->n));
-  if (sorted_count(call) > wfi_largest(index_type_of(call)))
-    return wfi_fail(WF_ERROR_ARGUMENT, "n is %zu, which the index_type %s does not hold; use one of 64 bits",
-                    (size_t)sorted_count(call), wf_type_name(index_type_of(call)));
+  if (sorted_count(call) + call->options.index_base > wfi_largest(index_type_of(call)))
+    return wfi_fail(WF_ERROR_ARGUMENT,
+                    "n%s is %zu, which the index_type %s does not hold; use one of 64 bits",
+                    call->options.index_base ? " + 1" : "",
+                    (size_t)sorted_count(call) + call->options.index_base, wf_type_name(index_type_of(call)));
   return WF_OK;
 }
 
@@ -58,7 +60,8 @@ static wf_status launch(struct wfi_call *call) {
       .sorted = call->operands[WFI_BOUND_SORTED].start,
       .count = sorted_count(call),
       .flip = had_sign ? wfi_largest(call->type) + 1 : 0,
-      .last_needle = wfi_is_integer(call->type) ? wfi_largest(call->type) & INT64_MAX : 0,
+      .last_needle =
+          wfi_is_integer(call->type) ? (wfi_largest(call->type) & INT64_MAX) - call->options.index_base : 0,
       .is_upper = call->variant,
   };
   if (milestones(call) > 0) {
@@ -84,7 +87,7 @@ wfi_twin wfi_bound_twin;
 
 const struct wfi_primitive wfi_bound = {
     .tunable = &tunable,
-    .options = WFI_TAKES_MAP | WFI_TAKES_STORE | WFI_TAKES_DEVICE_N,
+    .options = WFI_TAKES_MAP | WFI_TAKES_STORE | WFI_TAKES_DEVICE_N | WFI_TAKES_INDEX_BASE,
     .form = &(const struct wfi_form){"bound", "wfi_bound_arguments", "primitives/bound.hpp",
                                      "user/comparisons.hpp"},
     .choose_kernel = choose_kernel,

@@ -25,7 +25,9 @@ static void list_built_ins(wfi_build_in *add) { add((struct wfi_everyday_call){0
 static wf_status check(struct wfi_call *call) {
   WFI_TRY(wfi_check_index_type("index_type", call->type));
   WFI_TRY(wfi_check_count("m", call->n));
-  return call->n > 0 ? wfi_watch_for(call, "each of `indices` must lie from 0 to n - 1") : WF_OK;
+  const char *rule = call->options.index_base ? "each of `indices` must lie from 1 to n"
+                                              : "each of `indices` must lie from 0 to n - 1";
+  return call->n > 0 ? wfi_watch_for(call, rule) : WF_OK;
 }
 
 /* A tile of large items has fewer, or a few blocks would be left with all the work. */
@@ -78,7 +80,7 @@ wfi_twin wfi_gather_twin;
 
 const struct wfi_primitive wfi_gather = {
     .tunable = &tunable,
-    .options = WFI_TAKES_DEVICE_N,
+    .options = WFI_TAKES_DEVICE_N | WFI_TAKES_INDEX_BASE,
     .form = &(const struct wfi_form){"gather", "wfi_gather_arguments", .header = "primitives/gather.hpp"},
     .list_built_ins = list_built_ins,
     .twin = wfi_gather_twin,

@@ -44,7 +44,8 @@ static wf_status check(struct wfi_call *call) {
   if (call->options.device_n && own->range.dimensions > 1)
     return wfi_fail(WF_ERROR_ARGUMENT, "options.device_n needs a range of one dimension");
   call->n = own->range.items;
-  return wfi_watch_for(call, "each emitted bin must lie from 0 to bins - 1");
+  return wfi_watch_for(call, call->options.index_base ? "each emitted bin must lie from 1 to bins"
+                                                      : "each emitted bin must lie from 0 to bins - 1");
 }
 
 static uint32_t next_box(void *details, void *arguments) {
@@ -74,8 +75,11 @@ static wf_status emit_items(struct wfi_call *call, struct wfi_slab slab) {
   const uint64_t tiles = wfi_tiles_per_launch(&own->emitting);
   wfi_first_box(&own->range, tiles < MAX_BOX_UNITS / tile_units ? tiles * tile_units : MAX_BOX_UNITS);
   own->has_box = false;
-  struct wfi_emitting_arguments arguments = {
-      .slab = slab, .cache = own->bins.cache, .reporter = call->reporter, .bins = own->bins.count};
+  struct wfi_emitting_arguments arguments = {.slab = slab,
+                                             .cache = own->bins.cache,
+                                             .reporter = call->reporter,
+                                             .bins = own->bins.count,
+                                             .index_base = call->options.index_base};
   return wfi_launch_each(&own->emitting, &arguments, sizeof arguments, next_box, own);
 }
 
@@ -108,7 +112,7 @@ static wf_status plan(struct wfi_call *call) {
 
 const struct wfi_primitive wfi_parallel_scatter = {
     .tunable = &tunable,
-    .options = WFI_BIN_OPTIONS | WFI_TAKES_ACCUMULATE,
+    .options = WFI_BIN_OPTIONS | WFI_TAKES_ACCUMULATE | WFI_TAKES_INDEX_BASE,
     .op = WFI_ASSOCIATIVE_OP,
     .check = check,
     .plan = plan,

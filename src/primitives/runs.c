@@ -31,9 +31,11 @@ static wf_status check(struct wfi_call *call) {
   struct wfi_operand *offsets = &call->operands[WFI_RUNS_OFFSETS];
   WFI_TRY(wfi_check_type("key_type", call->type));
   WFI_TRY(wfi_check_index_type("index_type", offsets->type));
-  if ((offsets->start || call->operands[WFI_RUNS_LENGTHS].start) && call->n > wfi_largest(offsets->type))
-    return wfi_fail(WF_ERROR_ARGUMENT, "n is %zu, which the index_type %s does not hold; use one of 64 bits",
-                    (size_t)call->n, wf_type_name(offsets->type));
+  const size_t largest = call->n + (offsets->start ? call->options.index_base : 0);
+  if ((offsets->start || call->operands[WFI_RUNS_LENGTHS].start) && largest > wfi_largest(offsets->type))
+    return wfi_fail(WF_ERROR_ARGUMENT,
+                    "n%s is %zu, which the index_type %s does not hold; use one of 64 bits",
+                    largest > call->n ? " + 1" : "", largest, wf_type_name(offsets->type));
   if (call->options.capacity > 0 && call->options.capacity < call->n)
     offsets->count = call->options.capacity + 1;
   return WF_OK;
@@ -78,7 +80,7 @@ wfi_twin wfi_runs_twin;
 
 const struct wfi_primitive wfi_runs = {
     .tunable = &tunable,
-    .options = WFI_TAKES_CAPACITY | WFI_TAKES_DEVICE_N,
+    .options = WFI_TAKES_CAPACITY | WFI_TAKES_DEVICE_N | WFI_TAKES_INDEX_BASE,
     .form =
         &(const struct wfi_form){"runs", "wfi_runs_arguments", "primitives/runs.hpp", "user/comparisons.hpp"},
     .choose_kernel = choose_kernel,

@@ -30,7 +30,9 @@ static wf_status check(struct wfi_call *call) {
   WFI_TRY(wfi_check_bins(call));
   WFI_TRY(wfi_check_index_type("index_type", call->operands[INDICES].type));
   WFI_TRY(wfi_check_count("bins", call->operands[OUT].count));
-  return wfi_watch_for(call, "each index must lie from 0 to bins - 1");
+  ((struct wfi_bins *)call->details)->finder.base = call->options.index_base;
+  return wfi_watch_for(call, call->options.index_base ? "each index must lie from 1 to bins"
+                                                      : "each index must lie from 0 to bins - 1");
 }
 
 static wf_status plan(struct wfi_call *call) {
@@ -44,7 +46,7 @@ static wf_status plan(struct wfi_call *call) {
 
 const struct wfi_primitive wfi_scatter = {
     .tunable = &wfi_scatter_tunable,
-    .options = WFI_COMBINING_OPTIONS | WFI_TAKES_ACCUMULATE,
+    .options = WFI_COMBINING_OPTIONS | WFI_TAKES_ACCUMULATE | WFI_TAKES_INDEX_BASE,
     .op = WFI_ASSOCIATIVE_OP,
     .list_built_ins = list_built_ins,
     .check = check,

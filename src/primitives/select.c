@@ -44,11 +44,12 @@ static wf_status check(struct wfi_call *call) {
     return wfi_fail(WF_ERROR_ARGUMENT, "`keep` is NULL");
   if (call->operands[WFI_SELECT_IN].start || !wfi_is_integer(call->type) || call->n == 0)
     return WF_OK;
-  if (call->n - 1 > wfi_largest(call->type))
+  const size_t last = call->n - 1 + call->options.index_base;
+  if (last > wfi_largest(call->type))
     return wfi_fail(
         WF_ERROR_ARGUMENT,
-        "`in` is NULL, so the items are indices up to %zu, which %s does not hold; use a wider type",
-        (size_t)call->n - 1, wf_type_name(call->type));
+        "`in` is NULL, so the items are indices up to %zu, which %s does not hold; use a wider type", last,
+        wf_type_name(call->type));
   return WF_OK;
 }
 
@@ -79,7 +80,7 @@ wfi_twin wfi_select_twin;
 
 const struct wfi_primitive wfi_select = {
     .tunable = &tunable,
-    .options = WFI_TAKES_CAPACITY | WFI_TAKES_STORE | WFI_TAKES_DEVICE_N,
+    .options = WFI_TAKES_CAPACITY | WFI_TAKES_STORE | WFI_TAKES_DEVICE_N | WFI_TAKES_INDEX_BASE,
     .form = &form,
     .choose_kernel = choose_kernel,
     .adapt_entry = adapt_entry,

@@ -24,14 +24,16 @@ struct wfi_key_order wfi_key_order_of(wf_type type, wf_order order) {
                                 order == WF_DESCENDING ? sign | infinities[type] : all};
 }
 
-wf_status wfi_check_value_type(wf_type type, uint64_t places, const char *inputs) {
+wf_status wfi_check_value_type(const struct wfi_call *call, wf_type type, uint64_t places,
+                               const char *inputs) {
   WFI_TRY(wfi_check_type("value_type", type));
-  if (places > 0 && (!wfi_is_index(type) || places - 1 > wfi_largest(type)))
+  const size_t last = places - 1 + call->options.index_base;
+  if (places > 0 && (!wfi_is_index(type) || last > wfi_largest(type)))
     return wfi_fail(
         WF_ERROR_ARGUMENT,
         "%s NULL, so the values are places up to %zu, and value_type is %s; it must be an i32, u32, "
         "i64 or u64 that holds them",
-        inputs, (size_t)places - 1, wf_type_name(type));
+        inputs, last, wf_type_name(type));
   return WF_OK;
 }
 

@@ -63,9 +63,10 @@ static wf_status check_merge(struct wfi_call *call) {
   const bool are_places = !array(call, A_VALUES) && !array(call, B_VALUES);
   if (are_places)
     operands[A_VALUES].count = operands[B_VALUES].count = 0;
-  return array(call, VALUES_OUT) ? wfi_check_value_type(operands[VALUES_OUT].type, are_places ? call->n : 0,
-                                                        "`a_values` and `b_values` are")
-                                 : WF_OK;
+  return array(call, VALUES_OUT)
+             ? wfi_check_value_type(call, operands[VALUES_OUT].type, are_places ? call->n : 0,
+                                    "`a_values` and `b_values` are")
+             : WF_OK;
 }
 
 static wf_status launch_merge(struct wfi_call *call) {
@@ -126,6 +127,7 @@ static const struct wfi_tunable sort_tunable = {
 
 const struct wfi_primitive wfi_merge = {
     .tunable = &merge_tunable,
+    .options = WFI_TAKES_INDEX_BASE,
     .form = &form,
     .choose_kernel = choose_kernel,
     .list_built_ins = list_built_ins,

@@ -20,7 +20,7 @@ static wf_status check(struct wfi_call *call) {
 
   const wf_type type = call->operands[WFI_SORT_VALUES_OUT].type;
   const uint64_t longest = segments->offsets || call->n == 0 ? call->n : call->n / segments->count;
-  WFI_TRY(wfi_check_value_type(type, sort->in.values ? 0 : longest, "`values_in` is"));
+  WFI_TRY(wfi_check_value_type(call, type, sort->in.values ? 0 : longest, "`values_in` is"));
   sort->value_size = wfi_value_size_of(type, (uintptr_t)sort->in.values | (uintptr_t)sort->out.values);
   const size_t word = sort->value_size.count == 1 ? sort->value_size.unit_bytes : 0;
   call->variant = word == 4 ? WFI_VALUES_OF_4 : word == 8 ? WFI_VALUES_OF_8 : WFI_ANY_VALUES;
@@ -80,16 +80,17 @@ static const struct wfi_tunable segments_tunable = {
 wfi_twin wfi_sort_twin;
 
 #define RADIX_SORT \
-  .options = WFI_TAKES_DEVICE_N, .form = &(const struct wfi_form){0} /* one of several */, \
-  .choose_kernel = wfi_choose_radix_kernel, .check = check, .plan = wfi_plan_radix, \
-  .launch = wfi_launch_radix
+  .form = &(const struct wfi_form){0} /* one of several */, .choose_kernel = wfi_choose_radix_kernel, \
+  .check = check, .plan = wfi_plan_radix, .launch = wfi_launch_radix
 
-const struct wfi_primitive wfi_sort = {&keys_tunable, .list_built_ins = list_keys, .twin = wfi_sort_twin,
-                                       RADIX_SORT};
-const struct wfi_primitive wfi_sort_pairs = {&pairs_tunable, .list_built_ins = list_pairs,
+enum { WITH_PLACES = WFI_TAKES_DEVICE_N | WFI_TAKES_INDEX_BASE };
+
+const struct wfi_primitive wfi_sort = {&keys_tunable, WFI_TAKES_DEVICE_N, .list_built_ins = list_keys,
+                                       .twin = wfi_sort_twin, RADIX_SORT};
+const struct wfi_primitive wfi_sort_pairs = {&pairs_tunable, WITH_PLACES, .list_built_ins = list_pairs,
                                              .twin = wfi_sort_twin, RADIX_SORT};
-const struct wfi_primitive wfi_segmented_sort = {&segments_tunable, .list_built_ins = list_segments,
-                                                 RADIX_SORT};
+const struct wfi_primitive wfi_segmented_sort = {&segments_tunable, WITH_PLACES,
+                                                 .list_built_ins = list_segments, RADIX_SORT};
 
 wf_status wf_sort(wf_queue *queue, wf_type type, wf_order order, const void *in, void *out, size_t n,
                   const wf_options *options) {

@@ -176,7 +176,7 @@ static const struct wfi_tunable tunable = {
 
 const struct wfi_primitive wfi_top_k = {
     .tunable = &tunable,
-    .options = WFI_TAKES_DEVICE_N,
+    .options = WFI_TAKES_DEVICE_N | WFI_TAKES_INDEX_BASE,
     .form = &(const struct wfi_form){"select_first", "wfi_select_first_arguments", "sort/top_k.hpp", NULL},
     .choose_kernel = choose_kernel,
     .list_built_ins = list_built_ins,
