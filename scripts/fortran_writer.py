@@ -31,8 +31,8 @@ ARRAYS = {"args", "seed", "offset", "outputs", "columns"}
 TYPED_SCAN = """
 integer(c_int) function wf_{side}_{op}(queue, in, out) result(status)
   type(c_ptr), intent(in) :: queue
-  class(*), intent(in), target :: in(:)
-  class(*), intent(inout), target :: out(:)
+  class(*), intent(in), target :: in(..)
+  class(*), intent(inout), target :: out(..)
   status = typed_scan(wf_{side}_scan, WF_{OP}, queue, in, out)
 end function"""
 

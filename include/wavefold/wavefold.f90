@@ -100,7 +100,7 @@ module wavefold
   end type
 
   type, bind(c), public :: wf_options
-    integer(c_size_t) :: struct_size = 104
+    integer(c_size_t) :: struct_size = 112
     type(c_ptr) :: config = c_null_ptr
     type(c_ptr) :: init = c_null_ptr
     type(c_ptr) :: total = c_null_ptr
@@ -116,6 +116,8 @@ module wavefold
     integer(c_int32_t) :: accumulate = 0
     integer(c_int32_t) :: allow_fma = 0
     type(c_ptr) :: name = c_null_ptr
+    integer(c_int32_t) :: index_base = 0
+    integer(c_int32_t) :: padding = 0
   end type
 
   type, bind(c), public :: wf_device_info
@@ -1184,17 +1186,42 @@ contains
     if (span == (n - 1) * wf_type_size(array%type)) array%address = ends(1)
   end function
 
+  ! gfortran 12 passes a(:)%x as if it were all of `a`. Only this length gives that away, and only at assumed rank.
+  integer(c_size_t) function element_bits(items)
+    type(*), intent(in), target :: items(..)
+    integer(c_size_t) :: head(2)
+    interface
+      ! `from` arrives as a C descriptor, which the standard starts with the address and an element's length.
+      subroutine memcpy(to, from, bytes) bind(c)
+        import
+        integer(c_size_t), intent(out) :: to(2)
+        type(*), intent(in) :: from(..)
+        integer(c_size_t), value :: bytes
+      end subroutine
+    end interface
+    call memcpy(head, items, c_sizeof(head))
+    element_bits = 8 * head(2)
+  end function
+
   integer(c_int) function typed_scan(scan, op, queue, in, out) result(status)
     procedure(wf_inclusive_scan) :: scan
     integer(c_int), intent(in) :: op
     type(c_ptr), intent(in) :: queue
-    class(*), intent(in), target :: in(:)
-    class(*), intent(inout), target :: out(:)
+    class(*), intent(in), target :: in(..)
+    class(*), intent(inout), target :: out(..)
     type(device_array) :: from, to
     integer(c_size_t) :: n
     n = size(in, kind=c_size_t)
-    from = array_of(in, n)
-    to = array_of(out, n)
+    select rank (in)
+    rank (1)
+      from = array_of(in, n)
+    end select
+    select rank (out)
+    rank (1)
+      to = array_of(out, n)
+    end select
+    if (element_bits(in) /= storage_size(in)) from%address = c_null_ptr
+    if (element_bits(out) /= storage_size(out)) to%address = c_null_ptr
     status = scan(queue, from%type, op, from%address, to%address, n, wf_options(out_type=to%type))
   end function
 
@@ -1391,43 +1418,43 @@ contains
 
   integer(c_int) function wf_exclusive_sum(queue, in, out) result(status)
     type(c_ptr), intent(in) :: queue
-    class(*), intent(in), target :: in(:)
-    class(*), intent(inout), target :: out(:)
+    class(*), intent(in), target :: in(..)
+    class(*), intent(inout), target :: out(..)
     status = typed_scan(wf_exclusive_scan, WF_SUM, queue, in, out)
   end function
 
   integer(c_int) function wf_exclusive_min(queue, in, out) result(status)
     type(c_ptr), intent(in) :: queue
-    class(*), intent(in), target :: in(:)
-    class(*), intent(inout), target :: out(:)
+    class(*), intent(in), target :: in(..)
+    class(*), intent(inout), target :: out(..)
     status = typed_scan(wf_exclusive_scan, WF_MIN, queue, in, out)
   end function
 
   integer(c_int) function wf_exclusive_max(queue, in, out) result(status)
     type(c_ptr), intent(in) :: queue
-    class(*), intent(in), target :: in(:)
-    class(*), intent(inout), target :: out(:)
+    class(*), intent(in), target :: in(..)
+    class(*), intent(inout), target :: out(..)
     status = typed_scan(wf_exclusive_scan, WF_MAX, queue, in, out)
   end function
 
   integer(c_int) function wf_inclusive_sum(queue, in, out) result(status)
     type(c_ptr), intent(in) :: queue
-    class(*), intent(in), target :: in(:)
-    class(*), intent(inout), target :: out(:)
+    class(*), intent(in), target :: in(..)
+    class(*), intent(inout), target :: out(..)
     status = typed_scan(wf_inclusive_scan, WF_SUM, queue, in, out)
   end function
 
   integer(c_int) function wf_inclusive_min(queue, in, out) result(status)
     type(c_ptr), intent(in) :: queue
-    class(*), intent(in), target :: in(:)
-    class(*), intent(inout), target :: out(:)
+    class(*), intent(in), target :: in(..)
+    class(*), intent(inout), target :: out(..)
     status = typed_scan(wf_inclusive_scan, WF_MIN, queue, in, out)
   end function
 
   integer(c_int) function wf_inclusive_max(queue, in, out) result(status)
     type(c_ptr), intent(in) :: queue
-    class(*), intent(in), target :: in(:)
-    class(*), intent(inout), target :: out(:)
+    class(*), intent(in), target :: in(..)
+    class(*), intent(inout), target :: out(..)
     status = typed_scan(wf_inclusive_scan, WF_MAX, queue, in, out)
   end function
 end module

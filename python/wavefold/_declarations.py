@@ -315,6 +315,8 @@ class Options(Sized):
         ("accumulate", c.c_uint32),
         ("allow_fma", c.c_uint32),
         ("name", c.c_char_p),
+        ("index_base", c.c_uint32),
+        ("padding", c.c_uint32),
     )
 
 

@@ -31,6 +31,9 @@ program ranks
   y = on_device([0, 0, 0, 0, 0])
   call ok(wf_mpi_scatter_reduce(backwards%mpi_val, queue, WF_I32, WF_SUM, WF_I32, x, x, n, y, 5_c_size_t))
   call holds(y, [0, 1, 2, 3, 4], "scatter")
+  call ok(wf_mpi_scatter_reduce(backwards%mpi_val, queue, WF_I32, WF_SUM, WF_I32, x, x, n, y, 4_c_size_t, &
+                                wf_options(index_base=1)))
+  call holds(y, [1, 2, 3, 4], "scatter from 1")
   print "(a)", "right"
   call MPI_Finalize()
 end program

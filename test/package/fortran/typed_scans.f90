@@ -37,6 +37,8 @@ program typed_scans
 
   call refused(wf_inclusive_sum(queue, i32(::2), out), "strided")
   call refused(wf_inclusive_sum(queue, i32(5:1:-1), out), "strided")
+  call refused(wf_inclusive_sum(queue, unknown%im, f32), "strided")
+  call refused(wf_inclusive_sum(queue, f32, unknown%re), "strided")
   view => out(::2)
   call refused(wf_inclusive_sum(queue, i32(:3), view), "`out` is NULL")
   call refused(wf_inclusive_sum(queue, i32, out(:4)), "shorter")
