@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import c_interface
+import fortran_arrays_writer
 import fortran_writer
 import python_writer
 
@@ -12,6 +13,7 @@ def files() -> dict[Path, str]:
     interface = c_interface.read()
     return {
         fortran_writer.MODULE: fortran_writer.module_text(interface),
+        fortran_arrays_writer.MODULE: fortran_arrays_writer.module_text(),
         python_writer.MODULE: python_writer.module_text(interface),
     }
 

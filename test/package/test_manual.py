@@ -84,8 +84,8 @@ def check_cpp(code: str, prefix: Path, folder: Path) -> None:
 def check_fortran(code: str, prefix: Path, folder: Path) -> None:
     need("gfortran")
     (folder / "main.f90").write_text(code)
-    module = prefix / "include/wavefold/wavefold.f90"
-    run("gfortran", "-std=f2018", *STRICT, module, "main.f90", *link_flags(prefix), folder=folder)
+    modules = [prefix / f"include/wavefold/{name}.f90" for name in re.findall(r"use (wavefold\w*)", code)]
+    run("gfortran", "-std=f2018", *STRICT, *modules, "main.f90", *link_flags(prefix), folder=folder)
     said = run(folder / "a.out", folder=folder)
     for promised in re.findall(r"print .* ! (.*)", code):
         assert promised in said
