@@ -121,7 +121,7 @@ static const struct wfi_tunable sort_tunable = {
     .name = "sort_by",
     .knobs = WF_KNOB_ANY_SHAPE,
     .block_size = 256,
-    .thread_bytes = 60,
+    .thread_bytes = 76,
     .shared_bytes = bytes_to_sort,
 };
 
