@@ -15,6 +15,7 @@ from ._places import Array, Place, PyTorch, locate, place_of
 from ._scans import reduce
 from ._search import searchsorted
 from ._segments import Pieces
+from ._tensors import needs_operator
 from ._types import TYPES, ItemType, item_type
 
 
@@ -24,9 +25,9 @@ def _converted(place: Place, name: str, value: object, item: ItemType) -> Input:
 
 def _indices(place: Place, name: str, value: object) -> Input:
     found = companion(place, name, value)
-    if found.item.kind == "float" and found.count > 0:
+    if found.item.kind in ("float", "struct") and found.count > 0:
         raise TypeError(f"`{name}` holds {found.item.name}; it must hold integers")
-    is_ready = found.item.kind != "float" and found.item.size >= 4
+    is_ready = found.item.is_integer and found.item.size >= 4
     return found if is_ready else _converted(place, name, value, TYPES["int32"])
 
 
@@ -48,6 +49,16 @@ def fsum(
     `dtype` defaults to that of `x`, or float64 for integers. Items are not converted to it first.
     `axis` and `offsets` are as in `reduce`.
     """
+    if out is None and needs_operator(x):
+        from . import _operators
+
+        return _operators.combine("reduce", x, "exact", axis, offsets, initial, dtype)
+    return exact_sum(x, axis, offsets, initial, dtype, out)
+
+
+def exact_sum(
+    x: Array, axis: int | None, offsets: Array | None, initial: float | None, dtype: object, out: Array | None
+) -> Array:
     place, x = locate("x", x)
     queue = place.queue()
     source = Input(place, "x", x)
@@ -167,12 +178,20 @@ def index_add(
     """As torch.index_add: `x`, with slice i of alpha * `source` along `dim` added to slice index[i].
 
     Each result is the exact sum, rounded once. `out` may be `x`. An index that is negative or too large
-    raises ValueError: on a GPU, from a later call or from `synchronize`.
+    raises IndexError: on a GPU, from a later call or from `synchronize`.
     """
+    if out is None and needs_operator(x, source):
+        from . import _operators
+
+        return _operators.index_add(x, dim, index, source, alpha)
+    return add_slices(x, dim, index, source, alpha, out)
+
+
+def add_slices(x: Array, dim: int, index: Array, source: Array, alpha: float, out: Array | None) -> Array:
     place, x = locate("x", x)
     queue = place.queue()
     dim = axis_number("x", tuple(x.shape), dim)
-    item = output_type(place, item_type(x.dtype).name, out, item_type(x.dtype))
+    item = output_type(place, x.dtype, out, item_type(x.dtype))
     indices, given = _indices(place, "index", index), companion(place, "source", source)
     indices.require_one_dimension()
     shape = tuple(x.shape)

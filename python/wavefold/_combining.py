@@ -6,9 +6,11 @@ from typing import Literal, TypeAlias
 
 from . import _declarations as c
 from ._counts import address_or_null
+from ._functions import Code, bound
 from ._operands import Input, output_type
 from ._places import Array, Place
-from ._types import ItemType, common_type
+from ._types import ItemType, common_type, item_type
+from ._user_types import Operator
 
 Op: TypeAlias = Literal["sum", "min", "max", "product", "and", "or", "xor"]
 
@@ -33,7 +35,7 @@ def _working_type(
 ) -> ItemType:
     """As in NumPy, only `dtype` narrows the items. A narrower `out` gets the rounded results."""
     item = output_type(place, dtype, out, default)
-    if out is None or dtype is not None:
+    if out is None or dtype is not None or source.kind == "struct":
         return item
     if item.kind == "float":
         return common_type(source, item)
@@ -52,14 +54,34 @@ def _options(source: ItemType, result: ItemType) -> c.Options:
     return c.Options(out_type=result.code, map=TRUTH if source.kind == "bool" else None)
 
 
-def _op_for(op: str, source: ItemType, result: ItemType) -> str:
-    if op not in OPS:
+def op_code(op: object) -> int:
+    if not isinstance(op, str) or op not in OPS:
         raise ValueError(f"op is {op!r}; the operators are {', '.join(OPS)}")
+    return OPS[op]
+
+
+def _op_for(op: str, source: ItemType, result: ItemType, is_mapped: bool) -> str:
+    op_code(op)
+    if result.kind == "struct" or (source.kind == "struct" and not is_mapped):
+        raise TypeError(f"{op!r} does not combine structs; pass an Operator, or a `map` and a `dtype`")
     if result.kind != "bool":
         return op
+    if is_mapped:  # its bytes would not be 0 or 1
+        raise TypeError("a map's results cannot be combined as bools; pass a `dtype` such as uint8")
     if source.kind != "bool":
         raise TypeError(f"{source.name} does not convert to bool; pass x != 0")
     return BOOL_OPS.get(op, op)
+
+
+def _require_fit(op: Operator, source: ItemType, dtype: object, is_mapped: bool) -> None:
+    """Without a map or a `dtype`, the operator's type must hold the items."""
+    item = op.item
+    if dtype is not None and item_type(dtype).layout != item.layout:
+        raise TypeError(f"dtype is {item_type(dtype).name}, and the operator takes {item.name}")
+    if is_mapped or source.layout == item.layout:
+        return
+    if "struct" in (source.kind, item.kind) or (dtype is None and common_type(source, item) != item):
+        raise TypeError(f"`x` holds {source.name}, and the operator takes {item.name}")
 
 
 class Combining:
@@ -69,30 +91,46 @@ class Combining:
         self,
         place: Place,
         source: Input,
-        op: str,
-        initial: float | None,
+        op: str | Operator,
+        initial: object,
         dtype: object,
         out: Array | None,
         width: int,
         limit: Input | None,
         *,
         of_neighbours: bool = False,
+        map: Code | None = None,
+        store: Code | None = None,
     ) -> None:
         if op == "subtract" and not of_neighbours:
             raise ValueError(
                 "op is 'subtract', which is not associative; it serves adjacent_difference alone"
             )
-        widens = op in ("sum", "product") and not of_neighbours
-        default = place.total_type(source.item) if widens else source.item
-        self.item = _working_type(place, op, source.item, dtype, out, default)
-        op = _op_for(op, source.item, self.item)
-        self.op = OPS[op]
-        if initial is None and self.item.kind == "bool" and not of_neighbours:
-            initial = op == "and"
-        self.options = _options(source.item, self.item)
-        if initial is not None or width > 1 or limit:
+        if store is not None and out is not None:
+            raise TypeError("give `store` or `out`, and not both")
+        given = source.item
+        if isinstance(op, Operator):
+            _require_fit(op, given, dtype, map is not None)
+            self.item, self.op = op.item, op.code
+            if given.layout == op.item.layout:  # the dtype may have been declared again since
+                given = op.item
+        else:
+            widens = op in ("sum", "product") and not of_neighbours
+            default = place.total_type(given) if widens else given
+            self.item = _working_type(place, op, given, dtype, out, default)
+            op = _op_for(op, given, self.item, map is not None)
+            self.op = OPS[op]
+            if initial is None and self.item.kind == "bool" and not of_neighbours:
+                initial = op == "and"
+        self.type = given.code
+        self.options = _options(given, self.item)
+        if initial is not None or width > 1 or limit or map is not None or store is not None:
             self.options = c.Options.from_buffer_copy(self.options)
             self.options.width, self.options.device_n = width, address_or_null(limit)
+        if map is not None:
+            self.options.map = bound(place, "map", map)
+        if store is not None:
+            self.options.store = bound(place, "store", store)
         if initial is not None:
             self._init = ctypes.create_string_buffer(self.item.pack("initial", initial))
             self.options.init = ctypes.addressof(self._init)

@@ -9,7 +9,7 @@ from ._types import TYPES
 
 def _one_integer(place: Place, name: str, value: Array) -> Input:
     found = companion(place, name, value)
-    if found.item.kind == "float" or found.item.size != 8:
+    if not found.item.is_integer or found.item.size != 8:
         raise TypeError(f"`{name}` holds {found.item.name}; it must hold a 64-bit integer")
     if found.count != 1:
         raise ValueError(f"`{name}` has the shape {found.shape}; it must have one item")

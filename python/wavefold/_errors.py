@@ -13,5 +13,9 @@ class ArgumentError(Error, ValueError):
     pass
 
 
+class BadIndexError(ArgumentError, IndexError):
+    pass
+
+
 class OutOfMemoryError(Error, MemoryError):
     pass

@@ -7,9 +7,10 @@ from . import _declarations as c
 from ._combining import Combining, Op
 from ._counts import Count, address_or_null, limit_of
 from ._library import library
-from ._operands import Input, Output, companion, comparable
+from ._operands import Input, Output, companion, comparable, require_same_struct
 from ._places import Array, Place, locate
 from ._types import TYPES
+from ._user_types import Operator
 
 INDEX = TYPES["int64"]
 
@@ -75,9 +76,9 @@ def count_runs(keys: Array, *, device_n: Array | None = None) -> Array:
 def reduce_by_key(
     keys: Array,
     x: Array,
-    op: Op = "sum",
+    op: Op | Operator = "sum",
     *,
-    initial: float | None = None,
+    initial: object = None,
     dtype: object = None,
     count: Array | None = None,
     device_n: Array | None = None,
@@ -99,7 +100,7 @@ def reduce_by_key(
                 queue, by.item.code, by.address, firsts.address, by.count, found.address, options
             )
         else:
-            types = (by.item.code, source.item.code, how.op)
+            types = (by.item.code, how.type, how.op)
             arrays = (by.address, source.address, firsts.address, result.address)
             library().wf_reduce_by_key(queue, *types, *arrays, by.count, found.address, how.options)
     return found.finish(firsts), found.finish(result)
@@ -108,10 +109,10 @@ def reduce_by_key(
 def scan_by_key(
     keys: Array,
     x: Array,
-    op: Op = "sum",
+    op: Op | Operator = "sum",
     *,
     exclusive: bool = False,
-    initial: float | None = None,
+    initial: object = None,
     dtype: object = None,
     out: Array | None = None,
     device_n: Array | None = None,
@@ -121,11 +122,12 @@ def scan_by_key(
     source, width = _rows_for(place, by, x)
     limit = limit_of(place, device_n)
     how = Combining(place, source, op, initial, dtype, out, width, limit)
+    require_same_struct(place, out, how.item)
     result = Output(place, source.shape, how.item, out, in_place_of=source, apart_from=[by, limit])
     if limit:
         result.prefill()
     call = library().wf_exclusive_scan_by_key if exclusive else library().wf_inclusive_scan_by_key
-    types, rows = (by.item.code, source.item.code, how.op), by.count if width > 0 else 0
+    types, rows = (by.item.code, how.type, how.op), by.count if width > 0 else 0
     with place.queue() as queue:
         call(queue, *types, by.address, source.address, result.address, rows, how.options)
     return result.finish()

@@ -4,28 +4,36 @@ import ctypes
 import functools
 import operator
 import os
+import re
 import weakref
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 from ._declarations import CHECKED, UNCHECKED, WF_ERROR_ARGUMENT, WF_ERROR_MEMORY, WF_OK, DeviceInfo
-from ._errors import ArgumentError, Error, OutOfMemoryError
+from ._errors import ArgumentError, BadIndexError, Error, OutOfMemoryError
 from ._rocm import require_one_runtime, share_runtime
 
 SONAME = "libwavefold.so.0"
 MAX_BUNDLE_BYTES = 1 << 30
 BUNDLED = Path(__file__).with_name("libwavefold.so")
+BAD_INDEX = re.compile(r"wf_(gather|scatter_reduce|parallel_scatter) was given the bad value")
 
 
-def _raise_unless_ok(status: Any, _function: object, _arguments: object) -> Any:
-    if status == WF_OK:
-        return None
+def raise_status(status: int) -> NoReturn:
     message = library().wf_last_error().decode(errors="replace")
     name = library().wf_status_name(status).decode()
     kind = {WF_ERROR_ARGUMENT: ArgumentError, WF_ERROR_MEMORY: OutOfMemoryError}.get(status, Error)
+    # A GPU's report may come from any later call, so only the message tells which call it is about.
+    if kind is ArgumentError and BAD_INDEX.search(message):
+        kind = BadIndexError
     raise kind(message, name)
+
+
+def _raise_unless_ok(status: Any, _function: object, _arguments: object) -> Any:
+    if status != WF_OK:
+        raise_status(status)
 
 
 @functools.cache
@@ -51,10 +59,24 @@ def library() -> ctypes.CDLL:
     return loaded
 
 
+def unchecked(name: str) -> Callable[..., int]:
+    """The function with no conversion of its arguments, and no check of its status."""
+    return library()[name]
+
+
 def when_collected(holder: object, destroy: Callable[..., object], *arguments: object) -> None:
     """But not at exit, when the GPU's runtime may be gone already."""
     finalizer: Any = weakref.finalize(holder, destroy, *arguments)
     finalizer.atexit = False
+
+
+def c_text(name: str, text: object) -> bytes:
+    """C would stop reading at a NUL. A byte order mark, as from a file, is dropped."""
+    if not isinstance(text, str):
+        raise TypeError(f"{name} is a {type(text).__name__}; it must be text")
+    if "\0" in text:
+        raise ValueError(f"{name} holds a NUL character")
+    return text.removeprefix("\ufeff").encode()
 
 
 def whole_number(name: str, value: Any, bits: int) -> int:

@@ -7,7 +7,7 @@ import operator
 from . import _declarations as c
 from ._counts import address_or_null, limit_of
 from ._library import library
-from ._operands import Input, Output, axis_number, companion, output_type
+from ._operands import Input, Output, companion, output_type
 from ._places import Array, Place, locate, place_of
 from ._types import ItemType, item_type
 
@@ -35,25 +35,12 @@ def _gather(place: Place, indices: Input, n: int, columns: list[c.Column], limit
         queue.wait()  # raises a bad index at once
 
 
-def take(
-    x: Array,
-    indices: Array,
-    axis: int | None = None,
-    out: Array | None = None,
-    *,
-    device_n: Array | None = None,
-) -> Array:
-    """As numpy.take, on the flattened `x` or along its first axis. `device_n` limits the flattened `indices`.
-
-    An index that is negative or too large raises ValueError: on a GPU, from a later call or `synchronize`.
-    """
+def take_rows(x: Array, indices: Array, flatten: bool, out: Array | None, device_n: Array | None) -> Array:
+    """Along the first axis, with no negative index."""
     place, x = locate("x", x)
-    place.queue()  # refuses the wrong device before anything is copied
     source, chosen, limit = Input(place, "x", x), _indices(place, indices), limit_of(place, device_n)
-    if axis is not None and axis_number("x", source.shape, axis) != 0:
-        raise ValueError(f"axis is {axis}; it must be the first or None, so pass x.swapaxes({axis}, 0)")
-    rows, *row = (source.count,) if axis is None else source.shape
-    item = output_type(place, source.item.name, out, source.item)
+    rows, *row = (source.count,) if flatten else source.shape
+    item = output_type(place, x.dtype, out, source.item)
     result = Output(place, (*chosen.shape, *row), item, out, apart_from=[source, chosen, limit])
     if limit:
         result.prefill()
@@ -64,7 +51,7 @@ def take(
 
 
 def gather(indices: Array, *arrays: Array, device_n: Array | None = None) -> tuple[Array, ...]:
-    """take(x, indices, axis=0) for each x of `arrays`, which share the reading of the indices."""
+    """x[indices] for each x of `arrays`, which share the reading of the indices. None may be negative."""
     if not arrays:
         raise TypeError("gather takes the indices and then at least one array")
     place, indices = locate("indices", indices)

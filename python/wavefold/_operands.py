@@ -15,7 +15,7 @@ AxisError = getattr(np, "exceptions", np).AxisError  # it moved in NumPy 1.25
 
 def axis_number(name: str, shape: Shape, axis: Any) -> int:
     """Counted from the first."""
-    if isinstance(axis, bool | np.bool_) or not hasattr(axis, "__index__"):
+    if type(axis) is not int and (isinstance(axis, bool | np.bool_) or not hasattr(axis, "__index__")):
         raise TypeError(f"axis is {axis!r}; it must be an integer or None")
     number = operator.index(axis)
     if not -len(shape) <= number < len(shape):
@@ -29,19 +29,19 @@ class Input:
         self.item = item_type(array.dtype)
         self.shape: Shape = tuple(array.shape)
         self.count = math.prod(self.shape)
-        self._array = array
+        self.array = array
         if not place.is_plain(array):
             place.will_copy(name)
-            self._array = place.empty(self.shape, self.item)
-            place.assign(self._array, array)
-        self.address = place.address(self._array)
+            self.array = place.empty(self.shape, self.item)
+            place.assign(self.array, array)
+        self.address = place.address(self.array)
 
     def require_one_dimension(self) -> None:
         if len(self.shape) != 1:
             raise ValueError(f"`{self.name}` has the shape {self.shape}; it must have one dimension")
 
     def require_index_type(self) -> None:
-        if self.item.kind == "float" or self.item.size < 4:
+        if not self.item.is_integer or self.item.size < 4:
             raise TypeError(f"`{self.name}` holds {self.item.name}; it must hold 32- or 64-bit integers")
 
     def rows_and_width(self) -> tuple[int, int]:
@@ -65,6 +65,14 @@ def require_place(place: Place, name: str, value: object) -> Array:
     return array
 
 
+def beside(place: Place, name: str, value: object) -> Array:
+    """Python's numbers and lists are brought to the place. An array must be there."""
+    if isinstance(value, int | float | complex | np.generic | list | tuple | range):
+        place.will_copy(name)
+        return place.upload(np.asarray(value))
+    return require_place(place, name, value)
+
+
 def companion(place: Place, name: str, value: object) -> Input:
     """A further input, which must be where the first is."""
     return Input(place, name, require_place(place, name, value))
@@ -81,17 +89,28 @@ def comparable(place: Place, name: str, array: Array, item: ItemType | None = No
     return Input(place, name, copy)
 
 
+def _require_out_in(place: Place, out: object) -> None:
+    found = place_of("out", out)
+    if found != place:
+        raise TypeError(f"`out` is {found or f'a {type(out).__name__}'}; it must be {place}")
+
+
 def output_type(place: Place, dtype: object, out: Array | None, default: ItemType) -> ItemType:
     """Checks that `out` is an array in this place, too."""
     if out is None:
         return default if dtype is None else item_type(dtype)
-    found = place_of("out", out)
-    if found != place:
-        raise TypeError(f"`out` is {found or f'a {type(out).__name__}'}; it must be {place}")
+    _require_out_in(place, out)
     item = item_type(out.dtype)
     if dtype is not None and item_type(dtype) != item:
         raise TypeError(f"`out` holds {item.name}, and the result is {item_type(dtype).name}")
     return item
+
+
+def require_same_struct(place: Place, out: Array | None, item: ItemType) -> None:
+    """A number converts into any `out` of numbers, and a struct into nothing."""
+    held = output_type(place, None, out, item)
+    if "struct" in (held.kind, item.kind) and held.layout != item.layout:
+        raise TypeError(f"`out` holds {held.name}, and the result is {item.name}")
 
 
 def claim(place: Place, out: Array, shape: Shape) -> None:
@@ -99,6 +118,18 @@ def claim(place: Place, out: Array, shape: Shape) -> None:
     if tuple(out.shape) != shape:
         raise ValueError(f"`out` has the shape {tuple(out.shape)}, and the result has {shape}")
     place.will_write(out)
+
+
+def deliver(result: Array, out: Array | None) -> Array:
+    """A finished result, converted into `out` if there is one. NumPy's 0-d results are scalars."""
+    if out is None:
+        return result[()] if isinstance(result, np.ndarray) and result.ndim == 0 else result
+    place, result = locate("x", result)
+    _require_out_in(place, out)
+    claim(place, out, tuple(result.shape))
+    place.will_copy("out")
+    place.assign(out, result)
+    return out
 
 
 def copy_of(place: Place, items: Array, item: ItemType, out: Array | None) -> Array:
@@ -130,7 +161,7 @@ class Output:
             claim(place, out, shape)
             inputs = [(in_place_of, True), *((each, False) for each in apart_from)]
             is_direct = (
-                item_type(out.dtype) == item
+                item_type(out.dtype).layout == item.layout
                 and place.is_plain(out)
                 and not any(
                     each and each.is_spoilt_by(place.address(out), math.prod(shape), item, works_in_place)
@@ -142,8 +173,8 @@ class Output:
         self._array: Array = out if is_direct else place.empty(shape, item)
         self.address = place.address(self._array)
 
-    def fill(self, value: float | Array) -> None:
-        self._place.assign(self._array, value)
+    def fill(self, value: float | Array, part: tuple[slice, ...] = ()) -> None:
+        self._place.assign(self._array[part] if part else self._array, value)
 
     def prefill(self) -> None:
         """For a call that may leave items unwritten: those of `out` stay, and a new array's are zero."""

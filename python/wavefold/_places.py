@@ -12,7 +12,7 @@ import numpy as np
 from ._library import info
 from ._queues import PER_THREAD_STREAM, Queue, Stream, current_queue
 from ._tensors import address_of, device_of, refuse_tracing, require_ordinary
-from ._types import TYPES, ItemType
+from ._types import TYPES, ItemType, item_type
 
 # A NumPy, CuPy or PyTorch array. Neither of the last two need be installed, so their types cannot be named.
 Array: TypeAlias = Any
@@ -57,7 +57,7 @@ class Place(ABC):
 
     def total_type(self, item: ItemType) -> ItemType:
         """What this library sums and multiplies such items in."""
-        if item.kind == "float":
+        if item.kind in ("float", "struct"):
             return item
         return TYPES["uint64" if item.kind == "unsigned" else "int64"]
 
@@ -68,6 +68,9 @@ class Place(ABC):
     def will_write(self, array: Array) -> None:  # noqa: B027 (only some have anything to do)
         """Called on an array of the user's before it is overwritten."""
 
+    def may_copy(self) -> bool:
+        return True
+
     def will_copy(self, name: str) -> None:  # noqa: B027
         """Called before an array of the user's is replaced by a copy that lasts only for the call."""
 
@@ -76,7 +79,7 @@ class Place(ABC):
         return nullcontext()
 
     def dtype(self, item: ItemType) -> object:
-        return item.name
+        return item.name if item.fields is None else item.fields
 
     def truths(self, bools: Array) -> Array:
         """A copy whose bytes are 0 or 1. Any byte but 0 is true, and masks from images hold 255."""
@@ -118,12 +121,14 @@ class NumPy(Place):
             raise ValueError("`out` is read-only")
 
     def empty(self, shape: Shape, item: ItemType) -> Array:
-        return np.empty(shape, item.name)
+        return np.empty(shape, self.dtype(item))
 
     def address(self, array: Array) -> int:
         return int(array.ctypes.data)
 
     def is_plain(self, array: Array) -> bool:
+        if array.dtype.names and self.address(array) % item_type(array.dtype).alignment:
+            return False  # NumPy takes a dtype that was not made with align=True for aligned anywhere
         return bool(array.flags.c_contiguous and array.flags.aligned and array.dtype.isnative)
 
     def clear(self, array: Array) -> None:
@@ -146,8 +151,11 @@ class CuPy(Place):
     def wait_for_device(self) -> None:
         sys.modules["cupy"].cuda.Device(self.device).synchronize()
 
+    def may_copy(self) -> bool:
+        return not sys.modules["cupy"].cuda.get_current_stream(self.device).is_capturing()
+
     def will_copy(self, name: str) -> None:
-        if sys.modules["cupy"].cuda.get_current_stream(self.device).is_capturing():
+        if not self.may_copy():
             raise ValueError(
                 f"`{name}` needs a temporary copy, which CuPy's pool would reuse while the graph still "
                 "writes it; in a capture, pass contiguous arrays, and an `out` of the result's dtype that "
@@ -160,7 +168,7 @@ class CuPy(Place):
 
     def empty(self, shape: Shape, item: ItemType) -> Array:
         with self.selected():
-            return sys.modules["cupy"].empty(shape, item.name)
+            return sys.modules["cupy"].empty(shape, self.dtype(item))
 
     def upload(self, values: Array) -> Array:
         with self.selected():
@@ -170,11 +178,12 @@ class CuPy(Place):
         return int(array.data.ptr)
 
     def is_plain(self, array: Array) -> bool:
-        return bool(array.flags.c_contiguous and array.data.ptr % array.itemsize == 0)
+        alignment = item_type(array.dtype).alignment if array.dtype.names else array.itemsize
+        return bool(array.flags.c_contiguous and array.data.ptr % alignment == 0)
 
     def clear(self, array: Array) -> None:
         with self.selected():
-            array.fill(0)
+            (array.reshape(-1).view("uint8") if array.dtype.names else array).fill(0)
 
     def assign(self, array: Array, values: Array) -> None:
         with self.selected():

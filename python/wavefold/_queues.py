@@ -40,14 +40,14 @@ class Queue:
         self.site, self.stream = site, stream
         self._lock = threading.RLock()  # so that a Ctrl-C just before its release cannot hang the next call
         self._lender = Lender(site.scratch)
-        self._handle = ctypes.c_void_p()
-        library().wf_queue_wrap(site.device or 0, stream.handle, self._handle)
-        when_collected(self, _destroy, self._handle, stream.owner)
-        library().wf_queue_set_allocator(self._handle, self._lender.allocator)
+        self.handle = ctypes.c_void_p()
+        library().wf_queue_wrap(site.device or 0, stream.handle, self.handle)
+        when_collected(self, _destroy, self.handle, stream.owner)
+        library().wf_queue_set_allocator(self.handle, self._lender.allocator)
 
     def __enter__(self) -> ctypes.c_void_p:
         self._lock.acquire()
-        return self._handle
+        return self.handle
 
     def __exit__(self, _kind: object, error: BaseException | None, _traceback: object) -> None:
         try:

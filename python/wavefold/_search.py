@@ -6,13 +6,15 @@ from typing import Literal
 import numpy as np
 
 from . import _declarations as c
+from ._arrays import as_array
 from ._combining import OPS, TRUTH
 from ._counts import address_or_null, limit_of
 from ._library import library, whole_number
-from ._moving import fill
-from ._operands import Input, Output, axis_number, comparable, output_type, require_place
+from ._moving import fill, take_rows
+from ._operands import Input, Output, axis_number, beside, comparable, deliver, output_type
 from ._places import Array, Place, Shape, locate
 from ._segments import Pieces
+from ._tensors import is_compiled
 from ._types import TYPES, ItemType, common_type, item_type
 
 INDEX = TYPES["int64"]
@@ -29,7 +31,7 @@ def _bound(
 ) -> Array:
     ordered.require_one_dimension()
     limit, item = limit_of(place, device_n), output_type(place, None, out, INDEX)
-    if item.kind == "float" or item.size < 4:
+    if not item.is_integer or item.size < 4:
         raise TypeError(f"`out` holds {item.name}; it must hold 32- or 64-bit integers")
     result = Output(place, shape, item, out, in_place_of=needles, apart_from=[ordered, limit])
     searched = (ordered.item.code, item.code, ordered.address, ordered.count)
@@ -54,6 +56,7 @@ def searchsorted(
     a: Array,
     v: Array | float,
     side: Literal["left", "right"] = "left",
+    sorter: Array | None = None,
     *,
     out: Array | None = None,
     device_n: Array | None = None,
@@ -64,10 +67,26 @@ def searchsorted(
     """
     if side not in ("left", "right"):
         raise ValueError(f"side is {side!r}; it must be 'left' or 'right'")
+    if out is None and device_n is None and sorter is None and is_compiled(a, v):
+        from . import _plain_operators
+
+        return _plain_operators.searchsorted(a, v, side)
+    return search(a, v, side, sorter, out, device_n)
+
+
+def search(
+    a: Array, v: Array, side: str, sorter: Array | None, out: Array | None, device_n: Array | None
+) -> Array:
     place, a = locate("a", a)
     place.queue()  # refuses the wrong device before anything is copied
+    if sorter is not None:
+        sorter = beside(place, "sorter", sorter)
+        if tuple(sorter.shape) != tuple(a.shape):
+            raise ValueError(f"`sorter` has the shape {tuple(sorter.shape)}, and `a` has {tuple(a.shape)}")
+        place.will_copy("a")
+        a = take_rows(a, sorter, True, None, None)
     is_number = isinstance(v, int | float | np.generic)
-    needles = _lone_needle(place, v, item_type(a.dtype)) if is_number else require_place(place, "v", v)
+    needles = _lone_needle(place, v, item_type(a.dtype)) if is_number else beside(place, "v", v)
     item = common_type(item_type(a.dtype), item_type(needles.dtype))
     sought = comparable(place, "v", needles, item)
     call = "wf_lower_bound" if side == "left" else "wf_upper_bound"
@@ -84,7 +103,7 @@ def cell_offsets(cells: Array, n: int, *, out: Array | None = None, device_n: Ar
     return _bound("wf_lower_bound", place, ordered, None, (whole_number("n", n, 48) + 1,), out, device_n)
 
 
-def _find(
+def find_extremes(
     op: str, x: Array, axis: int | None, offsets: Array | None, device_n: Array | None, with_values: bool
 ) -> tuple[Array | None, Array]:
     """Values that nobody keeps are not written, since a captured graph would go on writing their memory."""
@@ -121,29 +140,58 @@ def arg_reduce(
     """
     if op not in ("min", "max"):
         raise ValueError(f"op is {op!r}; it must be 'min' or 'max'")
-    return _find(op, x, axis, offsets, device_n, with_values=True)
+    return find_extremes(op, x, axis, offsets, device_n, with_values=True)
 
 
 def _index_of(
-    op: Literal["min", "max"], x: Array, axis: int | None, offsets: Array | None, device_n: Array | None
+    op: Literal["min", "max"],
+    x: Array,
+    axis: int | None,
+    out: Array | None,
+    keepdims: bool,
+    offsets: Array | None,
+    device_n: Array | None,
 ) -> Array:
-    x = locate("x", x)[1]
+    x = as_array("x", x)
     shape = tuple(x.shape)
-    searched = shape if axis is None else [shape[axis_number("x", shape, axis)]]
-    if offsets is None and 0 in searched:
+    axes = range(len(shape)) if axis is None else [axis_number("x", shape or (1,), axis)][: len(shape)]
+    if offsets is None and any(shape[each] == 0 for each in axes):
         raise ValueError(f"`x` has the shape {shape}, so arg{op} has no items to choose from")
-    return _find(op, x, axis, offsets, device_n, with_values=False)[1]
+    if out is not None and not output_type(locate("x", x)[0], None, out, INDEX).is_integer:
+        raise TypeError("`out` must hold integers")
+    axis = axis if shape else None
+    if offsets is None and device_n is None and is_compiled(x):
+        from . import _plain_operators
+
+        indices = _plain_operators.arg_extreme(x, op, axis)
+    else:
+        indices = find_extremes(op, x, axis, offsets, device_n, with_values=False)[1]
+    if keepdims and offsets is None:
+        indices = indices.reshape([1 if i in axes else length for i, length in enumerate(shape)])
+    return deliver(indices, out)
 
 
 def argmin(
-    x: Array, axis: int | None = None, *, offsets: Array | None = None, device_n: Array | None = None
+    x: Array,
+    axis: int | None = None,
+    out: Array | None = None,
+    *,
+    keepdims: bool = False,
+    offsets: Array | None = None,
+    device_n: Array | None = None,
 ) -> Array:
     """As numpy.argmin. `offsets` and `device_n` are as in `arg_reduce`."""
-    return _index_of("min", x, axis, offsets, device_n)
+    return _index_of("min", x, axis, out, keepdims, offsets, device_n)
 
 
 def argmax(
-    x: Array, axis: int | None = None, *, offsets: Array | None = None, device_n: Array | None = None
+    x: Array,
+    axis: int | None = None,
+    out: Array | None = None,
+    *,
+    keepdims: bool = False,
+    offsets: Array | None = None,
+    device_n: Array | None = None,
 ) -> Array:
     """As numpy.argmax. `offsets` and `device_n` are as in `arg_reduce`."""
-    return _index_of("max", x, axis, offsets, device_n)
+    return _index_of("max", x, axis, out, keepdims, offsets, device_n)

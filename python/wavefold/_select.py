@@ -5,6 +5,7 @@ import numbers
 
 from . import _declarations as c
 from ._counts import Count, address_or_null, limit_of, value_of
+from ._functions import Code, Function, bound
 from ._library import library
 from ._operands import Input, Output, claim, companion, comparable, copy_of, output_type
 from ._places import Array, Place, locate
@@ -37,7 +38,9 @@ def _flags(place: Place, mask: Array, source: Input) -> Input:
     return flags
 
 
-def _run(call: str, place: Place, source: Input, count: Count, limit: Input | None, *addresses: int) -> None:
+def _run(
+    call: str, place: Place, source: Input, count: Count, limit: Input | None, *addresses: object
+) -> None:
     options = c.Options(device_n=limit.address) if limit else None
     with place.queue() as queue:
         getattr(library(), call)(
@@ -46,7 +49,7 @@ def _run(call: str, place: Place, source: Input, count: Count, limit: Input | No
 
 
 def _output(place: Place, source: Input, out: Array | None, count: Count, *others: Input | None) -> Output:
-    item = output_type(place, source.item.name, out, source.item)
+    item = output_type(place, source.array.dtype, out, source.item)
     output = Output(place, source.shape, item, out, in_place_of=source, apart_from=others)
     count.prepare(output)
     return output
@@ -54,13 +57,13 @@ def _output(place: Place, source: Input, out: Array | None, count: Count, *other
 
 def select(
     x: Array,
-    mask: Array,
+    mask: Array | Code,
     *,
     out: Array | None = None,
     count: Array | None = None,
     device_n: Array | None = None,
 ) -> Array:
-    """As x[mask], in one dimension.
+    """As x[mask], in one dimension. In place of a mask, a lambda `(T x, uint64_t i, ...)` may choose.
 
     `out` is as long as `x`, and may be `x`. The result is then a view of its start.
 
@@ -71,11 +74,15 @@ def select(
     if isinstance(x, list | tuple) and x and getattr(x[0], "ndim", 0) > 0:
         raise TypeError("select takes items and a mask, not numpy.select's lists of conditions and choices")
     place, x = _located(x)
-    source = _source(place, x)
-    flags = _flags(place, mask, source)
+    is_code = isinstance(mask, Function | str)
+    source = _source(place, comparable(place, "x", x).array if is_code else x)
+    flags = None if is_code else _flags(place, mask, source)
     found, limit = Count(place, count), limit_of(place, device_n)
     kept = _output(place, source, out, found, flags, limit)
-    _run("wf_select", place, source, found, limit, flags.address, kept.address)
+    if flags:
+        _run("wf_select", place, source, found, limit, flags.address, kept.address)
+    else:
+        _run("wf_select_if", place, source, found, limit, bound(place, "mask", mask), kept.address)
     return found.finish(kept)
 
 
@@ -136,15 +143,12 @@ def _sorted_keys(place: Place, x: Array) -> Array:
     return sort(keys, out=keys)
 
 
-def unique(x: Array, *, out: Array | None = None) -> Array:
-    """As numpy.unique: the distinct items of the flattened `x`, sorted, with one NaN for all.
-
-    `out` has one dimension and as many items as `x`, and may be `x`. The result is then a view of its start.
-    """
+def distinct_items(x: Array, out: Array | None) -> Array:
+    """`unique` with no options, which need not know where the items came from."""
     place, x = _located(x)
     item = item_type(x.dtype)
     if out is not None:
-        output_type(place, item.name, out, item)
+        output_type(place, x.dtype, out, item)
         claim(place, out, (math.prod(x.shape),))
     keys = _sorted_keys(place, x)
     source = Input(place, "x", keys)

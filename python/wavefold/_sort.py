@@ -4,9 +4,11 @@ import math
 import operator
 
 from ._declarations import Segments
+from ._functions import Code, bound
 from ._library import library
 from ._operands import Input, Output, axis_number, claim, companion, output_type
 from ._places import Array, Place, Shape, locate
+from ._tensors import is_compiled
 from ._types import TYPES, item_type
 
 _INDEX = TYPES["int64"]
@@ -50,13 +52,35 @@ class _Rows:
                 )
 
 
-def sort(x: Array, axis: int | None = -1, *, descending: bool = False, out: Array | None = None) -> Array:
+def _require_known(kind: str | None) -> None:
+    if kind not in (None, "quicksort", "mergesort", "heapsort", "stable"):
+        raise ValueError(f"kind is {kind!r}; it must be 'quicksort', 'mergesort', 'heapsort' or 'stable'")
+
+
+def sort(
+    x: Array,
+    axis: int | None = -1,
+    kind: str | None = None,
+    *,
+    stable: bool | None = None,
+    descending: bool = False,
+    out: Array | None = None,
+) -> Array:
     """A stable sort, in which -0 equals +0 and every NaN is above +inf.
 
-    `x` is flattened if `axis` is None. `out` may be `x`.
+    `x` is flattened if `axis` is None. `out` may be `x`. NumPy's `kind` and `stable` change nothing.
     """
+    _require_known(kind)
+    if out is None and is_compiled(x):
+        from . import _plain_operators
+
+        return _plain_operators.sort(x, axis, descending, False)
+    return sorted_items(x, axis, descending, out)
+
+
+def sorted_items(x: Array, axis: int | None, descending: bool, out: Array | None) -> Array:
     rows = _Rows(x, axis)
-    item = output_type(rows.place, rows.source.item.name, out, rows.source.item)
+    item = output_type(rows.place, rows.source.array.dtype, out, rows.source.item)
     if out is not None and axis is not None:
         claim(rows.place, out, tuple(locate("x", x)[1].shape))
     result = Output(
@@ -67,9 +91,26 @@ def sort(x: Array, axis: int | None = -1, *, descending: bool = False, out: Arra
     return rows.swap(done) if out is None else out
 
 
-def argsort(x: Array, axis: int | None = -1, *, descending: bool = False) -> Array:
+def argsort(
+    x: Array,
+    axis: int | None = -1,
+    kind: str | None = None,
+    *,
+    stable: bool | None = None,
+    descending: bool = False,
+) -> Array:
     """The int64 indices along the axis that `sort` takes its items from."""
-    rows = _Rows(x, axis)
+    _require_known(kind)
+    if is_compiled(x):
+        from . import _plain_operators
+
+        return _plain_operators.sort(x, axis, descending, True)
+    return sorted_places(x, axis, descending)
+
+
+def sorted_places(x: Array, axis: int | None, descending: bool) -> Array:
+    x = locate("x", x)[1]
+    rows = _Rows(x if x.ndim else x.reshape(1), axis)
     places = Output(rows.place, rows.shape, _INDEX)
     rows.sort(descending, None, places.address)
     return rows.swap(places.finish())
@@ -78,6 +119,15 @@ def argsort(x: Array, axis: int | None = -1, *, descending: bool = False) -> Arr
 def top_k(x: Array, k: int, axis: int | None = -1, *, largest: bool = True) -> tuple[Array, Array]:
     """The k largest or smallest items along the axis, in order, and their int64 indices. Of equal items, the
     first are taken."""
+    if is_compiled(x):
+        from . import _plain_operators
+
+        found: tuple[Array, Array] = _plain_operators.top_k(x, k, axis, largest)
+        return found
+    return first_of_sort(x, k, axis, largest)
+
+
+def first_of_sort(x: Array, k: int, axis: int | None, largest: bool) -> tuple[Array, Array]:
     rows = _Rows(x, axis)
     source, k = rows.source, operator.index(k)
     if not 0 <= k <= rows.shape[-1]:
@@ -104,3 +154,18 @@ def sort_pairs(keys: Array, values: Array, *, descending: bool = False) -> tuple
     with queue as handle:
         library().wf_sort_pairs(handle, *types, bool(descending), *arrays, keys_in.count, None)
     return keys_out.finish(), values_out.finish()
+
+
+def sort_by(x: Array, less: Code, *, out: Array | None = None) -> Array:
+    """A stable sort of one dimension, of any dtype, by a lambda `(T a, T b, ...)`. `out` may be `x`."""
+    place, x = locate("x", x)
+    queue = place.queue()
+    source = Input(place, "x", _as_keys(place, x))
+    source.require_one_dimension()
+    result = Output(
+        place, source.shape, output_type(place, x.dtype, out, source.item), out, in_place_of=source
+    )
+    arrays = (source.address, result.address, source.count)
+    with queue as handle:
+        library().wf_sort_by(handle, source.item.code, bound(place, "less", less), *arrays, None)
+    return result.finish()

@@ -119,7 +119,8 @@ def run_python(name: str, path: Path) -> list[Result]:
     ]
     command = [sys.executable, "-m", "pytest", "--tb=short", f"--junitxml={report}", str(path)]
     status, output = execute({"name": name, "command": command, "ENVIRONMENT": environment})
-    if status not in (0, 1) or not report.exists():
+    is_all_skipped = status == 5 and "1 skipped" in output  # the module lacks a package that it needs
+    if not (status in (0, 1) or is_all_skipped) or not report.exists():
         return [Result(name, "failed", output)]
     results = []
     for case in ElementTree.parse(report).iter("testcase"):

@@ -9,6 +9,10 @@ import pytest
 import wavefold
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "full: too slow for the gate, mostly because it compiles kernels")
+
+
 def import_or_skip(name):
     try:
         return importlib.import_module(name)

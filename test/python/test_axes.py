@@ -59,5 +59,6 @@ def test_differences_of_rows(arrays):
     x = sample(600).reshape(100, 2, 3)
     both = arrays.put(x)
     arrays.check(wavefold.adjacent_difference(both, axis=0, out=both), np.diff(x, axis=0, prepend=0))
-    with pytest.raises(ValueError, match="axis is 1; it must be the first"):
-        wavefold.adjacent_difference(both, axis=1)
+    both = arrays.put(x)
+    right = -np.diff(x, axis=1, append=0)
+    arrays.check(wavefold.adjacent_difference(both, right=True, out=both, axis=1), right)

@@ -33,9 +33,9 @@ def test_gather_takes_any_number_of_any_rows(arrays):
         arrays.check(result, column[indices])
 
 
-@pytest.mark.parametrize(("n", "bad"), [(3, 3), (3, -1), (0, 0)])
+@pytest.mark.parametrize(("n", "bad"), [(3, 3), (3, -4)])
 def test_a_bad_index_is_raised_once_and_on_the_host_at_once(arrays, n, bad):
-    with pytest.raises(ValueError, match=rf"wf_gather.* {bad}\b"):
+    with pytest.raises(IndexError, match=rf"wf_gather.* {bad}\b"):
         wavefold.take(arrays.put(np.ones(n)), arrays.put([0, bad]))
         if arrays.name in ("cupy", "torch_gpu"):
             wavefold.synchronize()
@@ -71,7 +71,7 @@ def test_a_sequence_may_start_above_int64(host):
     ("call", "error", "message"),
     [
         (lambda put: wavefold.take(put([1]), put([0.0])), TypeError, "`indices` holds float64"),
-        (lambda put: wavefold.take(put([[1]]), put([0]), 1), ValueError, "axis is 1; it must be the first"),
+        (lambda put: wavefold.take(put([1])[:0], put([0])), IndexError, "from an empty axis"),
         (lambda put: wavefold.gather(put([0])), TypeError, "at least one array"),
         (
             lambda put: wavefold.gather(put([0]), put([1]), put([1, 2])),

@@ -88,8 +88,8 @@ def test_bad_offsets_are_raised_once_and_on_the_host_at_once(arrays, call, offse
     ("call", "error", "message"),
     [
         (lambda put: wavefold.sum(put([[1]]), 2), ValueError, r"has the shape \(1, 1\)"),
-        (lambda put: wavefold.sum(put(1), -1), ValueError, r"has the shape \(\)"),
-        (lambda put: wavefold.sum(put([[1]]), (0, 1)), TypeError, "an integer or None"),
+        (lambda put: wavefold.reduce(put(1), axis=-1), ValueError, r"has the shape \(\)"),
+        (lambda put: wavefold.cumsum(put([[1]]), (0, 1)), TypeError, "an integer or None"),
         (lambda put: wavefold.sum(put([[1], [2]]), 1, out=put([0])), ValueError, r"result has \(2,\)"),
         (lambda put: wavefold.scan(put([1]), axis=0, offsets=put([0, 1])), ValueError, "not both"),
         (lambda put: wavefold.scan(put(1), offsets=put([0, 1])), ValueError, "`x` .* one dimension"),

@@ -22,7 +22,14 @@ def test_torch_dtypes_are_taken(tensors):
 def test_a_gradient_is_never_lost_in_silence(tensors):
     x = tensors.put([1.0, 2.0]).requires_grad_()
     with pytest.raises(ValueError, match=r"x.detach\(\)"):
-        wavefold.cumsum(x)
+        wavefold.cumsum(x, out=tensors.put([0.0, 0.0]))
+    for call in (wavefold.max, wavefold.cumprod, wavefold.sort, wavefold.diff):
+        with pytest.raises(ValueError, match=r"x.detach\(\)"):
+            call(x)
+    for items in (x, x.detach(), x.detach() * 1j):
+        with pytest.raises(ValueError, match=r"initial.detach\(\)"):
+            wavefold.sum(items, initial=x[0])
+    assert wavefold.sum(x, initial=x.detach()[1]).item() == 5
     with tensors.module.no_grad():
         tensors.check(wavefold.cumsum(x), [1.0, 3.0])
     assert wavefold.Generator(1, like=x).uniform().device == x.device
@@ -46,9 +53,12 @@ def test_a_lazily_negated_tensor(tensors):
     tensors.check(wavefold.cumsum(x), [-2.0])
 
 
+@pytest.mark.filterwarnings("ignore::UserWarning")
 def test_tensors_without_plain_memory_are_refused(tensors):
-    with pytest.raises(TypeError, match="must be dense"):
-        wavefold.sum(tensors.module.ones(2).to_sparse())
+    torch, square = tensors.module, tensors.module.ones(2, 2)
+    for x in (square.to_sparse(), square.to_sparse_csr(), torch.nested.nested_tensor([square, square[:1]])):
+        with pytest.raises(TypeError, match="must be dense"):
+            wavefold.sum(x)
     with pytest.raises(TypeError, match="device meta"):
         wavefold.sum(tensors.module.empty(2, device="meta"))
 
@@ -93,3 +103,22 @@ def test_a_tangent_is_never_lost_in_silence(tensors):
 def test_tensors_that_wrap_others_are_refused(tensors, transform):
     with pytest.raises(TypeError, match="no memory of its own"):
         getattr(tensors.module.func, transform)(lambda x: wavefold.sum(x[1:]))(tensors.put([[1, 2], [3, 4]]))
+
+
+def test_a_repeated_call_sees_each_tensor_as_it_is(tensors):
+    """The first call of a shape leaves a plan, which must not serve a tensor that only looks the same."""
+    x = tensors.put([[1.0, 2.0], [3.0, 4.0]])
+    first = wavefold.cumsum(x, 1)
+    tensors.check(wavefold.cumsum(x + 1, 1), [[2.0, 5.0], [4.0, 9.0]])
+    tensors.check(wavefold.cumsum(x.T, 1), [[1.0, 4.0], [2.0, 6.0]])
+    tensors.check(wavefold.cumsum(x._neg_view(), 1), [[-1.0, -3.0], [-3.0, -7.0]])
+    tensors.check(wavefold.cumsum(x.long(), 1), [[1, 3], [3, 7]])
+    tensors.check(wavefold.sum(x, 1), [3.0, 7.0])
+    tensors.check(first, [[1.0, 3.0], [3.0, 7.0]])
+    assert wavefold.cumsum(x.clone().requires_grad_(), 1).requires_grad
+    with pytest.raises(TypeError, match="an integer or None"):
+        wavefold.cumsum(x, True)
+    with pytest.raises(TypeError, match="device meta"):
+        wavefold.cumsum(x.to("meta"), 1)
+    with pytest.raises(TypeError, match="no memory of its own"):
+        tensors.module.func.functionalize(lambda y: wavefold.cumsum(y[1], 1))(tensors.module.stack([x, x]))
