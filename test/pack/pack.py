@@ -14,7 +14,7 @@ from typing import Any
 
 SOURCE = Path(__file__).resolve().parents[2]
 NAME = "wavefold-tests"
-COPIED = ["include", "python/wavefold", "test/data", "test/python"]
+COPIED = ["benchmarks/beside_pytorch.py", "include", "python/wavefold", "test/data", "test/python"]
 
 
 def output_of(*command: str | Path) -> str:
