@@ -117,10 +117,11 @@ def run_python(name: str, path: Path) -> list[Result]:
         f"WAVEFOLD_CACHE={ROOT}/python_kernels",
         "WAVEFOLD_TABLES=",
     ]
-    command = [sys.executable, "-m", "pytest", "--tb=short", f"--junitxml={report}", str(path)]
+    command = [sys.executable, "-m", "pytest", "--tb=short", "-rs", f"--junitxml={report}", str(path)]
     status, output = execute({"name": name, "command": command, "ENVIRONMENT": environment})
-    is_all_skipped = status == 5 and "1 skipped" in output  # the module lacks a package that it needs
-    if not (status in (0, 1) or is_all_skipped) or not report.exists():
+    if status == 5 and (lack := re.search(r"^SKIPPED \S+ \S+ (.*)", output, re.MULTILINE)):
+        return [Result(name, "skipped", lack[1])]  # the whole module, so pytest found no tests
+    if status not in (0, 1) or not report.exists():
         return [Result(name, "failed", output)]
     results = []
     for case in ElementTree.parse(report).iter("testcase"):
