@@ -94,6 +94,14 @@ TEST_F(SortBy, SortsStructsAndEndsWhateverTheComparison) {
     for (size_t i = 0; i < n; ++i)
       ASSERT_TRUE(std::equal(&in.bytes[4], &in.bytes[12], &got.bytes[i * got.width + 4])) << i;
   }
+  const guarded_array array(queue, in);
+  for (const std::string result : {"(a.v[0] > b.v[0]) - (a.v[0] < b.v[0])", "a.v[0] - b.v[0]"}) {
+    const std::string as_for_qsort = "[](moments a, moments b) { return " + result + "; }";
+    EXPECT_EQ(wf_sort_by(queue, type, function(as_for_qsort.c_str()), array.data(), array.data(), n, nullptr),
+              WF_ERROR_ARGUMENT);
+    EXPECT_TRUE(contains(wf_last_error(), "such as a < b"));
+  }
+  EXPECT_TRUE(array.read().bytes == in.bytes);
 }
 
 } // namespace
