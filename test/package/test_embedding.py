@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from conftest import CMAKE, STRICT, need, run
+from conftest import CMAKE, ROOT, STRICT, need, run
 
 PROJECT = """cmake_minimum_required(VERSION 3.25)
 project(app {language})
@@ -96,3 +96,20 @@ def test_an_edit_of_an_included_header_reaches_the_program(
     run(CMAKE, "--build", build)
     shutil.rmtree(headers)
     assert run(build / "app") == "2117\n"
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("answer HEADERS parts/answer.h", "would hide the generated answer.h"),
+        ("top HEADERS parts/answer.h", "would hide the generated top.h"),
+        ("shared HEADERS parts", "is a folder"),
+    ],
+)
+def test_a_clashing_name_and_a_folder_are_refused(tmp_path: Path, words: str, cause: str) -> None:
+    (tmp_path / "parts").mkdir()
+    (tmp_path / "parts/answer.h").touch()
+    (tmp_path / "top.h").touch()
+    module = ROOT / "cmake/package/embed-headers.cmake"
+    (tmp_path / "call.cmake").write_text(f'include("{module}")\nwavefold_embed_headers(app {words})')
+    assert cause in " ".join(run(CMAKE, "-P", "call.cmake", fails=True, folder=tmp_path).split())
