@@ -5,10 +5,17 @@
 #include "measure/device.h"
 #include "primitives/primitive.h"
 #include "table/entries.h"
+#include <ctype.h>
+#include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 static const char help[] =
     "Usage: wavefold info [--device N | --arch ARCH]\n\n"
@@ -100,6 +107,56 @@ static void print_device(const struct device *device) {
     printf("Tuning:    `wavefold tune` saves in %s\n", folder);
 }
 
+/* NULL if it opens. */
+static const char *bundles_problem(const char *path) {
+  const int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  struct stat facts;
+  if (descriptor < 0 || fstat(descriptor, &facts) != 0)
+    return strerror(errno);
+  const size_t size = (size_t)facts.st_size;
+  void *bytes = mmap(NULL, size, PROT_READ, MAP_PRIVATE, descriptor, 0);
+  close(descriptor);
+  if (bytes == MAP_FAILED)
+    return "it is empty, or not a file";
+  const wf_status status = wf_bundle_load(bytes, size);
+  munmap(bytes, size);
+  return status == WF_OK ? NULL : wf_last_error() + strlen("wf_bundle_load: ");
+}
+
+static char *trimmed(char *text) {
+  for (char *end = strchr(text, '\0'); end > text && isspace((unsigned char)end[-1]);)
+    *--end = '\0';
+  return text + strspn(text, " \t\r\n");
+}
+
+static char *copy_of_variable(const char *name) {
+  const char *value = getenv(name);
+  char *copy = NULL;
+  append_text(&copy, value ? value : "");
+  return copy;
+}
+
+static void print_bundles(void) {
+  char *names = copy_of_variable("WAVEFOLD_BUNDLES");
+  for (char *rest = names, *path; (path = strsep(&rest, ":"));) {
+    if (!*(path = trimmed(path)))
+      continue;
+    const char *problem = bundles_problem(path);
+    printf("Bundle:    %s%s%s\n", path, problem ? " is passed over: " : "", problem ? problem : "");
+  }
+  free(names);
+}
+
+static void print_compile_setting(void) {
+  char *given = copy_of_variable("WAVEFOLD_COMPILE");
+  const char *value = trimmed(given);
+  if (strcasecmp(value, "never") == 0)
+    puts("Compiling: never, so a kernel must be built in or in a bundle");
+  else if (value[0] && strcasecmp(value, "auto") != 0)
+    printf("Compiling: fails, since WAVEFOLD_COMPILE is \"%.64s\"; it must be auto or never\n", value);
+  free(given);
+}
+
 static void print_architecture(const char *given) {
   const struct text arch = parse_architecture(given);
   wf_table *probe = NULL;
@@ -127,6 +184,8 @@ int info_command(int argc, char **argv) {
   struct device device;
   require(device_open(parse_device(index), &device));
   print_device(&device);
+  print_bundles();
+  print_compile_setting();
   print_tables((struct lookup){device.queue, device.info.arch});
   for (size_t i = 0; wf_queue_table_problem(device.queue, i); ++i)
     printf("%s  %s\n", i == 0 ? "\nBroken tables, passed over:\n" : "",

@@ -1,5 +1,5 @@
 import pytest
-from conftest import entry, write_table
+from conftest import ROOT, entry, write_table
 
 
 @pytest.mark.parametrize(
@@ -114,6 +114,19 @@ def test_info_says_why_a_cache_is_refused(wavefold):
     folder.chmod(0o777)
     printed = wavefold.run("info", WAVEFOLD_CACHE=str(folder)).stdout
     assert f"{folder} is refused: every user may write it" in printed
+
+
+def test_info_says_which_bundle_is_damaged_and_that_a_setting_is_mistyped(wavefold):
+    whole = (ROOT / "test/data/format_1.bundle").read_bytes()
+    for name, contents in {"whole": whole, "cut": whole[:-1], "empty": b""}.items():
+        (wavefold.home / name).write_bytes(contents)
+    printed = wavefold.run(
+        "info", WAVEFOLD_BUNDLES=" whole :cut:empty::absent", WAVEFOLD_COMPILE="nevr"
+    ).stdout
+    assert "Bundle:    whole\n" in printed
+    assert all(f"{name} is passed over: " in printed for name in ("cut", "empty", "absent"))
+    assert 'WAVEFOLD_COMPILE is "nevr"' in printed
+    assert "Compiling:" not in wavefold.run("info", WAVEFOLD_COMPILE=" Auto\r").stdout
 
 
 def test_an_unknown_gpu_gets_the_generic_table(wavefold):

@@ -6,7 +6,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from conftest import Command, write_table
+from conftest import ROOT, Command, write_table
 from test_report import BENCH
 
 GENERATE = ("table", "generate", "--arch=cpu", "-o")
@@ -79,3 +79,13 @@ def test_no_other_command_overwrites_a_measured_table(wavefold: Command) -> None
     ]:
         assert "left alone" in wavefold.run(*words, status=1).stderr
         assert table.read_text() == before
+
+
+def test_no_other_command_overwrites_a_bundle(wavefold: Command) -> None:
+    (wavefold.home / "put.hip").write_text(KERNEL)
+    before = (ROOT / "test/data/format_1.bundle").read_bytes()
+    bundle = wavefold.home / "app.svg"
+    bundle.write_bytes(before)
+    for words in [COMPILE, GENERATE, ("report", BENCH, "-o"), ("check", "-o")]:
+        assert "is a bundle" in wavefold.run(*words, bundle, status=1).stderr
+        assert bundle.read_bytes() == before

@@ -87,10 +87,39 @@ def test_profile_adds_up_all_processes(user):
 
 
 def test_profile_of_a_failing_program_lists_its_calls_and_leaves_the_file(user):
-    (user.home / "p.json").write_text("old")
+    user.run("profile", "-o", "p.json", "--", "true")
+    old = (user.home / "p.json").read_text()
     done = user.run("profile", "-o", "p.json", "--", *words(repeats=1, status=7), status=7)
     assert "wf_parallel_for" in done.stderr
-    assert (user.home / "p.json").read_text() == "old"
+    assert (user.home / "p.json").read_text() == old
+
+
+@pytest.mark.parametrize("text", ["WFBUNDLE", "int main() {}", '{"kind": "bench"}'])
+def test_profile_refuses_another_file_before_the_program_runs(user, text):
+    (user.home / "mine").write_text(text)
+    done = user.run("profile", "-o", "mine", "--", "echo", "ran", status=1)
+    assert (done.stdout, (user.home / "mine").read_text()) == ("", text)
+    assert "left alone" in done.stderr
+
+
+@pytest.mark.parametrize("command", ["profile", "tune"])
+@pytest.mark.parametrize("out", ["file/out.json", "/proc/new/out.json", "/proc/version"])
+def test_an_unwritable_out_is_refused_before_the_program_runs(user, command, out):
+    (user.home / "file").touch()
+    done = user.run(command, "-o", out, "--", "echo", "ran", status=1)
+    assert (done.stdout, f"cannot write {out}" in done.stderr) == ("", True)
+
+
+def test_profile_makes_missing_folders(user):
+    user.run("profile", "-o", "new/er/p.json", "--", "true")
+    assert os.listdir(user.home / "new/er") == ["p.json"]
+
+
+def test_tune_tells_its_two_forms_apart(user):
+    for option in ("--quick", "--size=99"):
+        assert "does not apply to a program" in user.run("tune", option, "--", "true", status=2).stderr
+    for program in (["./app"], [PROGRAM, "--steps", "5"]):
+        assert f"wavefold tune -- {program[0]}" in user.run("tune", *program, status=2).stderr
 
 
 @pytest.mark.parametrize("command", ["profile", "tune"])

@@ -140,7 +140,7 @@ int check_command(int argc, char **argv) {
                                       {NULL}};
   const struct operands operands = parse_options(argc, argv, specs, help);
   const struct primitive_list primitives = parse_primitives(operands);
-  require_no_measured_table(out, "name another --out");
+  prepare_for_results(out, "bench");
   struct run run = {.timeout = parse_duration("--timeout", timeout)};
   require(device_open(parse_device(device), &run.device));
   run.checks = json_array();

@@ -4,9 +4,13 @@
 
 #include "cli/support.h"
 
-/* Refuses a path whose table may hold measurements. `remedy` ends the message. */
-void require_no_measured_table(const char *path, const char *remedy);
-/* Replaces the file whole, or not at all, and never a measured table. */
+/* Refuses a bundle, or a table that may hold measurements. `remedy` ends the message. */
+void require_replaceable(const char *path, const char *remedy);
+/* For a long run to call at its start. The file's folders need not exist yet. */
+void require_writable(const char *path);
+/* That too, but it makes the folders, and refuses a file that holds anything but results of this kind. */
+void prepare_for_results(const char *path, const char *kind);
+/* Replaces the file whole, or not at all, and only if it is replaceable. */
 void save_file(const char *path, const void *bytes, size_t size);
 
 #endif

@@ -143,7 +143,7 @@ static int generate(const char *arch, const char *path, bool force) {
   if (!arch || !path)
     die_of_usage("table generate needs --arch and --out; see `wavefold table --help`");
   if (!force)
-    require_no_measured_table(path, "name another --out, or replace it with --force");
+    require_replaceable(path, "name another --out, or replace it with --force");
   const struct text name = parse_architecture(arch);
   wf_table *table = table_by_rule(name.chars);
   require(wf_table_write(table, path));

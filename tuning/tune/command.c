@@ -8,6 +8,7 @@
 #include <math.h>
 #include <sched.h>
 #include <stdlib.h>
+#include <string.h>
 
 static const char help[] =
     "Usage: wavefold tune [PRIMITIVE...] [OPTION...]\n"
@@ -83,6 +84,11 @@ static size_t count_studies(const struct settings *settings) {
   return count;
 }
 
+static void refuse_a_program(const char *word) {
+  if (strpbrk(word, "./"))
+    die_of_usage("a program must follow `--`, as in `wavefold tune -- %.200s`", word);
+}
+
 static struct settings parse_settings(int argc, char **argv) {
   struct settings settings = {.out = NULL};
   struct {
@@ -101,7 +107,12 @@ static struct settings parse_settings(int argc, char **argv) {
                                       {"no-vendor", .flag = &settings.no_vendor},
                                       {"fresh", .flag = &settings.fresh},
                                       {NULL}};
-  settings.primitives = parse_primitives(parse_options(argc, argv, specs, help));
+  if (argc > 1 && argv[1][0] != '-') /* before the program's own options are taken for ours */
+    refuse_a_program(argv[1]);
+  const struct operands operands = parse_options(argc, argv, specs, help);
+  if (operands.count > 0)
+    refuse_a_program(operands.words[0]);
+  settings.primitives = parse_primitives(operands);
   if (settings.quick && settings.exhaustive)
     die_of_usage("--quick and --exhaustive are two searches; give one");
   settings.types = types_to_study(parse_types(given.type, add_built_in_types));

@@ -1,5 +1,6 @@
 #include "tune/save.h"
 
+#include "cli/files.h"
 #include "table/entries.h"
 #include <limits.h>
 #include <math.h>
@@ -47,6 +48,7 @@ char *table_path(const char *place, const char *stem) {
   if ((is_folder ? asprintf(&path, "%s%s%s.json", start, has_slash ? "" : "/", stem)
                  : asprintf(&path, "%s", start)) < 0)
     die("out of memory");
+  require_writable(path);
   return path;
 }
 

@@ -23,7 +23,8 @@ struct output {
   bool allows_vendor;
 };
 
-/* `place` is a file, a folder for STEM.json, or NULL for the user's folder. The caller frees the path. */
+/* `place` is a file, a folder for STEM.json, or NULL for the user's folder. Dies unless it can be
+ * written. The caller frees the path. */
 char *table_path(const char *place, const char *stem);
 wf_table *read_table_for(const char *path, const char *arch); /* dies unless the file is such a table */
 

@@ -190,7 +190,7 @@ int profile_command(int argc, char **argv) {
   const int device_index = parse_device(device);
   require(wf_device_describe(device_index, &(wf_device_info){.struct_size = sizeof(wf_device_info)}));
   if (out)
-    require_no_measured_table(out, "name another --out");
+    prepare_for_results(out, "profile");
 
   struct profile profile = {.rows = NULL};
   const int status = watch_program(program, (struct watcher){.ends = count_call, .context = &profile});

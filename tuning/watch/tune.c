@@ -1,4 +1,5 @@
 /* `wavefold tune -- PROGRAM`: a contest for each call that the program repeats. */
+#include "cli/files.h"
 #include "cli/json.h"
 #include "cli/program.h"
 #include "commands.h"
@@ -193,11 +194,23 @@ static void save(const struct run *run) {
   wf_table_destroy(table);
 }
 
+static void refuse_other_forms_options(int argc, char **argv) {
+  static const char *const names[] = {"--type",    "--size",    "--quick", "--exhaustive",
+                                      "--journal", "--timeout", "--jobs"};
+  for (int i = 1; i < argc; ++i)
+    for (size_t j = 0; j < COUNT(names); ++j)
+      if (strcspn(argv[i], "=") == strlen(names[j]) && strncmp(argv[i], names[j], strlen(names[j])) == 0)
+        die_of_usage("%s is for tuning primitives, and does not apply to a program; see `wavefold tune "
+                     "--help -- PROGRAM`",
+                     names[j]);
+}
+
 int tune_program_command(int argc, char **argv, char *const *program) {
   struct run run = {.device.struct_size = sizeof run.device};
   const char *out = NULL;
   const char *budget = "10m";
   const char *device = NULL;
+  refuse_other_forms_options(argc, argv);
   const struct option_spec specs[] = {
       {"out", .value = &out, .letter = 'o'}, {"budget", .value = &budget},  {"device", .value = &device},
       {"no-vendor", .flag = &run.no_vendor}, {"fresh", .flag = &run.fresh}, {NULL}};
@@ -210,6 +223,7 @@ int tune_program_command(int argc, char **argv, char *const *program) {
   run.path = table_path(out, text_of("%s-calls", run.device.arch).chars);
   append_text(&run.tried_path, run.path);
   append_text(&run.tried_path, ".tried");
+  require_writable(run.tried_path);
   run.earlier = read_or_create(&run);
   run.tried = tried_read(run.tried_path, &run.device);
 
