@@ -8,6 +8,14 @@
 #include <pthread.h>
 #include <vector>
 
+// Weak, since a program may have AddressSanitizer though the library was built without it.
+// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming,readability-redundant-declaration)
+extern "C" {
+[[gnu::weak, gnu::visibility("default")]] void __asan_poison_memory_region(const volatile void *, size_t);
+[[gnu::weak, gnu::visibility("default")]] void __asan_unpoison_memory_region(const volatile void *, size_t);
+}
+// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming,readability-redundant-declaration)
+
 namespace wf::cpu {
 
 class workspace {
@@ -26,7 +34,13 @@ public:
   }
 
   void *shared_memory(size_t bytes) {
+    const bool is_sanitized = __asan_poison_memory_region != nullptr;
+    if (is_sanitized)
+      __asan_unpoison_memory_region(rows.data(), rows.capacity() * sizeof(row));
     rows.resize((bytes + sizeof(row) - 1) / sizeof(row));
+    if (is_sanitized) // an overrun would land in the last row's rest, or in what a larger launch left
+      __asan_poison_memory_region(reinterpret_cast<char *>(rows.data()) + bytes,
+                                  rows.capacity() * sizeof(row) - bytes);
     return rows.data();
   }
 
