@@ -6,6 +6,7 @@
 #include "bundle_file.h"
 #include "compile_setting.h"
 #include "config/architectures.h"
+#include "platform/sanitizers.h"
 #include "recipe.h"
 #include <limits.h>
 #include <stdlib.h>
@@ -162,6 +163,15 @@ static bool has_other_flags(const struct loaded *from, const struct wfi_bundled 
   return differs;
 }
 
+static bool lacks_sanitizer(const struct loaded *from, const struct wfi_bundled *kernel,
+                            char reason[REASON_BYTES]) {
+  const char *sanitizer = kernel->bytes > 0 ? wfi_lacking_sanitizer(kernel->code, kernel->bytes) : NULL;
+  if (sanitizer)
+    snprintf(reason, REASON_BYTES, "%.400s has it with -fsanitize=%s, which the program was not linked with",
+             from->name, sanitizer);
+  return sanitizer;
+}
+
 static bool can_run(const struct loaded *from, const struct wfi_bundled *kernel, const char *target,
                     char reason[REASON_BYTES]) {
   if (!wfi_runs_on(kernel->target, target)) {
@@ -170,7 +180,7 @@ static bool can_run(const struct loaded *from, const struct wfi_bundled *kernel,
     return false;
   }
   if (is_foreign(from, kernel, reason) || has_other_flags(from, kernel, reason) ||
-      has_changed_header(from, kernel, reason))
+      has_changed_header(from, kernel, reason) || lacks_sanitizer(from, kernel, reason))
     return false;
   if (kernel->bytes == 0)
     snprintf(reason, REASON_BYTES,
@@ -197,8 +207,9 @@ static void find_general_reason(char reason[REASON_BYTES]) {
   pthread_mutex_lock(&lock);
   snprintf(reason, REASON_BYTES, "%s",
            last_problem[0] ? last_problem
-           : newest        ? "add it with `wavefold bundle -o FILE -- PROGRAM`"
-                           : "none is loaded; set WAVEFOLD_BUNDLES, or call wf_bundle_load");
+           : newest ? "add it with `wavefold bundle -o FILE -- PROGRAM`; an edit of its code, or of a header "
+                      "that was added or embedded, makes a new kernel"
+                    : "none is loaded; set WAVEFOLD_BUNDLES, or call wf_bundle_load");
   pthread_mutex_unlock(&lock);
   for (const struct loaded *from = newest; from; from = from->next)
     if (from->bundle.count > 0)

@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "base/locks.h"
 #include "platform.h"
+#include "sanitizers.h"
 #include <dlfcn.h>
 #include <errno.h>
 #include <fenv.h>
@@ -62,10 +63,12 @@ wf_status wfi_function_load(const struct wfi_device *device, const void *image, 
   *function = (struct wfi_function){.handle = (void *)image};
   if (bytes == 0)
     return WF_OK;
-  /* Loading it would end the process. */
-  if (mentions(image, bytes, "__asan_init") && !dlsym(RTLD_DEFAULT, "__asan_init"))
-    return wfi_fail(WF_ERROR_COMPILE, "the kernel was compiled with -fsanitize=address, and the program was "
-                                      "not; link the program with that flag too");
+  const char *sanitizer = wfi_lacking_sanitizer(image, bytes);
+  if (sanitizer)
+    return wfi_fail(WF_ERROR_COMPILE,
+                    "the kernel was compiled with -fsanitize=%s, and the program was "
+                    "not; link the program with that flag too",
+                    sanitizer);
   struct wfi_memory_file file;
   if (wfi_open_memory_file(&file) != WF_OK)
     return wfi_blame("cannot load the kernel", WF_ERROR_COMPILE);

@@ -91,12 +91,15 @@ void wfi_list_radix_kernel(wfi_build_in *add, enum wfi_radix_kernel kernel, enum
     add((struct wfi_everyday_call){type, .variant = kernel * WFI_KINDS_OF_VALUES + values});
 }
 
-/* `prepare_only` readies all that a call of any size may need. */
+/* `prepare_only` readies all that a call of any size may need. A bundle gets them for any number of segments
+ * too, and for whatever a top-k leaves to sort. */
 static wf_status find_kernels(struct wfi_call *call) {
   struct wfi_radix *sort = call->details;
   unsigned wanted = kernels_needed(call);
   if (call->options.prepare_only)
     wanted |= 1 << WFI_SWEEP | 1 << WFI_IN_BLOCK | 1 << WFI_COUNT_DIGITS;
+  if (call->queue->device.is_pretended && call->primitive == &wfi_segmented_sort)
+    wanted = ~0U;
   struct wfi_call each = *call;
   each.report.table = NULL; /* the config is settled, so none may fall back on another */
   for (unsigned kernel = WFI_SWEEP; kernel < WFI_RADIX_KERNELS; ++kernel) {

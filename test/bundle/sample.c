@@ -76,6 +76,31 @@ static void bins(void) {
   check(wf_free(queue, sums));
 }
 
+static size_t number_in(const char *variable) {
+  const char *text = getenv(variable);
+  return text ? strtoull(text, NULL, 10) : 1;
+}
+
+/* ROWS equal rows, whose types have no kernels built in, and the first K of each. */
+static void rows(void) {
+  const size_t count = number_in("ROWS");
+  const size_t k = number_in("K");
+  const wf_segments *segments = WF_SEGMENTS(.count = count);
+  int16_t *keys = device_array(queue, n, sizeof *keys);
+  uint64_t *places = device_array(queue, n, sizeof *places);
+  const wf_options *mapped = WF_OPTIONS(.map = WF_LAMBDA("[](double, uint64_t) { return 1.0; }"));
+  check(wf_segmented_reduce(queue, WF_F64, WF_EXACT_SUM, NULL, places, n, segments, mapped));
+  check(wf_segmented_reduce(queue, WF_F64, WF_SUM, NULL, places, n, segments, mapped));
+  check(wf_segmented_inclusive_scan(queue, WF_F64, WF_SUM, NULL, places, n, segments, mapped));
+  check(wf_sequence(queue, WF_I16, 0, 1, keys, n, NULL));
+  check(wf_arg_reduce(queue, WF_I16, WF_MAX, keys, NULL, places, n, segments, NULL));
+  check(wf_segmented_sort(queue, WF_I16, WF_I32, WF_DESCENDING, keys, keys, NULL, places, n, segments, NULL));
+  check(wf_top_k(queue, WF_I16, WF_DESCENDING, keys, NULL, places, n, k, segments, NULL));
+  check(wf_copy(queue, out, places + k - 1, sizeof *out));
+  check(wf_free(queue, keys));
+  check(wf_free(queue, places));
+}
+
 static void load(void) {
   enum { MOST_BYTES = 1 << 24 };
   char *bytes = malloc(MOST_BYTES);
@@ -88,8 +113,8 @@ int main(int argc, char **argv) {
   static const struct {
     const char *name;
     void (*make)(void);
-  } calls[] = {{"reduce", reduce}, {"structs", structs}, {"named", named},
-               {"added", added},   {"placed", placed},   {"bins", bins}};
+  } calls[] = {{"reduce", reduce}, {"structs", structs}, {"named", named}, {"added", added},
+               {"placed", placed}, {"bins", bins},       {"rows", rows}};
   check(wf_queue_create(0, &queue));
   n = argc > 1 ? strtoull(argv[1], NULL, 10) : 0;
   out = device_array(queue, 1, sizeof *out);

@@ -8,7 +8,7 @@ import signal
 import sys
 
 import pytest
-from conftest import PROGRAMS, SAMPLE, WAVEFOLD, finish, index_of
+from conftest import PROGRAMS, SAMPLE, WAVEFOLD, finish
 
 
 def write_header(place, answer):
@@ -98,7 +98,7 @@ def test_added_headers_and_fused_code_are_part_of_a_kernel(place):
     place.bundle("--", SAMPLE, 1, "added")
     for variables in (other, {"FUSED": 1}):
         missing = place.shipped(SAMPLE, 1, "added", status=1, **variables).stderr
-        assert re.search(r"with the lambda at sample.c:\d+", missing)
+        assert re.search(r"with the lambda at sample.c:\d+.*header that was added", missing)
     place.bundle("--", SAMPLE, 1, "added", FUSED=1, **other)
     place.bundle()  # with two headers of one name
     assert place.shipped(SAMPLE, 1, "added").stdout == "added 10\n"
@@ -157,9 +157,9 @@ def test_a_program_that_fails_leaves_the_file_whole(place):
 
 def test_words_and_signals_reach_the_program(place):
     words = ["a b", "$HOME", "*", "--", "-o", ""]
-    done = place.bundle("--", sys.executable, "-c", "import sys; print(sys.argv[1:])", *words)
+    done = place.bundle("--", sys.executable, "-c", "import sys; print(sys.argv[1:])", *words, status=1)
     assert done.stdout == f"{words}\n" and "recorded no kernel" in done.stderr
-    assert index_of(place.file) == []
+    assert list(place.folder.iterdir()) == []
 
     script = "import signal as s; s.signal(s.SIGTERM, lambda *_: exit(5)); print(flush=True); s.pause()"
     command = place.start(WAVEFOLD, "bundle", "-o", place.file, "--", sys.executable, "-c", script)

@@ -18,6 +18,13 @@ def test_any_number_of_bins(place):
         assert place.shipped(SAMPLE, n, "bins").stdout == f"bins {3 * n}\n"
 
 
+@pytest.mark.parametrize("recorded_rows", [1, 4])
+def test_any_k_and_any_number_of_rows(place, recorded_rows):
+    place.bundle("--", SAMPLE, 64, "rows", ROWS=recorded_rows, K=2)
+    for n, rows, k in [(64, 1, 1), (64, 16, 4), (10**5, 1, 5000), (10**5, 1000, 9), (10**5, 2, 40000)]:
+        assert place.shipped(SAMPLE, n, "rows", ROWS=rows, K=k).stdout == f"rows {k - 1}\n"
+
+
 @pytest.mark.parametrize("example", ["conjugate_gradient_mpi", "particle_in_cell_mpi"])
 def test_under_mpirun(place, example):
     if not (PROGRAMS / example).exists():

@@ -32,8 +32,12 @@ int main(int argc, char **argv) {
   const wf_range *plain = WF_RANGE(.dimensions = 1, .global = {n});
   const wf_range *grouped = WF_RANGE(.dimensions = 1, .global = {n}, .local = {n});
   const wf_function *order[] = {direct, through_header, direct};
+  const wf_function *in_shared =
+      WF_LAMBDA("[](wf::item it) { ((volatile int *)it.shared_memory())[it.global_id(0)] = 1; }");
+  const wf_range *sharing = WF_RANGE(.dimensions = 1, .global = {n}, .local = {n}, .shared_bytes = 40);
   if (wf_header_add("put.h", getenv("HEADER")) || wf_queue_create(0, &queue) ||
       wf_malloc(queue, 10 * sizeof(int), &x) ||
+      (argv[1][0] == 's' && wf_parallel_for(queue, sharing, in_shared, NULL)) ||
       wf_parallel_for(queue, argc > 2 ? grouped : plain, order[argc > 2], NULL) ||
       wf_parallel_for(queue, plain, order[1 + (argc > 2)], NULL) || wf_free(queue, x))
     return puts(wf_last_error()), 1;
@@ -84,6 +88,27 @@ def test_address_sanitizer_names_the_line_that_overruns(prefix: Path, tmp_path: 
         said = run(program, *words, fails=True, **variables)
         assert "heap-buffer-overflow" in said and re.search(rf"#0 .*\b{place}\b", said), said
     assert "link the program with that flag" in run(built(prefix, tmp_path), 10, fails=True, **variables)
+
+
+def test_a_sanitized_bundle_is_passed_over_by_a_plain_program(prefix: Path, tmp_path: Path) -> None:
+    bundle = tmp_path / "checked.bundle"
+    variables = {"HEADER": HEADER, "WAVEFOLD_CACHE": tmp_path / "cache"}
+    program = built(prefix, tmp_path, "gcc", "-fsanitize=address")
+    record = [prefix / "bin/wavefold", "bundle", "-o", bundle, "--", program, 10]
+    run(*record, WAVEFOLD_FLAGS="-fsanitize=address", **variables)
+    variables["WAVEFOLD_BUNDLES"] = bundle
+    assert run(program, 10, WAVEFOLD_COMPILE="never", **variables) == ""
+    plain = built(prefix, tmp_path)
+    reason = f"{bundle} has it with -fsanitize=address"
+    assert reason in run(plain, 10, WAVEFOLD_LOG=1, **variables)
+    assert reason in run(plain, 10, fails=True, WAVEFOLD_COMPILE="never", **variables)
+
+
+def test_address_sanitizer_sees_past_a_groups_shared_bytes(prefix: Path, tmp_path: Path) -> None:
+    program = built(prefix, tmp_path, "gcc", "-fsanitize=address")
+    variables = {"HEADER": HEADER, "WAVEFOLD_FLAGS": "-g -fsanitize=address"}
+    assert run(program, "shared", 10, **variables) == ""
+    assert "use-after-poison" in run(program, "shared", 11, fails=True, **variables)
 
 
 def test_a_failed_assertion_names_its_line(prefix: Path, tmp_path: Path) -> None:

@@ -118,9 +118,9 @@ static void record(const char *out, char *const *program) {
   const size_t count = list_files("*.record", &records);
   free_list(records, count);
   if (count == 0)
-    fputs("wavefold: the program recorded no kernel; if it runs on other nodes, pass WAVEFOLD_RECORD on to "
-          "them\n",
-          stderr);
+    die("the program recorded no kernel, so %s is left as it was; if it runs on other nodes, pass "
+        "WAVEFOLD_RECORD on to them",
+        out);
 }
 
 static void compile_records(const char *out) {
