@@ -15,7 +15,11 @@ template <class T, class Code> struct by_lambda {
   WF_DEVICE explicit by_lambda(const Arguments &arguments) : values(arguments.values) {}
 
   WF_DEVICE bool operator()(const T &a, const T &b) const {
-    return static_cast<bool>(parameters::call(Code::function(), values, shown(a), shown(b)));
+    const auto comes_first = parameters::call(Code::function(), values, shown(a), shown(b));
+    static_assert(same<decltype(comes_first), const bool>,
+                  "wavefold refuses: the comparison must return a bool that is true if a comes before b, "
+                  "such as a < b, and not a number as for qsort");
+    return comes_first;
   }
 };
 

@@ -6,7 +6,6 @@
 #include "user/headers.h"
 #include "user/places.h"
 #include "user/source.h"
-#include "user/type_sources.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -106,19 +105,6 @@ static void print_signature(FILE *source, const char *name, const struct wfi_key
   fputs(">())\n", source);
 }
 
-/* A comparison in the style of qsort would convert to bool, and leave the items unsorted. */
-static void print_comparison_check(FILE *source, const struct wfi_key *key) {
-  fputs("using Less = ", source);
-  print_terms(source, key);
-  fputs(";\nWF_DEVICE auto compared(const Less::item *item, const u64 *values) {\n"
-        "  return Less::parameters::call(" WFI_LAMBDA_HOLDER
-        "::function(), values, shown(*item), shown(*item));\n"
-        "}\nstatic_assert(same<decltype(compared(nullptr, nullptr)), bool>, \"" WFI_REFUSAL
-        "the comparison must return a bool that is true if a comes before b, such as a < b, "
-        "and not a number as for qsort\");\n",
-        source);
-}
-
 void wfi_print_entry(FILE *source, const struct wfi_key *key) {
   char name[WFI_KERNEL_NAME_BYTES];
   wfi_kernel_name(key, name);
@@ -127,8 +113,6 @@ void wfi_print_entry(FILE *source, const struct wfi_key *key) {
   fputs("namespace wf::detail::entry {\n", source);
   if (is_users)
     print_signature(source, name, key, &code);
-  if (key->terms[0].name && strcmp(key->terms[0].name, WFI_COMPARISON_TERM) == 0)
-    print_comparison_check(source, key);
   fprintf(source, "WF_ENTRY(%s, %d, %s, detail::%s<block<%d, %d, %d, method::%s, method::%s>%s", name,
           key->block_size, is_users ? "Arguments" : key->form->arguments, key->form->name, key->block_size,
           key->items_per_thread, key->lanes, wfi_method_names[key->load_method],

@@ -10,8 +10,6 @@ struct wfi_form {
   const char *user_header;      /* what more it needs where it holds users' code; may be NULL */
 };
 
-#define WFI_COMPARISON_TERM "by_lambda" /* whose lambda must give a bool */
-
 /* One template argument: `name<types..., code>`, or a name alone, or a type alone. */
 struct wfi_term {
   const char *name;

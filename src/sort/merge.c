@@ -22,7 +22,7 @@ static uint64_t bytes_to_sort(const wf_config *config, wf_type type, bool is_ali
 }
 
 static void choose_kernel(const struct wfi_call *call, struct wfi_key *key) {
-  key->terms[0] = call->lambda ? (struct wfi_term){WFI_COMPARISON_TERM, {call->type}, call->lambda}
+  key->terms[0] = call->lambda ? (struct wfi_term){"by_lambda", {call->type}, call->lambda}
                                : (struct wfi_term){wfi_is_float(call->type) ? "by_float" : "by_integer",
                                                    .types = {wfi_as_bits(call->type)}};
   key->terms[1] = (struct wfi_term){0};
