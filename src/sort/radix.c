@@ -38,11 +38,17 @@ uint64_t wfi_bytes_to_sort_pairs(const wf_config *config, wf_type type, bool is_
 
 /* A work-item keeps its config's bytes, so it holds fewer items where values are wider than those allow for.
  */
-static uint32_t items_per_thread(const struct wfi_call *call) {
+static uint32_t items_under(const struct wfi_call *call, const wf_config *config) {
   const size_t key = wfi_accumulator_size(call->type);
   const size_t allowed = call->primitive->tunable->id == WF_PRIMITIVE_SORT_PAIRS ? 4 : 0;
-  const size_t items = call->config.items_per_thread * (key + allowed) / (key + carried_bytes(call));
+  const size_t items = config->items_per_thread * (key + allowed) / (key + carried_bytes(call));
   return items > 0 ? (uint32_t)items : 1;
+}
+
+static uint32_t items_per_thread(const struct wfi_call *call) { return items_under(call, &call->config); }
+
+bool wfi_radix_fits_a_block(const struct wfi_call *call, const wf_config *config) {
+  return call->n <= (uint64_t)config->block_size * items_under(call, config);
 }
 
 /* Bit k says that kernel k has work, or may have. */

@@ -29,6 +29,7 @@ struct wfi_radix {
 void wfi_choose_radix_kernel(const struct wfi_call *call, struct wfi_key *key);
 void wfi_list_radix_kernel(wfi_build_in *add, enum wfi_radix_kernel kernel, enum wfi_carried values,
                            wf_type last);
+bool wfi_radix_fits_a_block(const struct wfi_call *call, const wf_config *config);
 wf_status wfi_plan_radix(struct wfi_call *call);
 wf_status wfi_launch_radix(struct wfi_call *call);
 

@@ -1,5 +1,6 @@
 /* The public radix sorts. They differ in their operands and their tables. */
 #include "base/structs.h"
+#include "base/types.h"
 #include "primitives/segments.h"
 #include "radix.h"
 
@@ -26,19 +27,6 @@ static wf_status check(struct wfi_call *call) {
   call->variant = word == 4 ? WFI_VALUES_OF_4 : word == 8 ? WFI_VALUES_OF_8 : WFI_ANY_VALUES;
   sort->drops_keys = !sort->out.keys;
   return WF_OK;
-}
-
-static void list_whole_sorts(wfi_build_in *add, enum wfi_carried values) {
-  wfi_list_radix_kernel(add, WFI_SWEEP, values, WF_F64);
-  wfi_list_radix_kernel(add, WFI_IN_BLOCK, values, WF_F64);
-  wfi_list_radix_kernel(add, WFI_COUNT_DIGITS, values, WF_F64);
-}
-
-static void list_keys(wfi_build_in *add) { list_whole_sorts(add, WFI_NO_VALUES); }
-
-static void list_pairs(wfi_build_in *add) {
-  list_whole_sorts(add, WFI_VALUES_OF_4);
-  list_whole_sorts(add, WFI_VALUES_OF_8);
 }
 
 static void list_segments(wfi_build_in *add) {
@@ -77,6 +65,41 @@ static const struct wfi_tunable segments_tunable = {
     .shared_bytes = wfi_bytes_to_sort_keys,
 };
 
+static void take_usual_shape(const struct wfi_call *call, wf_config *entry) {
+  if (entry->block_size == 1)
+    return;
+  entry->block_size = call->primitive->tunable->block_size;
+  entry->items_per_thread = call->primitive->tunable->thread_bytes / wfi_accumulator_size(call->type);
+}
+
+/* Short arrays are tuned to small tiles, which fill the device. But one block is quicker than any sweeps. */
+static void keep_to_one_block(const struct wfi_call *call, wf_config *entry) {
+  const bool names_a_kernel = call->variant >= WFI_KINDS_OF_VALUES;
+  wf_config usual = *entry;
+  take_usual_shape(call, &usual);
+  if (!names_a_kernel && !wfi_radix_fits_a_block(call, entry) && wfi_radix_fits_a_block(call, &usual))
+    *entry = usual;
+}
+
+static void list_whole_sorts(wfi_build_in *add, enum wfi_carried values) {
+  static const struct wfi_primitive in_usual_shape[] = {
+      {&keys_tunable, .choose_kernel = wfi_choose_radix_kernel, .adapt_entry = take_usual_shape},
+      {&pairs_tunable, .choose_kernel = wfi_choose_radix_kernel, .adapt_entry = take_usual_shape}};
+  wfi_list_radix_kernel(add, WFI_SWEEP, values, WF_F64);
+  wfi_list_radix_kernel(add, WFI_IN_BLOCK, values, WF_F64);
+  wfi_list_radix_kernel(add, WFI_COUNT_DIGITS, values, WF_F64);
+  for (wf_type type = WF_I32; type <= WF_F64; ++type)
+    add((struct wfi_everyday_call){type, .variant = WFI_IN_BLOCK * WFI_KINDS_OF_VALUES + values,
+                                   .step = &in_usual_shape[values != WFI_NO_VALUES]});
+}
+
+static void list_keys(wfi_build_in *add) { list_whole_sorts(add, WFI_NO_VALUES); }
+
+static void list_pairs(wfi_build_in *add) {
+  list_whole_sorts(add, WFI_VALUES_OF_4);
+  list_whole_sorts(add, WFI_VALUES_OF_8);
+}
+
 wfi_twin wfi_sort_twin;
 
 #define RADIX_SORT \
@@ -85,10 +108,18 @@ wfi_twin wfi_sort_twin;
 
 enum { WITH_PLACES = WFI_TAKES_DEVICE_N | WFI_TAKES_INDEX_BASE };
 
-const struct wfi_primitive wfi_sort = {&keys_tunable, WFI_TAKES_DEVICE_N, .list_built_ins = list_keys,
-                                       .twin = wfi_sort_twin, RADIX_SORT};
-const struct wfi_primitive wfi_sort_pairs = {&pairs_tunable, WITH_PLACES, .list_built_ins = list_pairs,
-                                             .twin = wfi_sort_twin, RADIX_SORT};
+const struct wfi_primitive wfi_sort = {&keys_tunable,
+                                       WFI_TAKES_DEVICE_N,
+                                       .list_built_ins = list_keys,
+                                       .twin = wfi_sort_twin,
+                                       .adapt_entry = keep_to_one_block,
+                                       RADIX_SORT};
+const struct wfi_primitive wfi_sort_pairs = {&pairs_tunable,
+                                             WITH_PLACES,
+                                             .list_built_ins = list_pairs,
+                                             .twin = wfi_sort_twin,
+                                             .adapt_entry = keep_to_one_block,
+                                             RADIX_SORT};
 const struct wfi_primitive wfi_segmented_sort = {&segments_tunable, WITH_PLACES,
                                                  .list_built_ins = list_segments, RADIX_SORT};
 

@@ -1,6 +1,7 @@
 // Which table answers a call.
 #include "support/call.hpp"
 #include "support/tables.hpp"
+#include <numeric>
 
 namespace {
 
@@ -117,6 +118,21 @@ TEST_F(Lookup, KeepsItsTablesWhenOneIsRefused) {
       refused(wf_table_load(queue, table("other.json", 3, "gfx000").c_str()), WF_ERROR_CONFIG,
               std::string("its arch is gfx000, and this device's architecture is ") + device_info().arch));
   EXPECT_EQ(mark(), 1U);
+}
+
+TEST_F(Lookup, LetsOneBlockSortWhatItCanHold) {
+  const std::string text =
+      R"({"format": 1, "arch": "generic", "measured": false, "basis": "small", "entries": [
+      {"primitive": "sort", "type": "u32", "block_size": 64, "items_per_thread": 2}]})";
+  require(wf_table_load(queue, folder.write("t.json", text).c_str()));
+  for (const size_t n : {128, 129, 6144, 6145}) {
+    std::vector<uint32_t> keys(n);
+    std::iota(keys.rbegin(), keys.rend(), 0);
+    const device_memory memory(queue, keys);
+    require(wf_sort(queue, WF_U32, WF_ASCENDING, memory.data(), memory.data(), n, nullptr));
+    EXPECT_EQ(queue.last_call().launches == 1, n <= 6144) << n;
+    EXPECT_TRUE(memory.read<uint32_t>() == std::vector(keys.rbegin(), keys.rend())) << n;
+  }
 }
 
 TEST_F(Lookup, ShowsInTheLog) {

@@ -123,7 +123,7 @@ TEST_F(Sorts, NeedNoCompilerForWholeArraysOfWords) {
   if (queue.last_call().kernel_origin != WF_KERNEL_BUILT_IN)
     GTEST_SKIP() << "this build has few built-in kernels, or none for this device";
   for (wf_type type = WF_I32; type <= WF_F64; ++type)
-    for (const size_t n : {size_t{9}, many})
+    for (const size_t n : {size_t{9}, size_t{1500}, many})
       for (const wf_type value_type : {0, int{WF_F32}, int{WF_I64}}) {
         require(value_type ? wf_sort_pairs(queue, type, value_type, WF_ASCENDING, keys, keys, values, values,
                                            n, nullptr)
