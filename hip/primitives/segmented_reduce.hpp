@@ -24,13 +24,16 @@ template <class Block, class Source, class Sink, class Op, class Arguments>
 WF_DEVICE void segmented_reduce(const Arguments &arguments) {
   const Source source(arguments);
   start_early<Block>(arguments.span, arguments.phase == WFI_TILES, source);
+  // Each test is afresh. As one switch, all three phases would hold AMD's scalar registers for each other.
+  const auto is_phase = [&](u32 phase) {
+    return uniform_afresh(Block::wave::lanes(), arguments.phase) == phase;
+  };
+  if (!is_phase(WFI_TILES) && !is_phase(WFI_WHOLE))
+    return plan_segments<Block, Sink, Op, true>(arguments);
   if constexpr (Block::lanes > 1)
-    if (arguments.phase == WFI_WHOLE)
+    if (is_phase(WFI_WHOLE))
       return reduce_whole_segments<Block, Source, Sink, Op>(arguments, source);
-  if (arguments.phase == WFI_TILES)
-    reduce_segments<Block, Source, Sink, Op>(arguments, source);
-  else
-    plan_segments<Block, Sink, Op, true>(arguments);
+  reduce_segments<Block, Source, Sink, Op>(arguments, source);
 }
 
 } // namespace wf::detail
