@@ -1,18 +1,28 @@
 // Users' device code from C++, where the C macros' compound literals do not reach.
 #pragma once
 #include "device.hpp"
+#include <memory>
 
 // A lambda and its arguments, which must outlive it.
 struct function {
+  std::vector<std::shared_ptr<const void>> temporaries;
   std::vector<wf_arg> args;
   wf_function described;
 
   template <class... Values>
-  // NOLINTNEXTLINE(bugprone-sizeof-expression): pointers are values too
-  explicit function(const char *lambda, const Values &...values)
-      : args{{&values, sizeof values}...}, described{lambda, args.data(), args.size()} {}
+  explicit function(const char *lambda, Values &&...values)
+      : args{argument(std::forward<Values>(values))...}, described{lambda, args.data(), args.size()} {}
   function(const function &) = delete;
   operator const wf_function *() const { return &described; }
+
+private:
+  // A variable is read at each call. A temporary would be gone by then, so it is copied.
+  template <class Value> wf_arg argument(Value &&value) {
+    const void *place = &value;
+    if constexpr (!std::is_reference_v<Value>)
+      place = temporaries.emplace_back(std::make_shared<Value>(value)).get();
+    return {place, sizeof value}; // NOLINT(bugprone-sizeof-expression): pointers are values too
+  }
 };
 
 struct range : wf_range {
