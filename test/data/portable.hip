@@ -54,7 +54,7 @@ static inline void standard_maths(double half, int *wrong) {
   double whole = 0;
   CHECK(std::modf(5 * half, &whole) == 0.5 && whole == 2);
   CHECK(std::isnan(NAN * half) && std::isinf(HUGE_VAL * half) && !std::isfinite(HUGE_VALF) && std::signbit(-half));
-  CHECK(std::abs(-half) == 0.5 && abs(-int(4 * half)) == 2 && abs(-int64_t{1} << 40) == int64_t{1} << 40);
+  CHECK(std::abs(-half) == 0.5 && abs(-int(4 * half)) == 2 && abs(-(int64_t{1} << 40)) == int64_t{1} << 40);
   CHECK(labs(-2L) == 2 && llabs(-2LL) == 2);
 
   // Integers and mixed types, as in <cmath>.

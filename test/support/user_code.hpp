@@ -3,7 +3,7 @@
 #include "device.hpp"
 #include <memory>
 
-// A lambda and its arguments, which must outlive it.
+// A lambda and its arguments. Those that are variables must outlive it.
 struct function {
   std::vector<std::shared_ptr<const void>> temporaries;
   std::vector<wf_arg> args;
