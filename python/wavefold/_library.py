@@ -59,11 +59,6 @@ def library() -> ctypes.CDLL:
     return loaded
 
 
-def unchecked(name: str) -> Callable[..., int]:
-    """The function with no conversion of its arguments, and no check of its status."""
-    return library()[name]
-
-
 def when_collected(holder: object, destroy: Callable[..., object], *arguments: object) -> None:
     """But not at exit, when the GPU's runtime may be gone already."""
     finalizer: Any = weakref.finalize(holder, destroy, *arguments)

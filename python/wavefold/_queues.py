@@ -38,22 +38,22 @@ class Queue:
         if site.device is not None:
             require_one_runtime()
         self.site, self.stream = site, stream
-        self._lock = threading.RLock()  # so that a Ctrl-C just before its release cannot hang the next call
-        self._lender = Lender(site.scratch)
+        self.lock = threading.RLock()  # so that a Ctrl-C just before its release cannot hang the next call
+        self.lender = Lender(site.scratch)
         self.handle = ctypes.c_void_p()
         library().wf_queue_wrap(site.device or 0, stream.handle, self.handle)
         when_collected(self, _destroy, self.handle, stream.owner)
-        library().wf_queue_set_allocator(self.handle, self._lender.allocator)
+        library().wf_queue_set_allocator(self.handle, self.lender.allocator)
 
     def __enter__(self) -> ctypes.c_void_p:
-        self._lock.acquire()
+        self.lock.acquire()
         return self.handle
 
     def __exit__(self, _kind: object, error: BaseException | None, _traceback: object) -> None:
         try:
-            self._lender.end_call(error)
+            self.lender.end_call(error)
         finally:
-            self._lock.release()
+            self.lock.release()
 
     def wait(self) -> None:
         """Raises a mistake that the device has found in an earlier call's input."""

@@ -8,7 +8,7 @@ from ._combining import Op
 from ._operands import axis_number, deliver, output_type
 from ._places import Array, Shape, locate
 from ._repeats import repeat
-from ._scans import reduce, scan
+from ._scans import describe_combining, reduce, scan
 from ._tensors import refuse_gradient
 from ._types import common_type, dtype_name, item_type
 
@@ -103,7 +103,7 @@ def _reduction(
     op: Op, x: Array, axis: Axes, dtype: object, out: Array | None, keepdims: bool, initial: Any
 ) -> Array:
     is_plain = dtype is None and out is None and initial is None and not keepdims
-    if is_plain and (result := repeat("reduce", op, x, axis)) is not None:
+    if is_plain and (result := repeat(describe_combining, x, axis, ("reduce", op, None))) is not None:
         return result
     x = as_array("x", x)
     shape = tuple(x.shape)
@@ -116,7 +116,8 @@ def _reduction(
 
 
 def _cumulative(op: Op, x: Array, axis: int | None, dtype: object, out: Array | None) -> Array:
-    if dtype is None and out is None and (result := repeat("inclusive_scan", op, x, axis)) is not None:
+    is_plain = dtype is None and out is None
+    if is_plain and (result := repeat(describe_combining, x, axis, ("inclusive_scan", op, None))) is not None:
         return result
     x = as_array("x", x)
     if axis is None or x.ndim == 0:

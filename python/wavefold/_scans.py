@@ -9,7 +9,7 @@ from ._library import library
 from ._operands import Input, Output, axis_number, comparable, copy_of, output_type, require_same_struct
 from ._places import Array, PyTorch, Shape, locate
 from ._records import as_structs, spread_of
-from ._repeats import repeat
+from ._repeats import RESULT, SOURCE, Call, repeat
 from ._segments import Pieces
 from ._tensors import is_compiled, needs_operator
 from ._user_types import Operator
@@ -77,6 +77,20 @@ def combine(
     return result.finish() if result else None
 
 
+def describe_combining(x: Array, axis: int | None, variant: tuple[str, str, object]) -> Call:
+    name, op, dtype = variant
+    call = _Call(x, op, None)
+    pieces = Pieces(call.place, call.source, axis, None)
+    how = Combining(call.place, call.source, op, None, dtype, None, pieces.width, None)
+    arguments = (how.type, how.op, SOURCE, RESULT, pieces.rows)
+    shape = pieces.reduced if name == "reduce" else pieces.scanned
+    if pieces.segments is None:
+        return Call(call.queue, f"wf_{name}", (*arguments, how.options), shape, how.item, how)
+    return Call(
+        call.queue, f"wf_segmented_{name}", (*arguments, pieces.segments, how.options), shape, how.item, how
+    )
+
+
 def _dispatch(
     name: str,
     x: Array,
@@ -91,8 +105,8 @@ def _dispatch(
     store: Code | None,
 ) -> Array:
     if isinstance(op, str) and out is None and device_n is None and map is None and store is None:
-        is_plain = offsets is None and initial is None and dtype is None
-        if is_plain and (result := repeat(name, op, x, axis)) is not None:
+        is_plain = offsets is None and initial is None
+        if is_plain and (result := repeat(describe_combining, x, axis, (name, op, dtype))) is not None:
             return result
         if needs_operator(x):
             from . import _operators

@@ -41,9 +41,9 @@ def _lend(source: Source, blocks: list[object], failures: list[BaseException]) -
 
 class Lender:
     def __init__(self, source: Source) -> None:
-        self._blocks: list[object] = []
+        self.blocks: list[object] = []
         self._failures: list[BaseException] = []
-        self._context = _lend(source, self._blocks, self._failures)
+        self._context = _lend(source, self.blocks, self._failures)
         next(self._context)
         self.allocator = Allocator(
             allocate=ctypes.cast(_ALLOCATE, _FIELD_TYPES["allocate"]),
@@ -53,7 +53,7 @@ class Lender:
 
     def end_call(self, error: BaseException | None) -> None:
         """Takes back the call's blocks. If none could be had, the reason joins the call's `error`."""
-        self._blocks.clear()
+        self.blocks.clear()
         if self._failures:
             failure = self._failures.pop()
             if not isinstance(failure, Exception):  # such as KeyboardInterrupt

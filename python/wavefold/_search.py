@@ -1,7 +1,7 @@
 """Binary searches, and the places of the smallest and largest items."""
 
 from contextlib import suppress
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from ._library import library, whole_number
 from ._moving import fill, take_rows
 from ._operands import Input, Output, axis_number, beside, comparable, deliver, output_type
 from ._places import Array, Place, Shape, locate
+from ._repeats import RESULT, SOURCE, Call, repeat
 from ._segments import Pieces
 from ._tensors import is_compiled
 from ._types import TYPES, ItemType, common_type, item_type
@@ -103,6 +104,22 @@ def cell_offsets(cells: Array, n: int, *, out: Array | None = None, device_n: Ar
     return _bound("wf_lower_bound", place, ordered, None, (whole_number("n", n, 48) + 1,), out, device_n)
 
 
+def _extreme_arguments(
+    op: str, source: Input, pieces: Pieces, arrays: tuple[int | None, ...]
+) -> tuple[Any, ...]:
+    truth = TRUTH if source.item.kind == "bool" else None
+    options = c.Options(width=pieces.width, device_n=address_or_null(pieces.limit), map=truth)
+    return source.item.code, OPS[op], *arrays, pieces.rows, pieces.segments, options
+
+
+def _describe_extreme(x: Array, axis: int | None, op: str) -> Call:
+    place = locate("x", x)[0]
+    queue, source = place.queue(), Input(place, "x", x)
+    pieces = Pieces(place, source, axis, None)
+    arguments = _extreme_arguments(op, source, pieces, (SOURCE, None, RESULT))
+    return Call(queue, "wf_arg_reduce", arguments, pieces.reduced, INDEX)
+
+
 def find_extremes(
     op: str, x: Array, axis: int | None, offsets: Array | None, device_n: Array | None, with_values: bool
 ) -> tuple[Array | None, Array]:
@@ -113,13 +130,9 @@ def find_extremes(
     pieces = Pieces(place, source, axis, offsets, device_n)
     values = Output(place, pieces.reduced, source.item) if with_values else None
     indices = Output(place, pieces.reduced, INDEX)
-    truth = TRUTH if source.item.kind == "bool" else None
-    options = c.Options(width=pieces.width, device_n=address_or_null(pieces.limit), map=truth)
     arrays = (source.address, values.address if values else None, indices.address)
     with queue as handle:
-        library().wf_arg_reduce(
-            handle, source.item.code, OPS[op], *arrays, pieces.rows, pieces.segments, options
-        )
+        library().wf_arg_reduce(handle, *_extreme_arguments(op, source, pieces, arrays))
     if pieces.offsets and place.device is None:
         queue.wait()  # raises bad offsets at once
     return values.finish() if values else None, indices.finish()
@@ -152,6 +165,9 @@ def _index_of(
     offsets: Array | None,
     device_n: Array | None,
 ) -> Array:
+    is_plain = out is None and offsets is None and device_n is None and not keepdims
+    if is_plain and (result := repeat(_describe_extreme, x, axis, op)) is not None:
+        return result
     x = as_array("x", x)
     shape = tuple(x.shape)
     axes = range(len(shape)) if axis is None else [axis_number("x", shape or (1,), axis)][: len(shape)]

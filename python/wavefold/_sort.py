@@ -2,12 +2,14 @@
 
 import math
 import operator
+from typing import Any
 
 from ._declarations import Segments
 from ._functions import Code, bound
 from ._library import library
 from ._operands import Input, Output, axis_number, claim, companion, output_type
 from ._places import Array, Place, Shape, locate
+from ._repeats import RESULT, SOURCE, Call, repeat
 from ._tensors import is_compiled
 from ._types import TYPES, item_type
 
@@ -34,22 +36,32 @@ class _Rows:
         """From the user's axes to these rows, or back."""
         return array if self._swapped is None else array.swapaxes(self._swapped, -1)
 
+    def call(
+        self, descending: bool, source: int, keys: int | None, places: int | None
+    ) -> tuple[str, tuple[Any, ...]]:
+        """The C function that gives either the keys or their places, and its arguments after the queue."""
+        key_type, order, n = self.source.item.code, int(bool(descending)), self.source.count
+        pairs = (key_type, _INDEX.code, order, source, keys, None, places, n)
+        if self.segments.count != 1:
+            return "wf_segmented_sort", (*pairs, self.segments, None)
+        if keys is None:
+            return "wf_sort_pairs", (*pairs, None)
+        return "wf_sort", (key_type, order, source, keys, n, None)
+
     def sort(self, descending: bool, keys: int | None, places: int | None) -> None:
-        source = self.source
-        arrays = (source.address, keys, None, places, source.count)
+        name, arguments = self.call(descending, self.source.address, keys, places)
         with self.queue as handle:
-            if self.segments.count != 1:
-                library().wf_segmented_sort(
-                    handle, source.item.code, _INDEX.code, bool(descending), *arrays, self.segments, None
-                )
-            elif keys is None:
-                library().wf_sort_pairs(
-                    handle, source.item.code, _INDEX.code, bool(descending), *arrays, None
-                )
-            else:
-                library().wf_sort(
-                    handle, source.item.code, bool(descending), source.address, keys, source.count, None
-                )
+            getattr(library(), name)(handle, *arguments)
+
+
+def _describe_sort(x: Array, axis: int | None, variant: tuple[bool, bool]) -> Call | None:
+    descending, gives_places = variant
+    if axis not in (None, -1, x.ndim - 1) or item_type(x.dtype).kind == "bool":
+        return None
+    rows = _Rows(x, axis)
+    if gives_places:
+        return Call(rows.queue, *rows.call(descending, SOURCE, None, RESULT), rows.shape, _INDEX)
+    return Call(rows.queue, *rows.call(descending, SOURCE, RESULT, None), rows.shape, rows.source.item)
 
 
 def _require_known(kind: str | None) -> None:
@@ -71,6 +83,8 @@ def sort(
     `x` is flattened if `axis` is None. `out` may be `x`. NumPy's `kind` and `stable` change nothing.
     """
     _require_known(kind)
+    if out is None and (result := repeat(_describe_sort, x, axis, (bool(descending), False))) is not None:
+        return result
     if out is None and is_compiled(x):
         from . import _plain_operators
 
@@ -101,6 +115,8 @@ def argsort(
 ) -> Array:
     """The int64 indices along the axis that `sort` takes its items from."""
     _require_known(kind)
+    if (result := repeat(_describe_sort, x, axis, (bool(descending), True))) is not None:
+        return result
     if is_compiled(x):
         from . import _plain_operators
 

@@ -11,6 +11,7 @@ PROGRAM = """
 import importlib.metadata, pathlib, numpy, wavefold
 assert importlib.metadata.version("wavefold") == wavefold.info().version
 assert pathlib.Path(wavefold.__file__).with_name("py.typed").exists()
+assert wavefold._repeats.IS_COMPILED
 print(wavefold.__file__, wavefold.cumsum(numpy.uint8([3, 1, 4]), dtype="uint8"))
 """
 
@@ -37,7 +38,7 @@ def test_a_wheel_from_a_git_url_installs_and_runs_with_no_compiler(tmp_path: Pat
         CCACHE_BASEDIR=tmp_path,
     )
     source.rename(tmp_path / "gone")
-    (wheel,) = tmp_path.glob("wavefold-*-py3-none-*.whl")
+    (wheel,) = tmp_path.glob("wavefold-*.whl")
     alone = {"WAVEFOLD_LIBRARY": "", "PYTHONPATH": ""}
     no_compiler = {"PATH": "", "WAVEFOLD_CXX": tmp_path / "none", **alone}
     run(python, "-m", "pip", "install", "--no-index", wheel, **no_compiler)

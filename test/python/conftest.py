@@ -80,6 +80,12 @@ def tensors(request):
 
 
 @pytest.fixture
+def short_way():
+    if not wavefold._repeats.IS_COMPILED:
+        pytest.skip("_short_way.pyx is not compiled; docs/python.md says how")
+
+
+@pytest.fixture
 def host():
     return arrays_of("numpy")
 

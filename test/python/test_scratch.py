@@ -61,3 +61,16 @@ def test_an_interrupt_is_not_swallowed(arrays, monkeypatch):
         sort_many(arrays)
     monkeypatch.undo()
     sort_many(arrays)
+
+
+def test_the_short_way_borrows_and_fails_likewise(tensors, short_way, monkeypatch):
+    x = tensors.put(np.arange(2 * N))
+    blocks = []
+    watch_scratch(monkeypatch, tensors, lambda block: blocks.append(weakref.ref(block)))
+    wavefold.argsort(x)
+    assert blocks and all(block() is None for block in blocks)
+
+    watch_scratch(monkeypatch, tensors, lambda _: 1 / 0)
+    with pytest.raises(MemoryError, match="scratch") as caught:
+        wavefold.argsort(x)
+    assert isinstance(caught.value.__cause__, ZeroDivisionError)

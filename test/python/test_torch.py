@@ -1,5 +1,8 @@
 """What only tensors can be."""
 
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
 import pytest
 
 import wavefold
@@ -105,7 +108,7 @@ def test_tensors_that_wrap_others_are_refused(tensors, transform):
         getattr(tensors.module.func, transform)(lambda x: wavefold.sum(x[1:]))(tensors.put([[1, 2], [3, 4]]))
 
 
-def test_a_repeated_call_sees_each_tensor_as_it_is(tensors):
+def test_a_repeated_call_sees_each_tensor_as_it_is(tensors, short_way):
     """The first call of a shape leaves a plan, which must not serve a tensor that only looks the same."""
     x = tensors.put([[1.0, 2.0], [3.0, 4.0]])
     first = wavefold.cumsum(x, 1)
@@ -122,3 +125,40 @@ def test_a_repeated_call_sees_each_tensor_as_it_is(tensors):
         wavefold.cumsum(x.to("meta"), 1)
     with pytest.raises(TypeError, match="no memory of its own"):
         tensors.module.func.functionalize(lambda y: wavefold.cumsum(y[1], 1))(tensors.module.stack([x, x]))
+
+
+@pytest.mark.parametrize("dtype", ["float32", "int32", "bool"])
+@pytest.mark.parametrize("axis", [None, 0, 1, -1])
+@pytest.mark.parametrize("name", ["sum", "cumsum", "max", "argmin", "argmax", "sort", "argsort"])
+def test_a_repeated_call_gives_what_numpy_does(tensors, short_way, monkeypatch, name, dtype, axis):
+    stable = {"kind": "stable"} if "sort" in name else {}
+    for shape in [(3, 4, 5), (1, 7, 1)]:
+        for step in (1, 2):
+            values = (np.arange(np.prod(shape)) * step % 3).astype(dtype).reshape(shape)
+            with monkeypatch.context() as patch:
+                if step == 2 and not (stable and (dtype == "bool" or axis in (0, 1))):
+                    patch.delattr(wavefold._operands.Input, "__init__")  # which the long way needs
+                found = getattr(wavefold, name)(tensors.put(values), axis)
+            tensors.check(found, getattr(np, name)(values, axis, **stable))
+
+
+def test_repeated_calls_keep_their_options_apart(tensors, short_way):
+    x = tensors.put(np.int32([1, 3, 2]))
+    for _ in range(2):
+        tensors.check(wavefold.sort(x), np.int32([1, 2, 3]))
+        tensors.check(wavefold.sort(x, descending=True), np.int32([3, 2, 1]))
+        tensors.check(wavefold.argsort(x, descending=True), [1, 2, 0])
+        tensors.check(wavefold.scan(x), [1, 4, 6])
+        tensors.check(wavefold.scan(x, exclusive=True), [0, 1, 4])
+        tensors.check(wavefold.cumsum(x, dtype=tensors.module.int32), np.int32([1, 4, 6]))
+        with pytest.raises(TypeError):
+            wavefold.scan(x, dtype=[])
+
+
+def test_threads_repeat_a_call_at_once(tensors, short_way):
+    def totals(value):
+        x = tensors.put(np.full(50_000, value))
+        return {wavefold.sum(x).item() for _ in range(200)}
+
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(totals, range(4))) == [{0}, {50_000}, {100_000}, {150_000}]
