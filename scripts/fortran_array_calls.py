@@ -37,8 +37,8 @@ SELECTED = f"""{FROM_ONE}
                if (.not. in_%is_given) in_%type = merge(out_%type, WF_I64, out_%is_given)"""
 KEPT = "job%options%capacity = out_%count"  # an empty `out` has no address, so the call only counts
 FLAGS = """call expect_flags(job, flags_)
-           rows = flags_%count
-           call expect_items(job, in_, rows)"""
+           rows = merge(in_%count, flags_%count, in_%is_given)
+           call expect_items(job, flags_, rows)"""
 PLAIN_IN_C = "in_%type, op, in_%address, out_%address, rows"
 
 CALLS = [

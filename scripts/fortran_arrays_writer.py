@@ -131,7 +131,9 @@ def lambda_maker() -> list[str]:
 
 def module_text() -> str:
     types = [f"type is ({item}); array%{field}" for item, field in TYPES.items()]
-    by_type = indented(["select type (items)", *types, "end select"])
+    text = "type is (character(*, {0})); array%item_bytes = len(items) * storage_size({0}_'a') / 8"
+    by_type = indented(["select type (items)", *types, text.format("c_char"), "end select"])
+    by_type += indented(["select type (items)", text.format("wide"), "end select"])  # it may be the same kind
     made = allocators()
     names = ["check", "allocate", "free", "function", "lambda", *(call.name for call in CALLS)]
     return string.Template(TEMPLATE.read_text()).substitute(

@@ -1186,9 +1186,11 @@ contains
     if (span == (n - 1) * wf_type_size(array%type)) array%address = ends(1)
   end function
 
-  ! gfortran 12 passes a(:)%x as if it were all of `a`. Only this length gives that away, and only at assumed rank.
-  integer(c_size_t) function element_bits(items)
+  ! gfortran 12 passes a(:)%x as if it were all of `a`, and takes p => a%x for contiguous. Only their C descriptors
+  ! give them away, and only at assumed rank.
+  logical function is_component(items, item_bits)
     type(*), intent(in), target :: items(..)
+    integer, intent(in) :: item_bits
     integer(c_size_t) :: head(2)
     interface
       ! `from` arrives as a C descriptor, which the standard starts with the address and an element's length.
@@ -1198,9 +1200,14 @@ contains
         type(*), intent(in) :: from(..)
         integer(c_size_t), value :: bytes
       end subroutine
+      integer(c_int) function is_contiguous_in_c(array) bind(c, name="CFI_is_contiguous")
+        import
+        type(*), intent(in) :: array(..)
+      end function
     end interface
     call memcpy(head, items, c_sizeof(head))
-    element_bits = 8 * head(2)
+    is_component = 8 * head(2) /= item_bits
+    if (.not. is_component .and. is_contiguous(items)) is_component = is_contiguous_in_c(items) == 0
   end function
 
   integer(c_int) function typed_scan(scan, op, queue, in, out) result(status)
@@ -1220,8 +1227,8 @@ contains
     rank (1)
       to = array_of(out, n)
     end select
-    if (element_bits(in) /= storage_size(in)) from%address = c_null_ptr
-    if (element_bits(out) /= storage_size(out)) to%address = c_null_ptr
+    if (is_component(in, storage_size(in))) from%address = c_null_ptr
+    if (is_component(out, storage_size(out))) to%address = c_null_ptr
     status = scan(queue, from%type, op, from%address, to%address, n, wf_options(out_type=to%type))
   end function
 

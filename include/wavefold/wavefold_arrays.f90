@@ -20,6 +20,7 @@ module wavefold_arrays
       wfa_sort_by, wfa_sort_pairs, wfa_segmented_sort, wfa_top_k, wfa_merge, wfa_parallel_for, wfa_generate
 
   integer, parameter :: most_values = 16, value_words = 8, own_slot = 1, store_slot = 2
+  integer, parameter :: wide = max(selected_char_kind("ISO_10646"), kind("a"))
 
   ! A device lambda with its values, from wfa_lambda.
   type :: wfa_function
@@ -35,6 +36,7 @@ module wavefold_arrays
   type :: device_array
     character(10) :: name = ""
     logical :: is_given = .false.
+    logical :: is_bytes = .false. ! which can only be moved
     type(c_ptr) :: address = c_null_ptr
     integer(c_size_t) :: count = 0, item_bytes = 0
     integer(c_int) :: type = 0
@@ -148,23 +150,39 @@ contains
     address_of = c_loc(items)
   end function
 
-  ! gfortran 12 calls every class(*) array contiguous. It also passes a(:)%x as if it were all of `a`, which only
-  ! the length of the elements gives away.
-  logical function is_dense(items, item_bytes)
+  ! The start of the items' C descriptor: the address, an element's length, and a word that ends with the type.
+  function described(items) result(head)
     type(*), intent(in), target :: items(..)
-    integer(c_size_t), intent(in) :: item_bytes
-    integer(c_size_t) :: head(2)
+    integer(c_size_t) :: head(3)
     interface
-      ! `from` arrives as a C descriptor, which the standard starts with the address and an element's length.
       subroutine memcpy(to, from, bytes) bind(c)
         import
-        integer(c_size_t), intent(out) :: to(2)
+        integer(c_size_t), intent(out) :: to(*)
         type(*), intent(in) :: from(..)
         integer(c_size_t), value :: bytes
       end subroutine
     end interface
     call memcpy(head, items, c_sizeof(head))
-    is_dense = head(2) == item_bytes .and. (is_contiguous(items) .or. size(items, kind=c_size_t) == 1)
+    head(3) = shiftr(head(3), 40)
+  end function
+
+  ! gfortran 12 calls every class(*) array contiguous. It passes a(:)%x as if it were all of `a`, which only the
+  ! length of the elements gives away. Only C's test sees through p => a%x, and for a derived type the strides that
+  ! it reads are undefined.
+  logical function is_dense(items, item_bytes)
+    type(*), intent(in), target :: items(..)
+    integer(c_size_t), intent(in) :: item_bytes
+    integer(c_size_t) :: head(3), derived(3)
+    interface
+      integer(c_int) function is_contiguous_in_c(array) bind(c, name="CFI_is_contiguous")
+        import
+        type(*), intent(in) :: array(..)
+      end function
+    end interface
+    head = described(items)
+    derived = described([device_array()])
+    is_dense = head(2) == item_bytes .and. is_contiguous(items)
+    if (is_dense .and. head(3) /= derived(3)) is_dense = is_contiguous_in_c(items) /= 0
   end function
 
   ! Leaves the type 0 unless the items are numbers.
@@ -180,7 +198,7 @@ contains
       return
     end if
     array%count = size(items, kind=c_size_t)
-    array%item_bytes = storage_size(items, c_size_t) / 8
+    array%item_bytes = storage_size(items, c_size_t) / 8 ! for a string, gfortran 12 gives that of one character
     select rank (items)
     rank (0)
       select type (items)
@@ -193,6 +211,10 @@ contains
       type is (logical(c_bool)); array%type = WF_U8
       type is (complex(c_float_complex)); array%part_type = WF_F32
       type is (complex(c_double_complex)); array%part_type = WF_F64
+      type is (character(*, c_char)); array%item_bytes = len(items) * storage_size(c_char_'a') / 8
+      end select
+      select type (items)
+      type is (character(*, wide)); array%item_bytes = len(items) * storage_size(wide_'a') / 8
       end select
     rank (1)
       select type (items)
@@ -205,6 +227,10 @@ contains
       type is (logical(c_bool)); array%type = WF_U8
       type is (complex(c_float_complex)); array%part_type = WF_F32
       type is (complex(c_double_complex)); array%part_type = WF_F64
+      type is (character(*, c_char)); array%item_bytes = len(items) * storage_size(c_char_'a') / 8
+      end select
+      select type (items)
+      type is (character(*, wide)); array%item_bytes = len(items) * storage_size(wide_'a') / 8
       end select
     rank (2)
       select type (items)
@@ -217,6 +243,10 @@ contains
       type is (logical(c_bool)); array%type = WF_U8
       type is (complex(c_float_complex)); array%part_type = WF_F32
       type is (complex(c_double_complex)); array%part_type = WF_F64
+      type is (character(*, c_char)); array%item_bytes = len(items) * storage_size(c_char_'a') / 8
+      end select
+      select type (items)
+      type is (character(*, wide)); array%item_bytes = len(items) * storage_size(wide_'a') / 8
       end select
     rank (3)
       select type (items)
@@ -229,6 +259,10 @@ contains
       type is (logical(c_bool)); array%type = WF_U8
       type is (complex(c_float_complex)); array%part_type = WF_F32
       type is (complex(c_double_complex)); array%part_type = WF_F64
+      type is (character(*, c_char)); array%item_bytes = len(items) * storage_size(c_char_'a') / 8
+      end select
+      select type (items)
+      type is (character(*, wide)); array%item_bytes = len(items) * storage_size(wide_'a') / 8
       end select
     rank (4)
       select type (items)
@@ -241,6 +275,10 @@ contains
       type is (logical(c_bool)); array%type = WF_U8
       type is (complex(c_float_complex)); array%part_type = WF_F32
       type is (complex(c_double_complex)); array%part_type = WF_F64
+      type is (character(*, c_char)); array%item_bytes = len(items) * storage_size(c_char_'a') / 8
+      end select
+      select type (items)
+      type is (character(*, wide)); array%item_bytes = len(items) * storage_size(wide_'a') / 8
       end select
     rank (5)
       select type (items)
@@ -253,6 +291,10 @@ contains
       type is (logical(c_bool)); array%type = WF_U8
       type is (complex(c_float_complex)); array%part_type = WF_F32
       type is (complex(c_double_complex)); array%part_type = WF_F64
+      type is (character(*, c_char)); array%item_bytes = len(items) * storage_size(c_char_'a') / 8
+      end select
+      select type (items)
+      type is (character(*, wide)); array%item_bytes = len(items) * storage_size(wide_'a') / 8
       end select
     rank (6)
       select type (items)
@@ -265,6 +307,10 @@ contains
       type is (logical(c_bool)); array%type = WF_U8
       type is (complex(c_float_complex)); array%part_type = WF_F32
       type is (complex(c_double_complex)); array%part_type = WF_F64
+      type is (character(*, c_char)); array%item_bytes = len(items) * storage_size(c_char_'a') / 8
+      end select
+      select type (items)
+      type is (character(*, wide)); array%item_bytes = len(items) * storage_size(wide_'a') / 8
       end select
     rank (7)
       select type (items)
@@ -277,13 +323,18 @@ contains
       type is (logical(c_bool)); array%type = WF_U8
       type is (complex(c_float_complex)); array%part_type = WF_F32
       type is (complex(c_double_complex)); array%part_type = WF_F64
+      type is (character(*, c_char)); array%item_bytes = len(items) * storage_size(c_char_'a') / 8
+      end select
+      select type (items)
+      type is (character(*, wide)); array%item_bytes = len(items) * storage_size(wide_'a') / 8
       end select
     rank default
       call refuse(job, "`" // name // "` has a rank above 7")
     end select
     if (array%count == 0) return
     array%address = address_of(items)
-    if (rank(items) == 0) return
+    if (.not. c_associated(array%address)) call refuse(job, "`" // name // "` is not allocated or associated")
+    if (rank(items) == 0 .or. job%status /= WF_OK) return
     if (.not. is_dense(items, array%item_bytes)) &
         call refuse(job, "`" // name // "` is not contiguous, and an array on a device cannot be packed")
   end subroutine
@@ -308,6 +359,7 @@ contains
     type(request), intent(inout) :: job
     type(device_array), intent(inout) :: array
     character(:), allocatable :: bytes, name
+    array%is_bytes = .true.
     bytes = in_digits(array%item_bytes)
     name = "fortran_" // bytes // "_bytes"
     if (wf_type_create(name, "struct " // name // " { char bytes[" // bytes // "]; };", array%item_bytes, &
@@ -395,6 +447,9 @@ contains
     type(device_array), intent(inout) :: in, out
     call expect_one_of(job, "out", out%is_given, "store", c_associated(job%options%store))
     call expect_type(job, job%total, merge(out, in, out%is_given))
+    if (in%is_bytes .and. in%part_type == 0 .and. .not. c_associated(job%options%map)) &
+        call refuse(job, "`in` holds no numbers; to count truths make it logical(c_bool), and for a derived " // &
+                    "type give `item_type`")
     if (in%part_type /= 0 .and. .not. c_associated(job%options%map)) then
       if (all(op /= [WF_SUM, WF_EXACT_SUM, WF_SUBTRACT]) .or. c_associated(job%options%init) .or. out%part_type == 0) &
           call refuse(job, "complex items are only added or subtracted, into a complex `out` and with no `init`; " // &
@@ -440,8 +495,8 @@ contains
     integer(c_size_t), intent(in) :: count
     real(c_double), intent(in), optional :: low, high
     type(device_array), intent(in) :: edges
-    call expect_one_of(job, "low", present(low), "edges", edges%is_given)
-    call expect_one_of(job, "high", present(high), "edges", edges%is_given)
+    if (any([present(low), present(high)] .eqv. edges%is_given)) &
+        call refuse(job, "give either `low` and `high`, or `edges`")
     call expect_items(job, edges, count + 1)
     if (edges%is_given .and. edges%type /= WF_F64) call refuse(job, "`edges` must be real(c_double)")
     job%bins = wf_bins(count=count, edges=edges%address)
@@ -1626,8 +1681,8 @@ contains
     call take(job, "flags", flags, flags_)
     if (present(out)) call take(job, "out", out, out_)
     call expect_flags(job, flags_)
-    rows = flags_%count
-    call expect_items(job, in_, rows)
+    rows = merge(in_%count, flags_%count, in_%is_given)
+    call expect_items(job, flags_, rows)
     job%options%index_base = 1
     call expect_type(job, out_, in_)
     if (.not. in_%is_given) in_%type = merge(out_%type, WF_I64, out_%is_given)
@@ -1695,8 +1750,8 @@ contains
     call take(job, "out", out, out_)
     call take(job, "rest", rest, rest_)
     call expect_flags(job, flags_)
-    rows = flags_%count
-    call expect_items(job, in_, rows)
+    rows = merge(in_%count, flags_%count, in_%is_given)
+    call expect_items(job, flags_, rows)
     job%options%index_base = 1
     call expect_type(job, out_, in_)
     if (.not. in_%is_given) in_%type = merge(out_%type, WF_I64, out_%is_given)

@@ -36,12 +36,13 @@ def test_every_primitive_has_a_subroutine_that_is_tested_and_in_the_manual() -> 
     assert names <= set(re.findall(r"`(?:wfa_)?(\w+)[`(]", (ROOT / "docs/fortran.md").read_text()))
 
 
-def test_the_calls(built: Path, prefix: Path) -> None:
-    assert run(program_from(PROGRAMS / "calls.f90", built, prefix)) == ""
+@pytest.mark.parametrize("name", ["calls", "strings"])
+def test_the_calls(built: Path, prefix: Path, name: str) -> None:
+    assert run(program_from(PROGRAMS / f"{name}.f90", built, prefix)) == ""
 
 
 def test_refusals_and_a_stop_without_status(built: Path, prefix: Path) -> None:
-    said = run(program_from(PROGRAMS / "refusals.f90", built, prefix), fails=True)
+    said = run(program_from(PROGRAMS / "refusals.f90", built, prefix, "-fcheck=no-pointer"), fails=True)
     assert said.startswith("ERROR STOP wfa_sort: `in` is not contiguous")
 
 

@@ -6,7 +6,7 @@ program typed_scans
   integer(c_int16_t), pointer :: i16(:)
   integer(c_int32_t), pointer :: i32(:), out(:), view(:)
   integer(c_int64_t), pointer :: i64(:)
-  real(c_float), pointer :: f32(:)
+  real(c_float), pointer :: f32(:), parts(:)
   real(c_double), pointer :: f64(:)
   complex(c_float), pointer :: unknown(:)
 
@@ -39,6 +39,9 @@ program typed_scans
   call refused(wf_inclusive_sum(queue, i32(5:1:-1), out), "strided")
   call refused(wf_inclusive_sum(queue, unknown%im, f32), "strided")
   call refused(wf_inclusive_sum(queue, f32, unknown%re), "strided")
+  parts => unknown%im
+  call refused(wf_inclusive_sum(queue, parts, f32), "strided")
+  call refused(wf_inclusive_sum(queue, f32(:1), parts(2:2)), "strided")
   view => out(::2)
   call refused(wf_inclusive_sum(queue, i32(:3), view), "`out` is NULL")
   call refused(wf_inclusive_sum(queue, i32, out(:4)), "shorter")

@@ -10,6 +10,12 @@ program refusals
   real(c_double), pointer :: r(:)
   complex(c_float_complex), pointer :: c(:)
   type(particle), pointer :: particles(:)
+  type marked
+    logical :: mark
+    real :: weight
+  end type
+  type(marked), target :: on_host(2)
+  logical, pointer :: marks(:)
   type(wfa_function) :: unset
   type(c_ptr) :: memory
 
@@ -27,7 +33,6 @@ program refusals
   ids => particles%id
 
   call sums_to(x(2:3), 5)
-  call sums_to(x(4:4:2), 4)
   call sums_to(grid(:, 2), 7)
   call sums_to(grid(:, 2:), 18)
   call sums_to(from_zero, 21)
@@ -41,6 +46,22 @@ program refusals
   call is_scattered(particles%id)
   call is_scattered(ids)
   call is_scattered(c%im)
+  ! Passed on by is_scattered, these would have other descriptors.
+  call wfa_reduce(queue, WF_SUM, ids, y, status=status, message=message)
+  call refused("`in` is not contiguous")
+  call wfa_reduce(queue, WF_SUM, ids(2:2), count, status=status) ! gfortran 12 passes the wrong address
+  if (status == WF_OK) call holds(count, [4], "one id")
+  associate (cells => particles%cell)
+    call wfa_fill(queue, 0, cells, status=status, message=message)
+  end associate
+  call refused("`out` is not contiguous")
+  marks => on_host%mark
+  call wfa_copy(queue, marks, [.true., .true.], status, message)
+  call refused("`to` is not contiguous")
+  call holds(x, [1, 2, 3, 4, 5, 6], "the items under refused sections")
+  call c_f_pointer(c_null_ptr, ids, [3])
+  call wfa_reduce(queue, WF_SUM, ids, y, status=status, message=message)
+  call refused("`in` is not allocated or associated")
   call wfa_reduce(queue, WF_SUM, particles(2:2)%id, count, status=status) ! gfortran 12 passes the wrong address
   if (status == WF_OK) call holds(count, [4], "one particle's id")
   call wfa_inclusive_scan(queue, WF_SUM, x(:3), y(::2), status=status, message=message)
@@ -74,6 +95,10 @@ program refusals
   call refused("`out` must have the type and kind of `in`")
   call wfa_select(queue, x(:2), [.true., .false.], y, count, status=status, message=message)
   call refused("`flags` must be logical(c_bool)")
+  call wfa_select(queue, x, [1_c_int8_t], y, count, status=status, message=message)
+  call refused("`flags` has 1 items, and the call needs 6")
+  call wfa_reduce(queue, WF_SUM, [.true., .false.], count, status=status, message=message)
+  call refused("to count truths make it logical(c_bool)")
   call wfa_runs(queue, x, y(:3), y(4:), count=count, status=status, message=message)
   call refused("`offsets` has 3 items, and the call needs 4")
   call wfa_runs(queue, x, y(:0), count=count, status=status, message=message)
@@ -81,7 +106,7 @@ program refusals
   call wfa_arg_reduce(queue, WF_MAX, x, indices=y, status=status, message=message)
   call refused("`indices` must be integer(c_int64_t)")
   call wfa_histogram(queue, r, out=y, low=0.0_c_double, status=status, message=message)
-  call refused("give either `high` or `edges`")
+  call refused("give either `low` and `high`, or `edges`")
   call wfa_copy(queue, y, x(:5), status, message)
   call refused("`to` has 6 items, and the call needs 5")
   call wfa_allocate(queue, grid, huge(0_c_int32_t), huge(0_c_int32_t), status, message)
