@@ -43,8 +43,15 @@ template <class Out, class Code> struct user_op {
   }
 };
 
+template <class Lambda, class Item> struct after_two {
+  static_assert(
+      all_parameters<Lambda, Item>::count != 1,
+      "wavefold refuses: "
+      "the lambda takes one parameter, and is given two: an item, and its uint64_t index or a second item");
+  using type = extra_parameters<Lambda, Item, 2>;
+};
 template <class In, class Code>
-using map_parameters = extra_parameters<decltype(Code::function()), decltype(shown(In{})), 2>;
+using map_parameters = typename after_two<decltype(Code::function()), decltype(shown(In{}))>::type;
 
 // Items are mapped in the arrangement of their loads: once each, and with neighbouring indices in
 // neighbouring lanes.

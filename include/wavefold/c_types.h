@@ -9,6 +9,7 @@
 #include <wavefold/types.h>
 
 #define WF_POINTER_TO_ 0x100
+#define WF_READ_ONLY_ 0x4000 /* added by a binding that knows the memory to be so */
 
 #define WF_ITEM_TYPES_(X) \
   X(char, CHAR_MIN < 0 ? WF_I8 : WF_U8) \

@@ -15,7 +15,7 @@ from ._places import Array, Place, PyTorch, locate, place_of
 from ._scans import reduce
 from ._search import searchsorted
 from ._segments import Pieces
-from ._tensors import needs_operator
+from ._tensors import needs_operator, outside_graphs
 from ._types import TYPES, ItemType, item_type
 
 
@@ -56,6 +56,7 @@ def fsum(
     return exact_sum(x, axis, offsets, initial, dtype, out)
 
 
+@outside_graphs
 def exact_sum(
     x: Array, axis: int | None, offsets: Array | None, initial: float | None, dtype: object, out: Array | None
 ) -> Array:
@@ -84,6 +85,7 @@ def exact_sum(
     return result.finish()
 
 
+@outside_graphs
 def bincount(x: Array, weights: Array | None = None, minlength: int = 0) -> Array:
     """As numpy.bincount or torch.bincount, with exact sums of weights. It waits, to find the length."""
     place, x = locate("x", x)
@@ -114,7 +116,7 @@ def bincount(x: Array, weights: Array | None = None, minlength: int = 0) -> Arra
 
 def _edges_of(x: Array, source: Input, bins: Any, limits: tuple[float, float] | None) -> Array:
     """NumPy's own, on the host. It needs only the items' type and their extremes."""
-    if isinstance(bins, str):
+    if isinstance(bins, str | float):
         raise TypeError(f"bins is {bins!r}; it must be a number of bins, or their edges")
     if place_of("bins", bins) and not isinstance(bins, np.ndarray):
         bins = bins.tolist()
@@ -124,6 +126,7 @@ def _edges_of(x: Array, source: Input, bins: Any, limits: tuple[float, float] | 
     return np.histogram_bin_edges(np.array(extremes, name), bins, limits)
 
 
+@outside_graphs
 def histogram(
     x: Array, bins: Any = 10, range: tuple[float, float] | None = None, *, weights: Array | None = None
 ) -> tuple[Array, Array]:
@@ -187,6 +190,7 @@ def index_add(
     return add_slices(x, dim, index, source, alpha, out)
 
 
+@outside_graphs
 def add_slices(x: Array, dim: int, index: Array, source: Array, alpha: float, out: Array | None) -> Array:
     place, x = locate("x", x)
     queue = place.queue()

@@ -56,7 +56,8 @@ def _options(source: ItemType, result: ItemType) -> c.Options:
 
 def op_code(op: object) -> int:
     if not isinstance(op, str) or op not in OPS:
-        raise ValueError(f"op is {op!r}; the operators are {', '.join(OPS)}")
+        names = ", ".join(name for name in OPS if name != "subtract")
+        raise ValueError(f"op is {op!r}; the operators are {names}, and for a lambda a wavefold.Operator")
     return OPS[op]
 
 

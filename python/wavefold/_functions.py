@@ -9,12 +9,14 @@ import numpy as np
 
 from . import _declarations as c
 from ._library import c_text, library
-from ._places import Place, place_of
+from ._places import NumPy, Place, place_of
+from ._tensors import outside_graphs
 from ._types import TYPES, ItemType, item_type
 
 # WF_ARG's record of a type, from functions.h and c_types.h.
 CODE_SHIFT = 48
 POINTER_TO = 0x100
+READ_ONLY = 0x4000
 
 
 def _pointer_code(item: ItemType) -> int:
@@ -22,15 +24,23 @@ def _pointer_code(item: ItemType) -> int:
     return POINTER_TO + (c.WF_F16 if item.kind == "struct" else item.code)
 
 
+def is_boxed_scalar(value: object) -> bool:
+    """torch.compile hands a NumPy scalar on as an array with no dimensions."""
+    return isinstance(value, np.ndarray) and value.ndim == 0
+
+
 def _packed(place: Place, name: str, value: Any) -> tuple[bytes, int]:
     """The bytes, and the code of their type."""
+    if is_boxed_scalar(value) and not isinstance(place, NumPy):
+        value = value[()]
     if found := place_of(name, value):
         if found != place:
             raise TypeError(f"`{name}` is {found}; it must be {place}")
         item = item_type(value.dtype)
         if not place.is_plain(value):  # what the code wrote into a copy would be lost
             raise ValueError(f"`{name}` must be contiguous and aligned, in this machine's byte order")
-        return place.address(value).to_bytes(8, sys.byteorder), _pointer_code(item)
+        is_read_only = isinstance(value, np.ndarray) and not value.flags.writeable
+        return place.address(value).to_bytes(8, sys.byteorder), _pointer_code(item) + is_read_only * READ_ONLY
     if isinstance(value, np.generic):
         item = item_type(value.dtype)
         return value.tobytes(), 0 if item.kind == "struct" or item.name == "float16" else item.code
@@ -72,6 +82,7 @@ def bound(place: Place, name: str, code: Code) -> Any:
     return ctypes.pointer(c.Function(**fields, arg_count=len(function.args)))
 
 
+@outside_graphs
 def add_header(name: str, text: str) -> None:
     """From now on, any device code in the process may say `#include "name"`."""
     library().wf_header_add(c_text("name", name), c_text("text", text))

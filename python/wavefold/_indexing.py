@@ -15,7 +15,7 @@ from ._places import Array, Place, locate
 from ._scans import adjacent_difference, scan
 from ._select import count_selected, distinct_items
 from ._sort import argsort
-from ._tensors import needs_operator
+from ._tensors import needs_operator, outside_graphs
 from ._types import TYPES, dtype_name, item_type
 
 INDEX = TYPES["int64"]
@@ -41,6 +41,7 @@ def _positions(place: Place, indices: Array, n: int, mode: str) -> Array:
         return indices % n if mode == "wrap" else indices.clip(0, n - 1)
 
 
+@outside_graphs
 def take_along(
     x: Array, indices: Array, axis: int | None, out: Array | None, mode: str, device_n: Array | None
 ) -> Array:
@@ -101,6 +102,7 @@ def take(
     return take_along(x, indices, axis, out, mode, device_n)
 
 
+@outside_graphs
 def _extended(place: Place, x: Array, axis: int, prepend: object, append: object) -> Array:
     parts = []
     for name, value in (("prepend", prepend), ("x", x), ("append", append)):
@@ -138,6 +140,7 @@ def diff(x: Array, n: int = 1, axis: int = -1, prepend: object = None, append: o
     return (from_pairs(result) if is_complex(x) else result)[along(axis, slice(n, None))]
 
 
+@outside_graphs
 def flatnonzero(x: Array) -> Array:
     """As numpy.flatnonzero. It waits, to learn the length."""
     place, x = locate("x", x)
@@ -157,6 +160,7 @@ def flatnonzero(x: Array) -> Array:
     return result.finish()
 
 
+@outside_graphs
 def nonzero(x: Array) -> tuple[Array, ...]:
     """As numpy.nonzero: an array of indices for each axis. It waits, to learn their length."""
     place, x = locate("x", x)
@@ -193,6 +197,7 @@ def _starts_a_run(place: Place, ordered: Array, equal_nan: bool) -> Array:
     return starts
 
 
+@outside_graphs
 def unique(
     x: Array,
     return_index: bool = False,

@@ -8,10 +8,11 @@ from typing import Any, Literal, TypeAlias
 from . import _declarations as c
 from ._combining import op_code
 from ._counts import address_or_null, limit_of
-from ._functions import Function, arguments, bound
+from ._functions import Function, arguments, bound, is_boxed_scalar
 from ._library import c_text, library, when_collected, whole_number
 from ._operands import Output, output_type
 from ._places import Array, Place, locate, place_of
+from ._tensors import outside_graphs
 from ._types import item_type
 
 Sizes: TypeAlias = int | Sequence[int]
@@ -64,12 +65,14 @@ def _range(shape: Sizes, offset: Sizes | None, local: Sizes | None, shared_bytes
 
 
 def _first_place(args: Sequence[object]) -> Place:
-    for i, value in enumerate(args):
+    for i, value in sorted(enumerate(args), key=lambda each: is_boxed_scalar(each[1])):
         if place := place_of(f"args[{i}]", value):
             return place
-    raise TypeError("no argument is an array, so the device is unknown")
+    kinds = ", ".join(type(value).__name__ for value in args) or "none"
+    raise TypeError(f"no argument is an array, so the device is unknown; those after `body` are: {kinds}")
 
 
+@outside_graphs
 def parallel_for(
     shape: Sizes,
     body: str | Kernel,
@@ -98,6 +101,7 @@ def parallel_for(
         queue.wait()  # raises a bad barrier or logical group at once
 
 
+@outside_graphs
 def parallel_scatter(
     shape: Sizes,
     body: str,

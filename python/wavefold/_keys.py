@@ -9,6 +9,7 @@ from ._counts import Count, address_or_null, limit_of
 from ._library import library
 from ._operands import Input, Output, companion, comparable, require_same_struct
 from ._places import Array, Place, locate
+from ._tensors import outside_graphs
 from ._types import TYPES
 from ._user_types import Operator
 
@@ -39,6 +40,7 @@ def _rows_for(place: Place, keys: Input, x: Array) -> tuple[Input, int]:
     return source, width
 
 
+@outside_graphs
 def runs(keys: Array, *, count: Array | None = None, device_n: Array | None = None) -> Runs:
     """The first key of each run of equal neighbours, its start, and its length. Each NaN is a run.
 
@@ -61,6 +63,7 @@ def runs(keys: Array, *, count: Array | None = None, device_n: Array | None = No
     return Runs(found.finish(firsts), found.finish(offsets, extra=1), found.finish(lengths))
 
 
+@outside_graphs
 def count_runs(keys: Array, *, device_n: Array | None = None) -> Array:
     """len(unique_consecutive(keys)), with no wait. On a GPU it is a 0-d array."""
     place, source = _located(keys)
@@ -73,6 +76,7 @@ def count_runs(keys: Array, *, device_n: Array | None = None) -> Array:
     return count.finish()
 
 
+@outside_graphs
 def reduce_by_key(
     keys: Array,
     x: Array,
@@ -106,6 +110,7 @@ def reduce_by_key(
     return found.finish(firsts), found.finish(result)
 
 
+@outside_graphs
 def scan_by_key(
     keys: Array,
     x: Array,

@@ -18,7 +18,12 @@ from ._rocm import require_one_runtime, share_runtime
 SONAME = "libwavefold.so.0"
 MAX_BUNDLE_BYTES = 1 << 30
 BUNDLED = Path(__file__).with_name("libwavefold.so")
-BAD_INDEX = re.compile(r"wf_(gather|scatter_reduce|parallel_scatter) was given the bad value")
+BAD_VALUE = re.compile(r"an earlier wf_(\w+) was given the bad value (-?\d+): (segments.offsets)?")
+INDEXING_CALLS = {
+    "gather": "take or gather",
+    "scatter_reduce": "index_add",
+    "parallel_scatter": "parallel_scatter",
+}
 
 
 def raise_status(status: int) -> NoReturn:
@@ -26,8 +31,16 @@ def raise_status(status: int) -> NoReturn:
     name = library().wf_status_name(status).decode()
     kind = {WF_ERROR_ARGUMENT: ArgumentError, WF_ERROR_MEMORY: OutOfMemoryError}.get(status, Error)
     # A GPU's report may come from any later call, so only the message tells which call it is about.
-    if kind is ArgumentError and BAD_INDEX.search(message):
-        kind = BadIndexError
+    if kind is ArgumentError and (found := BAD_VALUE.search(message)):
+        call, value, is_offset = found.groups()
+        when = "" if info().platform.endswith("cpu") else "an earlier "
+        if is_offset:
+            message = (
+                f"{when}wf_{call} was given the offset {value}; `offsets` may not fall, or leave the array"
+            )
+        elif call in INDEXING_CALLS:
+            kind = BadIndexError
+            message = f"{when}{INDEXING_CALLS[call]} was given the index {value}, which is out of range"
     raise kind(message, name)
 
 

@@ -9,6 +9,7 @@ from ._counts import address_or_null, limit_of
 from ._library import library
 from ._operands import Input, Output, companion, output_type
 from ._places import Array, Place, locate, place_of
+from ._tensors import outside_graphs
 from ._types import ItemType, item_type
 
 COLUMNS_A_CALL = 64
@@ -50,6 +51,7 @@ def take_rows(x: Array, indices: Array, flatten: bool, out: Array | None, device
     return result.finish()
 
 
+@outside_graphs
 def gather(indices: Array, *arrays: Array, device_n: Array | None = None) -> tuple[Array, ...]:
     """x[indices] for each x of `arrays`, which share the reading of the indices. None may be negative."""
     if not arrays:
@@ -91,6 +93,7 @@ def _write(call: str, out: Array, device_n: Array | None, *values: object) -> Ar
     return result.finish()
 
 
+@outside_graphs
 def fill(out: Array, value: float, *, device_n: Array | None = None) -> Array:
     """Sets every item of `out` to `value`, and returns `out`."""
     return _write("wf_fill", out, device_n, _target(out)[1].pack("value", value))
@@ -104,6 +107,7 @@ def _as_int64(name: str, value: int) -> ctypes.c_int64:
     return ctypes.c_int64(operator.index(value))
 
 
+@outside_graphs
 def sequence(out: Array, first: int = 0, step: int = 1, *, device_n: Array | None = None) -> Array:
     """Sets item i of the flattened `out` to first + i * step, and returns `out`. Its integers wrap."""
     item = _target(out)[1]

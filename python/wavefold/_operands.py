@@ -16,11 +16,14 @@ AxisError = getattr(np, "exceptions", np).AxisError  # it moved in NumPy 1.25
 def axis_number(name: str, shape: Shape, axis: Any) -> int:
     """Counted from the first."""
     if type(axis) is not int and (isinstance(axis, bool | np.bool_) or not hasattr(axis, "__index__")):
-        raise TypeError(f"axis is {axis!r}; it must be an integer or None")
+        raise TypeError(f"axis is {axis!r}; it must be an integer or None, or in some calls a tuple")
     number = operator.index(axis)
     if not -len(shape) <= number < len(shape):
         raise AxisError(number, len(shape), f"`{name}` has the shape {shape}")
-    return number % len(shape)
+    if type(axis) is int:
+        return number % len(shape)
+    # Under torch.compile a NumPy integer gives a symbol, which only a comparison makes a number.
+    return next(each for each in range(len(shape)) if each == number % len(shape))
 
 
 class Input:

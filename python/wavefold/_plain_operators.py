@@ -1,5 +1,6 @@
 """PyTorch's custom operators for the calls that have no gradient. Importing this registers them."""
 
+import operator
 from typing import Any, TypeAlias
 
 import torch  # type: ignore[import-not-found, unused-ignore]
@@ -42,14 +43,16 @@ def _top_k_like(x: Tensor, k: int, axis: int | None, _largest: bool) -> tuple[Te
     return x.new_empty(shape), x.new_empty(shape, dtype=torch.int64)
 
 
-sort = _define("sort", "(Tensor x, int? axis, bool descending, bool places) -> Tensor", _run_sort, _sort_like)
-top_k = _define(
+_sort_op = _define(
+    "sort", "(Tensor x, int? axis, bool descending, bool places) -> Tensor", _run_sort, _sort_like
+)
+_top_k = _define(
     "top_k",
     "(Tensor x, SymInt k, int? axis, bool largest) -> (Tensor, Tensor)",
     lambda *arguments: tuple(each.contiguous() for each in _sort.first_of_sort(*arguments)),
     _top_k_like,
 )
-arg_extreme = _define(
+_arg_extreme = _define(
     "arg_extreme",
     "(Tensor x, str op, int? axis) -> Tensor",
     lambda x, op, axis: _search.find_extremes(op, x, axis, None, None, with_values=False)[1],
@@ -61,9 +64,30 @@ searchsorted = _define(
     lambda a, v, side: _search.search(a, v, side, None, None, None),
     lambda _a, v, _side: v.new_empty(v.shape, dtype=torch.int64),
 )
-adjacent_difference = _define(
+_adjacent_difference = _define(
     "adjacent_difference",
     "(Tensor x, str op, bool right, int? axis) -> Tensor",
     _scans.combine_neighbours,
     lambda x, *_: x.new_empty(x.shape),
 )
+
+
+def _axis(x: Tensor, axis: Any) -> int | None:
+    """A schema takes only Python's own integers."""
+    return None if axis is None else axis_number("x", tuple(x.shape) or (1,), axis)
+
+
+def sort(x: Tensor, axis: Any, descending: bool, places: bool) -> Any:
+    return _sort_op(x, _axis(x, axis), bool(descending), places)
+
+
+def top_k(x: Tensor, k: Any, axis: Any, largest: bool) -> Any:
+    return _top_k(x, k if isinstance(k, int) else operator.index(k), _axis(x, axis), bool(largest))
+
+
+def arg_extreme(x: Tensor, op: str, axis: Any) -> Any:
+    return _arg_extreme(x, op, _axis(x, axis))
+
+
+def adjacent_difference(x: Tensor, op: str, right: bool, axis: Any) -> Any:
+    return _adjacent_difference(x, op, bool(right), _axis(x, axis))

@@ -12,6 +12,7 @@ from ._library import library, when_collected, whole_number
 from ._operands import Output, output_type
 from ._places import Array, NumPy, Shape, locate
 from ._seeds import engine_seed
+from ._tensors import outside_graphs
 from ._types import TYPES, ItemType
 
 Kind: TypeAlias = Literal["philox4x32_10", "mrg32k3a", "mcg31m1", "mcg59"]
@@ -48,6 +49,15 @@ def _whole(name: str, bound: Any) -> int:
     return int(bound)
 
 
+def _real(name: str, value: Any) -> float:
+    try:
+        return ctypes.c_double(value).value
+    except (TypeError, ValueError, RuntimeError):
+        raise TypeError(
+            f"{name} is a {type(value).__name__}; it must be one number for all the values"
+        ) from None
+
+
 class Generator:
     """Random engines on a device, with the values of wf_generate.
 
@@ -60,6 +70,7 @@ class Generator:
     Each method takes `size`, `out` or both, and with neither gives one value an engine.
     """
 
+    @outside_graphs
     def __init__(
         self,
         seed: int | Sequence[int],
@@ -92,15 +103,18 @@ class Generator:
             )
         when_collected(self, library().wf_engines_destroy, self._engines)
 
+    @outside_graphs
     def skip(self, outputs: int) -> None:
         """Moves every engine on by this many raw outputs, as if `bits` had drawn them."""
         with self._place.queue() as queue:
             library().wf_engines_skip(queue, self._engines, *_outputs("outputs", outputs))
 
+    @outside_graphs
     def bits(self, size: Size = None, *, out: Array | None = None) -> Array:
         """Raw outputs, as uint32, or uint64 from mcg59."""
         return self._draw(c.Distribution(kind=c.WF_BITS), size, None, out, self._bits)
 
+    @outside_graphs
     def uniform(
         self,
         low: float = 0,
@@ -115,8 +129,11 @@ class Generator:
         if item.kind != "float":
             raise TypeError(f"uniform gives floats, not {item.name}; use integers")
         kind = c.WF_UNIFORM_53 if item.name == "float64" else c.WF_UNIFORM
-        return self._draw(c.Distribution(kind=kind, a=low, b=high), size, dtype, out, item)
+        return self._draw(
+            c.Distribution(kind=kind, a=_real("low", low), b=_real("high", high)), size, dtype, out, item
+        )
 
+    @outside_graphs
     def integers(
         self,
         low: int,
@@ -141,12 +158,16 @@ class Generator:
         distribution = c.Distribution(kind=c.WF_INTEGERS, low=low % (1 << 64), high=last % (1 << 64))
         return self._draw(distribution, size, dtype, out, item)
 
+    @outside_graphs
     def bernoulli(
         self, p: float = 0.5, size: Size = None, *, dtype: object = None, out: Array | None = None
     ) -> Array:
         """True with probability p, as bool or any integer."""
-        return self._draw(c.Distribution(kind=c.WF_BERNOULLI, a=p), size, dtype, out, TYPES["bool"])
+        return self._draw(
+            c.Distribution(kind=c.WF_BERNOULLI, a=_real("p", p)), size, dtype, out, TYPES["bool"]
+        )
 
+    @outside_graphs
     def normal(
         self,
         loc: float = 0,
@@ -157,8 +178,9 @@ class Generator:
         out: Array | None = None,
     ) -> Array:
         """Gaussians, as float64 or float32. They come in pairs, and an odd number drops the spare."""
-        return self._draw_spread(c.WF_GAUSSIAN, loc, scale, size, dtype, out)
+        return self._draw_spread(c.WF_GAUSSIAN, _real("loc", loc), _real("scale", scale), size, dtype, out)
 
+    @outside_graphs
     def lognormal(
         self,
         mean: float = 0,
@@ -169,21 +191,26 @@ class Generator:
         out: Array | None = None,
     ) -> Array:
         """exp of normal(mean, sigma)."""
-        return self._draw_spread(c.WF_LOGNORMAL, mean, sigma, size, dtype, out)
+        return self._draw_spread(c.WF_LOGNORMAL, _real("mean", mean), _real("sigma", sigma), size, dtype, out)
 
+    @outside_graphs
     def exponential(
         self, scale: float = 1, size: Size = None, *, dtype: object = None, out: Array | None = None
     ) -> Array:
         """Exponentials of mean `scale`, as float64 or float32."""
-        return self._draw_spread(c.WF_EXPONENTIAL, 0, scale, size, dtype, out)
+        return self._draw_spread(c.WF_EXPONENTIAL, 0, _real("scale", scale), size, dtype, out)
 
+    @outside_graphs
     def poisson(
         self, lam: float = 1, size: Size = None, *, dtype: object = None, out: Array | None = None
     ) -> Array:
         """Counts of mean `lam`, by default as int64."""
-        return self._draw(c.Distribution(kind=c.WF_POISSON, a=lam), size, dtype, out, TYPES["int64"])
+        return self._draw(
+            c.Distribution(kind=c.WF_POISSON, a=_real("lam", lam)), size, dtype, out, TYPES["int64"]
+        )
 
     @property
+    @outside_graphs
     def state(self) -> bytes:
         """A checkpoint. Assign it to a generator of the same kind and number of engines, on any device."""
         checkpoint = ctypes.create_string_buffer(library().wf_engines_export_size(self._engines))
@@ -192,6 +219,7 @@ class Generator:
         return checkpoint.raw
 
     @state.setter
+    @outside_graphs
     def state(self, checkpoint: bytes) -> None:
         checkpoint = bytes(memoryview(checkpoint))
         with self._place.queue() as queue:

@@ -11,7 +11,7 @@ from ._places import Array, PyTorch, Shape, locate
 from ._records import as_structs, spread_of
 from ._repeats import RESULT, SOURCE, Call, repeat
 from ._segments import Pieces
-from ._tensors import is_compiled, needs_operator
+from ._tensors import is_compiled, needs_operator, outside_graphs
 from ._user_types import Operator
 
 
@@ -40,6 +40,7 @@ class _Call:
         return Output(self.place, shape, item, out, **overlaps)
 
 
+@outside_graphs
 def combine(
     name: str,
     x: Array,
@@ -192,6 +193,7 @@ def adjacent_difference(
     return combine_neighbours(x, op, right, axis, dtype, out, device_n, map, store)
 
 
+@outside_graphs
 def combine_neighbours(
     x: Array,
     op: str | Operator,

@@ -15,7 +15,7 @@ from ._operands import Input, Output, axis_number, beside, comparable, deliver, 
 from ._places import Array, Place, Shape, locate
 from ._repeats import RESULT, SOURCE, Call, repeat
 from ._segments import Pieces
-from ._tensors import is_compiled
+from ._tensors import is_compiled, outside_graphs
 from ._types import TYPES, ItemType, common_type, item_type
 
 INDEX = TYPES["int64"]
@@ -75,6 +75,7 @@ def searchsorted(
     return search(a, v, side, sorter, out, device_n)
 
 
+@outside_graphs
 def search(
     a: Array, v: Array, side: str, sorter: Array | None, out: Array | None, device_n: Array | None
 ) -> Array:
@@ -94,6 +95,7 @@ def search(
     return _bound(call, place, comparable(place, "a", a, item), sought, sought.shape, out, device_n)
 
 
+@outside_graphs
 def cell_offsets(cells: Array, n: int, *, out: Array | None = None, device_n: Array | None = None) -> Array:
     """Sorted cell numbers as the offsets of cells 0 to n - 1: searchsorted(cells, arange(n + 1))."""
     place, cells = locate("cells", cells)
@@ -120,6 +122,7 @@ def _describe_extreme(x: Array, axis: int | None, op: str) -> Call:
     return Call(queue, "wf_arg_reduce", arguments, pieces.reduced, INDEX)
 
 
+@outside_graphs
 def find_extremes(
     op: str, x: Array, axis: int | None, offsets: Array | None, device_n: Array | None, with_values: bool
 ) -> tuple[Array | None, Array]:

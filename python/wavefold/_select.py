@@ -10,6 +10,7 @@ from ._library import library
 from ._operands import Input, Output, claim, companion, comparable, copy_of, output_type
 from ._places import Array, Place, locate
 from ._sort import sort
+from ._tensors import outside_graphs
 from ._types import TYPES, item_type
 
 
@@ -55,6 +56,7 @@ def _output(place: Place, source: Input, out: Array | None, count: Count, *other
     return output
 
 
+@outside_graphs
 def select(
     x: Array,
     mask: Array | Code,
@@ -86,6 +88,7 @@ def select(
     return found.finish(kept)
 
 
+@outside_graphs
 def count_selected(mask: Array, *, device_n: Array | None = None) -> Array:
     """How many bools or bytes of the flattened `mask` are not 0, with no wait. On a GPU it is a 0-d array."""
     place, mask = locate("mask", mask)
@@ -99,6 +102,7 @@ def count_selected(mask: Array, *, device_n: Array | None = None) -> Array:
     return count.finish()
 
 
+@outside_graphs
 def partition(
     x: Array, mask: Array, *, count: Array | None = None, device_n: Array | None = None
 ) -> tuple[Array, Array]:
@@ -119,6 +123,7 @@ def partition(
     return kept.finish_first(found.value), rest.finish_first(taken - found.value)
 
 
+@outside_graphs
 def unique_consecutive(
     x: Array, *, out: Array | None = None, count: Array | None = None, device_n: Array | None = None
 ) -> Array:

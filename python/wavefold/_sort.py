@@ -1,16 +1,15 @@
 """Stable sorts along any axis. C sorts rows, so another axis is swapped with the last, in a copy."""
 
 import math
-import operator
 from typing import Any
 
 from ._declarations import Segments
 from ._functions import Code, bound
-from ._library import library
+from ._library import library, whole_number
 from ._operands import Input, Output, axis_number, claim, companion, output_type
 from ._places import Array, Place, Shape, locate
 from ._repeats import RESULT, SOURCE, Call, repeat
-from ._tensors import is_compiled
+from ._tensors import is_compiled, outside_graphs
 from ._types import TYPES, item_type
 
 _INDEX = TYPES["int64"]
@@ -92,6 +91,7 @@ def sort(
     return sorted_items(x, axis, descending, out)
 
 
+@outside_graphs
 def sorted_items(x: Array, axis: int | None, descending: bool, out: Array | None) -> Array:
     rows = _Rows(x, axis)
     item = output_type(rows.place, rows.source.array.dtype, out, rows.source.item)
@@ -124,6 +124,7 @@ def argsort(
     return sorted_places(x, axis, descending)
 
 
+@outside_graphs
 def sorted_places(x: Array, axis: int | None, descending: bool) -> Array:
     x = locate("x", x)[1]
     rows = _Rows(x if x.ndim else x.reshape(1), axis)
@@ -143,9 +144,10 @@ def top_k(x: Array, k: int, axis: int | None = -1, *, largest: bool = True) -> t
     return first_of_sort(x, k, axis, largest)
 
 
+@outside_graphs
 def first_of_sort(x: Array, k: int, axis: int | None, largest: bool) -> tuple[Array, Array]:
     rows = _Rows(x, axis)
-    source, k = rows.source, operator.index(k)
+    source, k = rows.source, whole_number("k", k, 63)
     if not 0 <= k <= rows.shape[-1]:
         raise ValueError(f"k is {k}; it must be from 0 to {rows.shape[-1]}, the length of the axis")
     items, places = (Output(rows.place, (*rows.shape[:-1], k), item) for item in (source.item, _INDEX))
@@ -155,6 +157,7 @@ def first_of_sort(x: Array, k: int, axis: int | None, largest: bool) -> tuple[Ar
     return rows.swap(items.finish()), rows.swap(places.finish())
 
 
+@outside_graphs
 def sort_pairs(keys: Array, values: Array, *, descending: bool = False) -> tuple[Array, Array]:
     """`sort(keys)`, and the values in that order. Both have one dimension."""
     place, keys = locate("keys", keys)
@@ -172,6 +175,7 @@ def sort_pairs(keys: Array, values: Array, *, descending: bool = False) -> tuple
     return keys_out.finish(), values_out.finish()
 
 
+@outside_graphs
 def sort_by(x: Array, less: Code, *, out: Array | None = None) -> Array:
     """A stable sort of one dimension, of any dtype, by a lambda `(T a, T b, ...)`. `out` may be `x`."""
     place, x = locate("x", x)

@@ -2,7 +2,11 @@
 
 import functools
 import sys
-from typing import Any
+from collections.abc import Callable
+from typing import Any, ParamSpec, TypeVar
+
+P = ParamSpec("P")
+R = TypeVar("R")
 
 
 @functools.cache
@@ -29,6 +33,21 @@ def is_compiled(*arrays: Any) -> bool:
     return bool(torch.compiler.is_compiling()) and all(
         isinstance(x, torch.Tensor) and not (x.requires_grad and torch.is_grad_enabled()) for x in arrays
     )
+
+
+def outside_graphs(function: Callable[P, R]) -> Callable[P, R]:
+    """torch.compile breaks its graph at the call. It would otherwise go on to trace the ctypes within."""
+
+    @functools.wraps(function)
+    def call(*args: P.args, **kwargs: P.kwargs) -> R:
+        if "torch._dynamo" not in sys.modules:
+            return function(*args, **kwargs)
+        if not untraced:
+            untraced.append(sys.modules["torch"].compiler.disable(function))
+        return untraced[0](*args, **kwargs)
+
+    untraced: list[Callable[P, R]] = []
+    return call
 
 
 def refuse_tracing() -> None:

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from ._library import c_text, library
+from ._tensors import outside_graphs
 from ._types import TYPES, ItemType, item_type, register
 
 C_NAMES = {
@@ -52,6 +53,7 @@ def _require_c_layout(dtype: Any) -> int:
     return widest
 
 
+@outside_graphs
 def struct(name: str, fields: Any, members: str = "") -> np.dtype[Any]:
     """Declares a structured dtype as `struct name` to device code, and returns it.
 
@@ -75,7 +77,10 @@ class Operator:
     Scans and reductions need it associative, and need its `identity`: a number, or a tuple for a struct.
     """
 
+    @outside_graphs
     def __init__(self, dtype: object, source: str, identity: object = None) -> None:
+        if isinstance(dtype, list):
+            raise TypeError("dtype is a list; for a struct, pass what wavefold.struct(name, fields) returns")
         self.item, self.source = item_type(dtype), source
         packed = None if identity is None else self.item.pack("identity", identity)
         code = ctypes.c_int32()

@@ -55,8 +55,11 @@ wf_status wfi_check_values(const struct wfi_parameters *parameters, size_t first
     if (!args[i].value)
       return wfi_fail(WF_ERROR_ARGUMENT,
                       "argument args[%zu] is NULL; it must point to the value, as WF_ARG makes it", i);
-    const unsigned given = args[i].bytes >> WF_ARG_CODE_SHIFT_;
-    const unsigned wanted = parameters->types.values[first + i];
+    const unsigned marked = args[i].bytes >> WF_ARG_CODE_SHIFT_, taken = parameters->types.values[first + i];
+    const unsigned given = marked & ~WF_READ_ONLY_, wanted = taken & ~WFI_WRITES;
+    if (marked & WF_READ_ONLY_ && taken & WFI_WRITES)
+      return wfi_fail(WF_ERROR_ARGUMENT,
+                      "argument args[%zu] is read-only, and its parameter does not point to const", i);
     if (bytes_of(args[i]) != parameters->bytes[first + i])
       return wfi_refuse_size(i, bytes_of(args[i]), given, parameters->bytes[first + i], wanted);
     if (given != wanted && given && wanted)

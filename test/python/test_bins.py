@@ -85,6 +85,6 @@ def test_index_add_refuses_mistakes(arrays):
     x = arrays.put(np.zeros(3))
     with pytest.raises(ValueError, match=r"must have \(2,\)"):
         wavefold.index_add(x, 0, arrays.put([0, 1]), x)
-    with pytest.raises(ValueError, match="bad value 3"):
+    with pytest.raises(ValueError, match="index_add was given the index 3,"):
         wavefold.index_add(x, 0, arrays.put(np.int32([0, 1, 3])), x)
         wavefold.synchronize()

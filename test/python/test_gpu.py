@@ -380,5 +380,5 @@ def test_pinned_copies_and_waits_between_streams_order_the_calls(torch):
 
 def test_a_bad_index_is_raised_later(cupy):
     wavefold.take(cupy.zeros(4), cupy.asarray([0, 77]))
-    with pytest.raises(ValueError, match="wf_gather.* 77"):
+    with pytest.raises(ValueError, match="take or gather.* 77"):
         wavefold.synchronize()

@@ -35,7 +35,7 @@ def test_gather_takes_any_number_of_any_rows(arrays):
 
 @pytest.mark.parametrize(("n", "bad"), [(3, 3), (3, -4)])
 def test_a_bad_index_is_raised_once_and_on_the_host_at_once(arrays, n, bad):
-    with pytest.raises(IndexError, match=rf"wf_gather.* {bad}\b"):
+    with pytest.raises(IndexError, match=rf"take or gather.* {bad}\b"):
         wavefold.take(arrays.put(np.ones(n)), arrays.put([0, bad]))
         if arrays.name in ("cupy", "torch_gpu"):
             wavefold.synchronize()

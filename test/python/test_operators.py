@@ -81,6 +81,43 @@ def test_other_calls_run_between_graphs(tensors):
     tensors.check(tensors.module.compile(call, backend="aot_eager")(tensors.put([3, 1, 3])), [4, 11])
 
 
+@pytest.mark.parametrize("name", ["sum", "max", "argmax", "sort", "argsort", "cumsum", "diff", "top_k"])
+def test_numpys_integers_serve_in_a_graph(tensors, name):
+    x = tensors.put([[3.0, 1, 4], [1, 5, 9]])
+    call, k = getattr(wavefold, name), [np.int64(2)] if name == "top_k" else []
+    tensors.module.compiler.reset()
+    compiled = tensors.module.compile(lambda x, axis: call(x, *k, axis=axis), backend="aot_eager")
+    for axis in np.int64([1, 0, -1]):
+        tensors.module.testing.assert_close(compiled(x, axis), call(x, *k, axis=axis), rtol=0, atol=0)
+
+
+SCALE = "[](wf::item it, double a, float b, double *x) { x[it.global_id(0)] *= a * b; }"
+OUTSIDE_GRAPHS = {
+    "histogram": lambda x: wavefold.histogram(x, 3)[0],
+    "bincount": lambda x: wavefold.bincount(x.long()),
+    "unique": lambda x: wavefold.unique(x, return_counts=True),
+    "nonzero": lambda x: wavefold.nonzero(x > 2),
+    "select": lambda x: wavefold.select(x, x > 2),
+    "out": lambda x: wavefold.cumsum(x, out=x),
+    "prepend": lambda x: wavefold.diff(x, prepend=0),
+    "needles": lambda x: wavefold.searchsorted(wavefold.sort(x), [0.0, 5.0]),
+    "runs": lambda x: wavefold.reduce_by_key(x, x),
+    "random": lambda x: wavefold.Generator(1, like=x).normal(size=3),
+    "scalars": lambda x: wavefold.parallel_for(len(x), SCALE, np.float64(2), np.float32(3), x) or x,
+}
+
+
+@pytest.mark.filterwarnings("error::UserWarning")
+@pytest.mark.parametrize("call", OUTSIDE_GRAPHS.values(), ids=OUTSIDE_GRAPHS)
+def test_the_compiler_stays_out_of_a_call_that_breaks_the_graph(tensors, call):
+    x = tensors.put([3.0, 1, 1, 4])
+    tensors.module.compiler.reset()
+    expected = call(x + 1)
+    compiled = tensors.module.compile(lambda x: call(x + 1), backend="aot_eager")
+    for _ in range(2):
+        tensors.module.testing.assert_close(compiled(x), expected, rtol=0, atol=0)
+
+
 def test_the_default_compiler_and_export(tensors):
     torch = tensors.module
 

@@ -140,6 +140,25 @@ def test_parallel_for_checks_its_arguments(arrays):
 
 
 @slow
+def test_a_read_only_array_needs_a_pointer_to_const(host):
+    fixed, y = np.frombuffer(np.float32([1, 2]).tobytes(), "float32"), np.zeros(2, "float32")
+    copy = "[](wf::item it, {} x, float *y) {{ y[it.global_id(0)] = ((const float *)x)[it.global_id(0)]; }}"
+    for pointer in ("float *", "void *__restrict__"):
+        with pytest.raises(ValueError, match=r"args\[0\] is read-only"):
+            wavefold.parallel_for(2, copy.format(pointer), fixed, y)
+    wavefold.parallel_for(2, copy.format("const float *const"), fixed, y)
+    host.check(y, fixed)
+
+
+@pytest.mark.parametrize("text", ["[](double x) { return x; }", "[](auto x) { return x; }"])
+def test_a_lambda_that_lacks_the_index_is_told_so(arrays, text):
+    x = arrays.put([1.0])
+    for call in (lambda: wavefold.reduce(x, map=text), lambda: wavefold.select(x, text)):
+        with pytest.raises(ValueError, match="takes one parameter") as caught:
+            call()
+        assert len(str(caught.value)) < 300
+
+
 def test_named_kernels_groups_and_limits(arrays):
     source = """__device__ void flip(wf::item it, int64_t *x) {
         auto *row = static_cast<int64_t *>(it.shared_memory());

@@ -5,8 +5,9 @@
 enum { WFI_MAX_VALUES = 64, WFI_MAX_VALUE_BYTES = 3584, WFI_SIGNATURE_LABEL_BYTES = 160 };
 
 /* A parameter's type is a code: WFI_POINTER for each star, plus a wf_type or WFI_BOOL for a number, and
- * plus nothing for any other type. An enum counts as its underlying type. */
-enum { WFI_MAX_CREATED_TYPES = 8, WFI_BOOL = 0xff, WFI_POINTER = 0x100 };
+ * plus nothing for any other type. An enum counts as its underlying type. Among `values`, a pointer to what
+ * is not const has WFI_WRITES too. */
+enum { WFI_MAX_CREATED_TYPES = 8, WFI_BOOL = 0xff, WFI_POINTER = 0x100, WFI_WRITES = 0x4000 };
 
 struct wfi_parameter_types {
   unsigned long long mark; /* WFI_TYPES_MARK; an image without it ends at `engine_kinds`: it has no types, and

@@ -32,6 +32,10 @@ template <class T> struct code_of<const T, false> : code_of<T> {};
 template <class T> struct code_of<volatile T, false> : code_of<T> {};
 template <class T> struct code_of<const volatile T, false> : code_of<T> {};
 
+template <class T> constexpr bool may_write = false;
+template <class T> constexpr bool may_write<T *> = !same<T, const T>;
+template <class T> constexpr bool may_write<T *__restrict__> = may_write<T *>;
+
 // Whether one number's type is smaller than another's, or drops its fraction. A truth value is left alone.
 template <class To, class From> constexpr WF_DEVICE bool narrows() {
   constexpr u16 to = code_of<To>::value, from = code_of<From>::value, first_float = code_of<float>::value;
@@ -55,7 +59,16 @@ template <class... Values> struct value_list {
             {sizeof(Values)...},
             unused,
             {accessed_kind<Values>::value...},
-            {WFI_TYPES_MARK, {code_of<Values>::value...}, 0, 0, {}, {}, 0, 0, 0, 0}};
+            {WFI_TYPES_MARK,
+             {u16(code_of<Values>::value + may_write<Values> * WFI_WRITES)...},
+             0,
+             0,
+             {},
+             {},
+             0,
+             0,
+             0,
+             0}};
   }
 
   template <class Function, class... Leading>
@@ -86,6 +99,7 @@ struct all_after<Skip, First, Rest...>
     : choose<Skip == 0, all_of<First, Rest...>, all_after<Skip - 1, Rest...>> {};
 
 template <class... Parameters> struct parameter_list {
+  static constexpr int count = sizeof...(Parameters);
   template <int Skip> using after = typename all_after<Skip, Parameters...>::type;
   static constexpr WF_DEVICE u16 code(int position) {
     const u16 codes[] = {code_of<typename plain<Parameters>::type>::value..., 0, 0};
