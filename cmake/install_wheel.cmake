@@ -4,7 +4,7 @@ set_property(TARGET wavefold PROPERTY SOVERSION)
 install(TARGETS wavefold LIBRARY DESTINATION wavefold)
 install(FILES LICENSE DESTINATION "${SKBUILD_METADATA_DIR}/licenses")
 
-# For one version of Python: through the stable ABI, a call takes a sixth longer.
+# For one version of Python, since calls through the stable ABI are slower.
 find_package(Python REQUIRED COMPONENTS Interpreter Development.Module)
 set(short_way "${PROJECT_SOURCE_DIR}/python/wavefold/_short_way.pyx")
 add_custom_command(OUTPUT _short_way.c DEPENDS "${short_way}" VERBATIM
