@@ -1,45 +1,51 @@
 /* For a GPU, built-in kernels are code objects from the same compiler that runs at run time. */
 #include "embed.h"
 #include "kernel/cache.h"
-#include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
-enum { MAX_THREADS = 64, ALIGNMENT = 16 };
+enum { MAX_WORKERS = 64, ALIGNMENT = 16 };
 
-static atomic_size_t next_kernel;
-
-static void *compile_some(void *shared) {
-  struct embed_kernels *kernels = shared;
-  for (size_t i = 0; (i = next_kernel++) < kernels->count;) {
-    struct embed_kernel *kernel = &kernels->list[i];
-    char *source = wfi_kernel_source(&kernel->key);
-    bool was_cached = false;
-    if (!source || wfi_compile_cached(kernel->target, source, NULL, &kernel->image, &was_cached) != WF_OK) {
-      fprintf(stderr, "wavefold_embed: %s\n", source ? wf_last_error() : "out of memory");
-      _Exit(EXIT_FAILURE); /* not exit, whose destructors would run under the other compiling threads */
-    }
-    free(source);
-  }
-  return NULL;
+static void compile(struct embed_kernel *kernel) {
+  char *source = wfi_kernel_source(&kernel->key);
+  bool was_cached = false;
+  if (!source || wfi_compile_cached(kernel->target, source, NULL, &kernel->image, &was_cached) != WF_OK)
+    embed_stop(source ? wf_last_error() : "out of memory");
+  free(source);
 }
 
-static void compile_all(struct embed_kernels *kernels) {
+/* In processes, since hipRTC compiles one program at a time. */
+static void fill_cache(struct embed_kernels *kernels) {
+  atomic_size_t *next = mmap(NULL, sizeof *next, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  if (next == MAP_FAILED)
+    embed_stop("out of memory");
   cpu_set_t allowed;
   const int cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
-  pthread_t helpers[MAX_THREADS];
-  int started = 0;
-  while (started < cores - 1 && started < MAX_THREADS &&
-         pthread_create(&helpers[started], NULL, compile_some, kernels) == 0)
-    ++started;
-  compile_some(kernels);
-  while (started > 0)
-    pthread_join(helpers[--started], NULL);
+  for (int worker = 0; worker < cores && worker < MAX_WORKERS; ++worker) {
+    if (fork() != 0)
+      continue;
+    for (size_t i = 0; (i = (*next)++) < kernels->count;)
+      compile(&kernels->list[i]);
+    _Exit(EXIT_SUCCESS);
+  }
+  bool has_failed = false;
+  for (int status = 0; wait(&status) > 0;)
+    if (status != 0) {
+      has_failed = true;
+      *next = kernels->count;
+    }
+  if (has_failed)
+    embed_stop("a built-in kernel did not compile");
 }
 
 void embed_write_kernels(const char *folder, struct embed_kernels *kernels) {
-  compile_all(kernels);
+  fill_cache(kernels);
+  for (size_t i = 0; i < kernels->count; ++i)
+    compile(&kernels->list[i]);
   struct embed_file images_file;
   struct embed_file list_file;
   FILE *images = embed_create(&images_file, folder, "images.bin");
