@@ -54,6 +54,12 @@ def line_of(text: str, part: str) -> int:
 MACRO, STORE = f"app.c:{line_of(PROGRAM, 'the macro')}", f"put.h:{line_of(HEADER, 'the store')}"
 
 
+@pytest.fixture(autouse=True)
+def no_guessed_thread_local_sizes(monkeypatch: pytest.MonkeyPatch) -> None:
+    """A wrong guess crashes the leak check, as docs/debugging.md says."""
+    monkeypatch.setenv("ASAN_OPTIONS", "intercept_tls_get_addr=0")
+
+
 def built(prefix: Path, folder: Path, compiler: str = "gcc", *flags: str) -> Path:
     need(compiler)
     (folder / "app.c").write_text(PROGRAM)
