@@ -129,6 +129,9 @@ int main(int argc, char **argv) {
   job.last = job.n - 1;
   const size_t best = strtoul(argv[4], NULL, 10);
   job.best_blocks = best > 0 ? (uint32_t)((job.n + best - 1) / best) : 0;
+  /* A scan's tiles go by ticket, so only on one thread is the last item always in the last block. */
+  if (strcmp(argv[1], "own_type") == 0)
+    expect(setenv("WAVEFOLD_CPU_THREADS", "1", 1) == 0, "setenv");
   if (strcmp(argv[1], "forks") == 0)
     expect(fork() >= 0, "fork");
   check(wf_queue_create(0, &job.queue));
