@@ -13,7 +13,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 # A folder may use itself and those before it. Names in one word may use each other. Host code may use hip/.
 LAYERS = {
-    "src": "base platform user config kernel runtime call primitives,random,sort distributed mpi embed",
+    "src": "base platform user config kernel runtime call primitives,random,sort distributed mpi jobs embed",
     "hip": "core tile scratch grid bins primitives random sort user vendor cpu",
 }
 OWN_FOLDERS = ("primitives", "random", "sort")

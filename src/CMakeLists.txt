@@ -50,7 +50,7 @@ if(wavefold_platform STREQUAL "cpu")
   endforeach()
   set(vendor_parts $<TARGET_OBJECTS:wavefold_no_vendor>)
 else()
-  add_embed_tool(wavefold_embed embed/gpu_kernels.c
+  add_embed_tool(wavefold_embed embed/gpu_kernels.c jobs/jobs.c
                  embed/$<IF:$<STREQUAL:${wavefold_platform},amd>,amd,known>_limits.c)
   set(images "${generated}/images.bin")
   set_property(SOURCE "${generated}/built_ins.c" PROPERTY OBJECT_DEPENDS "${images}")

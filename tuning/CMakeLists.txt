@@ -6,7 +6,7 @@ add_library(
   info.c compile.c ${primitive_sources}
   bench/command.c bench/compile_ahead.c bench/draw.c bench/own_options.c bench/problems.c bench/request.c bench/row.c
   bench/spread.c
-  bundle/command.c bundle/jobs.c
+  bundle/command.c ../src/jobs/jobs.c
   check/command.c check/trials.c
   cli/files.c cli/json.c cli/options.c cli/program.c cli/support.c cli/values.c
   measure/check.c measure/device.c measure/items.c measure/linked_twin.c measure/problem.c measure/reference.c

@@ -1,51 +1,33 @@
 /* For a GPU, built-in kernels are code objects from the same compiler that runs at run time. */
 #include "embed.h"
+#include "jobs/jobs.h"
 #include "kernel/cache.h"
-#include <sched.h>
-#include <stdatomic.h>
 #include <stdlib.h>
-#include <sys/mman.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
-enum { MAX_WORKERS = 64, ALIGNMENT = 16 };
+enum { ALIGNMENT = 16 };
 
-static void compile(struct embed_kernel *kernel) {
+static wf_status compile(void *list, size_t index) {
+  struct embed_kernel *kernel = (struct embed_kernel *)list + index;
   char *source = wfi_kernel_source(&kernel->key);
+  if (!source)
+    embed_stop("out of memory");
   bool was_cached = false;
-  if (!source || wfi_compile_cached(kernel->target, source, NULL, &kernel->image, &was_cached) != WF_OK)
-    embed_stop(source ? wf_last_error() : "out of memory");
+  const wf_status status = wfi_compile_cached(kernel->target, source, NULL, &kernel->image, &was_cached);
   free(source);
+  return status;
 }
 
-/* In processes, since hipRTC compiles one program at a time. */
-static void fill_cache(struct embed_kernels *kernels) {
-  atomic_size_t *next = mmap(NULL, sizeof *next, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-  if (next == MAP_FAILED)
-    embed_stop("out of memory");
-  cpu_set_t allowed;
-  const int cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
-  for (int worker = 0; worker < cores && worker < MAX_WORKERS; ++worker) {
-    if (fork() != 0)
-      continue;
-    for (size_t i = 0; (i = (*next)++) < kernels->count;)
-      compile(&kernels->list[i]);
-    _Exit(EXIT_SUCCESS);
-  }
-  bool has_failed = false;
-  for (int status = 0; wait(&status) > 0;)
-    if (status != 0) {
-      has_failed = true;
-      *next = kernels->count;
-    }
-  if (has_failed)
+/* The jobs' images reach this process through the cache. */
+static void compile_all(struct embed_kernels *kernels) {
+  if (!run_jobs(compile, kernels->list, kernels->count))
     embed_stop("a built-in kernel did not compile");
+  for (size_t i = 0; i < kernels->count; ++i)
+    if (compile(kernels->list, i) != WF_OK)
+      embed_stop(wf_last_error());
 }
 
 void embed_write_kernels(const char *folder, struct embed_kernels *kernels) {
-  fill_cache(kernels);
-  for (size_t i = 0; i < kernels->count; ++i)
-    compile(&kernels->list[i]);
+  compile_all(kernels);
   struct embed_file images_file;
   struct embed_file list_file;
   FILE *images = embed_create(&images_file, folder, "images.bin");

@@ -1,5 +1,5 @@
 /* `wavefold bundle`: the kernels that a program needs, compiled into one file. */
-#include "bundle/jobs.h"
+#include "../../src/jobs/jobs.h"
 #include "cli/options.h"
 #include "cli/program.h"
 #include "commands.h"
@@ -29,6 +29,10 @@ static const char help[] =
     "Example:\n"
     "  wavefold bundle -o app.bundle --arch gfx90a,gfx942 -- mpirun -n 2 ./app input.txt\n";
 
+static wf_status check_target(void *names, size_t index) {
+  return wf_bundle_check_target_(((char **)names)[index]);
+}
+
 /* Returns them one a line, once the compiler has shown that it knows each. */
 static char *check_targets(const char *given) {
   char *list = NULL;
@@ -52,7 +56,7 @@ static char *check_targets(const char *given) {
   }
   if (count == 0)
     die_of_usage("--arch names no architecture");
-  const bool are_known = run_jobs(wf_bundle_check_target_, targets, count);
+  const bool are_known = run_jobs(check_target, (void *)targets, count);
   free(list);
   if (!are_known) {
     free(lines);
@@ -123,12 +127,16 @@ static void record(const char *out, char *const *program) {
         out);
 }
 
+static wf_status compile_record(void *paths, size_t index) {
+  return wf_bundle_compile_(((char **)paths)[index]);
+}
+
 static void compile_records(const char *out) {
   char **records = NULL;
   const size_t count = list_files("*.record", &records);
   if (isatty(STDERR_FILENO))
     fprintf(stderr, "wavefold: compiling up to %zu kernels\n", count);
-  const bool are_compiled = run_jobs(wf_bundle_compile_, records, count);
+  const bool are_compiled = run_jobs(compile_record, (void *)records, count);
   free_list(records, count);
   if (!are_compiled)
     die("%s is left as it was", out);
