@@ -108,10 +108,9 @@ UNSEEN_BARRIERS = {
         "map_items.hpp",
         "io::load(source, own, values, dynamic_shared_memory());",
     ): "only MPI calls run this kernel",
-    ("wave_sort.hpp", "});"): SHUFFLES_SUFFICE,
     (
         "wave_sort.hpp",
-        "const u32 count = wave::select(own_end, taken > 0 ? taken - 1 : 0);",
+        "const u32 count = wave::select(own_start + length, next.segments > 0 ? next.segments - 1 : 0);",
     ): SHUFFLES_SUFFICE,
     ("select.hpp", "if (has_successor && in_place) {"): "it waits for loads, which here never lag",
 }

@@ -90,6 +90,20 @@ TEST_P(SortInWaves, GivesTheSameResults) {
     ASSERT_TRUE(finds_top(queue, WF_F32, 100, {capped(20000)}, random, config));
   }
 }
+
+// Every width of the network: full, one short, and one too long.
+TEST_P(SortInWaves, SortShortSegmentsOfEveryWidth) {
+  queue = test_queue(GetParam(), 3);
+  random_bits random = seeded(GetParam());
+  for (const types row : {types{WF_I32, 0}, types{WF_F32, 0}, types{WF_U64, WF_U32}, types{WF_I8, WF_U16}})
+    for (size_t longest = 8; longest <= 512; longest *= 2) {
+      std::vector<size_t> lengths(1024 / longest, longest);
+      for (size_t i = 0; i < 1024 / longest; ++i)
+        lengths.push_back(random.pick<size_t>({0, longest - 1, longest + 1, random.below(longest)}));
+      ASSERT_TRUE(sorts(queue, row.key, row.value, cuts::of_lengths(lengths, 3), random, shape(128, 9)))
+          << row << longest;
+    }
+}
 INSTANTIATE_TEST_SUITE_P(FullWidths, SortInWaves, testing::Values(32, 64));
 
 using Sorts = device_test;
