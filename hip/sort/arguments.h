@@ -104,7 +104,10 @@ struct wfi_merge_arguments {
   struct wfi_key_order order;
   struct wfi_value_size value_size;
   struct wfi_sort_arrays a, b, out;
-  unsigned long long *splits; /* for each tile, how many of its first run's items come before it */
+  /* For each tile, how many of its first run's items come before it. NULL: the tiles search for themselves.
+   */
+  unsigned long long *splits;
   unsigned long long a_n, run_tiles;
+  unsigned ahead; /* how many items past its own a tile prefetches; 0 for none */
   unsigned phase;
 };

@@ -1,10 +1,10 @@
-// Merges, and the merge sort. The output is cut into tiles, and each tile into work-items' shares. A binary
+// Merges, and the merge sort. The output is cut into tiles, and each tile into work-items' shares. A
 // search finds how many of the items before a cut come from the first run, and so all shares merge at once.
 //
 // Nothing here trusts the order or the comparison: every search and merge is bounded by counts.
 #pragma once
 #include "core/pack.hpp"
-#include "items.hpp"
+#include "merge_splits.hpp"
 
 namespace wf::detail {
 
@@ -19,22 +19,8 @@ template <class Key, template <class> class Order> struct by_code {
 template <class Key> using by_integer = by_code<Key, integer_order>;
 template <class Key> using by_float = by_code<Key, float_order>;
 
-// How many of the first `count` merged items are a's.
-template <class Index, class T, class Less>
-WF_DEVICE Index split(const T *a, Index a_count, const T *b, Index b_count, Index count, const Less &less) {
-  Index low = count > b_count ? count - b_count : 0, high = count < a_count ? count : a_count;
-  while (low < high) {
-    const Index middle = (low + high) / 2;
-    if (less(b[count - 1 - middle], a[middle]))
-      high = middle;
-    else
-      low = middle + 1;
-  }
-  return low;
-}
-
 // The runs are items[start, middle) and items[middle, end). Calls emit(at, position, item) for their merged
-// items from `first`, and for Most of them at most. One item past `end` must be readable.
+// items from `first`, and for Most of them at most.
 template <int Most, class T, class Less, class Emit>
 WF_DEVICE void merge_share(const T *items, u32 start, u32 middle, u32 end, u32 first, const Less &less,
                            Emit emit) {
@@ -42,11 +28,16 @@ WF_DEVICE void merge_share(const T *items, u32 start, u32 middle, u32 end, u32 f
     return;
   u32 a = start + split(items + start, middle - start, items + middle, end - middle, first - start, less);
   u32 b = middle + first - a;
-  T from_a = items[a], from_b = items[b];
+  // The comparison is made even when a run is used up, which saves branches. So it must get real items.
+  const auto item_at = [&](u32 position) -> T { return items[position < end - 1 ? position : end - 1]; };
+  T from_a = item_at(a), from_b = item_at(b);
   const auto take = [&](u32 i) {
-    const bool takes_b = b < end && (a >= middle || less(from_b, from_a));
-    emit(first + i, takes_b ? b : a, pick(takes_b, from_b, from_a));
-    const T next = items[takes_b ? ++b : ++a];
+    const bool b_is_first = less(from_b, from_a), takes_b = (b < end) & ((a >= middle) | b_is_first);
+    const u32 taken = takes_b ? b : a;
+    emit(first + i, taken, pick(takes_b, from_b, from_a));
+    const T next = item_at(taken + 1);
+    a = takes_b ? a : taken + 1;
+    b = takes_b ? taken + 1 : b;
     from_a = pick(takes_b, from_a, next);
     from_b = pick(takes_b, next, from_b);
   };
@@ -82,24 +73,6 @@ template <int Count, class T, class Less> WF_DEVICE void sort_in_registers(T *it
     items[i] = held[i];
 }
 
-// The two runs whose merge holds a tile.
-template <class T> struct run_pair {
-  const T *a, *b;
-  u64 start, a_count, b_count;
-
-  WF_DEVICE run_pair(const wfi_merge_arguments &arguments, u64 n, u64 tile, u64 tile_items)
-      : a(static_cast<const T *>(arguments.a.keys)), b(static_cast<const T *>(arguments.b.keys)), start(0),
-        a_count(arguments.a_n), b_count(n - arguments.a_n) {
-    if (const u64 run = arguments.run_tiles * tile_items) {
-      start = (tile & -(2 * arguments.run_tiles)) * tile_items;
-      a_count = least(run, n - start);
-      b_count = least(run, n - start - a_count);
-      a += start;
-      b = a + a_count;
-    }
-  }
-};
-
 template <class Block, class Less> class merger {
 public:
   using T = typename Less::item;
@@ -114,7 +87,7 @@ public:
     if (first >= n)
       return;
     const run_pair<T> runs(arguments, n, index, Block::tile_items);
-    arguments.splits[index] = split(runs.a, runs.a_count, runs.b, runs.b_count, first - runs.start, less);
+    arguments.splits[index] = runs.template split_alone<Block>(first - runs.start, less);
   }
 
   WF_DEVICE void merge_tile(u64 index) const {
@@ -122,30 +95,32 @@ public:
     if (own.count == 0)
       return;
     const run_pair<T> runs(arguments, n, index, Block::tile_items);
-    const u64 before = own.first - runs.start, a_first = before > 0 ? arguments.splits[index] : 0,
-              b_first = before - a_first;
-    const bool is_last = before + own.count == runs.a_count + runs.b_count;
+    const auto [a_first, a_end] = items_of_a(runs, index, own);
+    const u64 b_first = own.first - runs.start - a_first;
     // Splits fall, or leap, only if the runs are not in order.
-    const u64 a_end = is_last ? runs.a_count : arguments.splits[index + 1];
     const u32 b_wanted = own.count - least(a_end - least(a_end, a_first), own.count);
     const u32 a_count = own.count - least(b_wanted, runs.b_count - b_first);
     const T *a = runs.a + a_first, *b = runs.b + b_first;
-    stage(own.count, [&](u32 i) { return i < a_count ? a + i : b + (i - a_count); });
+    if (Block::thread() == 0 && arguments.ahead) {
+      prefetch_ahead(a, a_count, runs.a + runs.a_readable);
+      prefetch_ahead(b, own.count - a_count, runs.b + runs.b_readable);
+    }
+    stage(own.count, [&](i64 i) { return static_cast<u32>(i) < a_count ? a + i : b + (i - a_count); });
 
     auto *sources = reinterpret_cast<u32 *>(reinterpret_cast<u8 *>(staged) +
-                                            wfi_in_bank_rows(sizeof(T) * (Block::tile_items + 1)));
+                                            wfi_in_bank_rows(sizeof(T) * Block::tile_items));
     const auto merge_all = [&](auto emit) {
       merge_share<Block::items>(staged, 0, a_count, own.count, Block::thread() * Block::items, less, emit);
       Block::barrier();
     };
     if (Less::sorts || (sizeof(T) <= sizeof *sources && !arguments.out.values)) {
-      T *merged = staged + Block::tile_items + 1;
+      T *merged = staged + Block::tile_items;
       merge_all([&](u32 at, u32, const T &item) { merged[at] = item; });
       return store(own, merged);
     }
     merge_all([&](u32 at, u32 position, const T &) { sources[at] = position; });
     if (T *out = static_cast<T *>(arguments.out.keys))
-      each_position(own.count, [&](int, u32 i) { out[own.first + i] = staged[sources[i]]; });
+      each_position(own.count, [&](i64 i) { out[own.first + i] = staged[sources[i]]; });
     if (!arguments.out.values)
       return;
     for (u32 i = Block::thread(); i < own.count; i += Block::size) {
@@ -164,8 +139,8 @@ public:
   // Runs double, going to and fro between two copies of the tile: first within shares, and then across them.
   WF_DEVICE void sort_tile(u64 index) const {
     const tile own = tile_of(index);
-    stage(own.count, [&](u32 i) { return static_cast<const T *>(arguments.a.keys) + own.first + i; });
-    T *from = staged, *to = staged + Block::tile_items + 1;
+    stage(own.count, [&](i64 i) { return static_cast<const T *>(arguments.a.keys) + own.first + i; });
+    T *from = staged, *to = staged + Block::tile_items;
     const auto emit = [&](u32 at, u32, const T &item) { to[at] = item; };
     const auto turn = [&] {
       T *const filled = to;
@@ -208,24 +183,66 @@ private:
     return {first, static_cast<u32>(least(n - least(n, first), Block::tile_items))};
   }
 
+  struct item_range {
+    u64 first, end;
+  };
+
+  // From the launch that found the splits. Where there was none, a wave searches for each of the two.
+  WF_DEVICE item_range items_of_a(const run_pair<T> &runs, u64 index, tile own) const {
+    WF_SHARED u64 found[2];
+    const u64 before = own.first - runs.start;
+    if (arguments.splits)
+      return {before > 0 ? arguments.splits[index] : 0,
+              before + own.count == runs.a_count + runs.b_count ? runs.a_count : arguments.splits[index + 1]};
+    WF_NO_UNROLL
+    for (u32 side = Block::wave_index(); side < 2; side += Block::waves) {
+      const u64 a_items = runs.template split_by_wave<Block>(before + side * own.count, less);
+      if (Block::wave::lane() == 0)
+        found[side] = a_items;
+    }
+    Block::barrier();
+    return {found[0], found[1]};
+  }
+
+  // Each run is read from start to end, so the tiles together ask for all of it.
+  WF_DEVICE void prefetch_ahead(const T *items, u32 count, const T *end) const {
+    if (static_cast<u64>(end - items) >= arguments.ahead + count)
+      prefetch(items + arguments.ahead, count * sizeof(T));
+  }
+
+  // Positions are wide, so that each is a constant away from the first, and so is its address.
+  static WF_DEVICE i64 position(int row) { return i64{Block::thread()} + row * Block::size; }
+
   template <class Visit> static WF_DEVICE void each_position(u32 count, Visit visit) {
-    const int left = static_cast<int>(afresh(count - Block::thread()));
-    WF_UNROLL
-    for (int row = 0; row < Block::items; ++row)
-      if (row * Block::size < left)
-        visit(row, row * Block::size + Block::thread());
+    if (count == Block::tile_items) {
+      WF_UNROLL
+      for (int row = 0; row < Block::items; ++row)
+        visit(position(row));
+    } else {
+      for (u32 i = Block::thread(); i < count; i += Block::size)
+        visit(i);
+    }
   }
 
   WF_DEVICE void store(tile own, const T *items) const {
     T *out = static_cast<T *>(arguments.out.keys) + own.first;
-    each_position(own.count, [&](int, u32 i) { out[i] = items[i]; });
+    each_position(own.count, [&](i64 i) { out[i] = items[i]; });
   }
 
-  // All loads start before the first is waited for.
+  // All of a whole tile's loads start before the first is waited for.
   template <class Address> WF_DEVICE void stage(u32 count, Address address_of) const {
-    T held[Block::items];
-    each_position(count, [&](int row, u32 i) { held[row] = *address_of(i); });
-    each_position(count, [&](int row, u32 i) { staged[i] = held[row]; });
+    if (count == Block::tile_items) {
+      T held[Block::items];
+      WF_UNROLL
+      for (int row = 0; row < Block::items; ++row)
+        held[row] = *address_of(position(row));
+      WF_UNROLL
+      for (int row = 0; row < Block::items; ++row)
+        staged[position(row)] = held[row];
+    } else {
+      for (u32 i = Block::thread(); i < count; i += Block::size)
+        staged[i] = *address_of(i);
+    }
     Block::barrier();
   }
 };

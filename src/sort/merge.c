@@ -4,6 +4,12 @@
 
 enum { A_KEYS, B_KEYS, KEYS_OUT, A_VALUES, B_VALUES, VALUES_OUT }; /* wf_merge's operands */
 
+/* These come from an H100. */
+enum {
+  TILES_A_UNIT = 16,      /* the most that search for their own splits */
+  BYTES_AHEAD = 512 << 10 /* of each run, which a long merge asks the cache for */
+};
+
 static const struct wfi_form form = {"merge_runs", "wfi_merge_arguments", "sort/merge.hpp",
                                      "user/sort_by.hpp"};
 
@@ -11,12 +17,11 @@ static const struct wfi_form form = {"merge_runs", "wfi_merge_arguments", "sort/
 static uint64_t bytes_to_merge(const wf_config *config, wf_type type, bool is_aligned) {
   (void)is_aligned;
   const uint64_t tile = (uint64_t)config->block_size * config->items_per_thread;
-  return wfi_in_bank_rows((tile + 1) * wf_type_size(type)) + tile * sizeof(uint32_t);
+  return wfi_in_bank_rows(tile * wf_type_size(type)) + tile * sizeof(uint32_t);
 }
 
 static uint64_t bytes_to_sort(const wf_config *config, wf_type type, bool is_aligned) {
-  const uint64_t two_tiles =
-      2 * ((uint64_t)config->block_size * config->items_per_thread + 1) * wf_type_size(type);
+  const uint64_t two_tiles = 2 * (uint64_t)config->block_size * config->items_per_thread * wf_type_size(type);
   const uint64_t merging = bytes_to_merge(config, type, is_aligned);
   return two_tiles > merging ? two_tiles : merging;
 }
@@ -28,9 +33,14 @@ static void choose_kernel(const struct wfi_call *call, struct wfi_key *key) {
   key->terms[1] = (struct wfi_term){0};
 }
 
+/* A tile's own search saves a launch, but reads much more, which counts once the tiles fill the device. */
+static bool finds_splits_first(const struct wfi_call *call) {
+  return call->tiles > (uint64_t)TILES_A_UNIT * call->queue->device.info.compute_units;
+}
+
 /* The splits, and then any spare array. */
 static size_t split_bytes(const struct wfi_call *call) {
-  return wfi_in_bank_rows(call->tiles * sizeof(uint64_t));
+  return finds_splits_first(call) ? wfi_in_bank_rows(call->tiles * sizeof(uint64_t)) : 0;
 }
 
 static wf_status plan(struct wfi_call *call) {
@@ -41,7 +51,8 @@ static wf_status plan(struct wfi_call *call) {
 }
 
 static wf_status merge_runs(struct wfi_call *call, struct wfi_merge_arguments *arguments) {
-  if (call->tiles > 1) {
+  if (finds_splits_first(call)) {
+    arguments->ahead = (unsigned)(BYTES_AHEAD / wf_type_size(call->type));
     arguments->splits = wfi_plain(call);
     arguments->phase = WFI_SPLIT;
     WFI_TRY(wfi_launch_tiles(call, (call->tiles - 1) / call->config.block_size + 1, &arguments->span,

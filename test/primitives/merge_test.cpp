@@ -1,4 +1,5 @@
 // wf_merge and wf_sort_by.
+#include "support/call.hpp"
 #include "support/sorts.hpp"
 #include "support/structs.hpp"
 
@@ -7,7 +8,7 @@ namespace {
 using Merge = device_test;
 
 testing::AssertionResult merges(wf_queue *queue, wf_type key_type, wf_type value_type, size_t a_n, size_t b_n,
-                                random_bits &random) {
+                                random_bits &random, const std::string &config = "") {
   const wf_order order = random.pick({WF_ASCENDING, WF_DESCENDING});
   const bool are_places = value_type >= WF_I32 && value_type <= WF_U64,
              drops_keys = value_type && random.below(4) == 0;
@@ -36,7 +37,7 @@ testing::AssertionResult merges(wf_queue *queue, wf_type key_type, wf_type value
   require(wf_merge(queue, key_type, value_type, order, a.data(), are_places ? nullptr : a_values.data(), a_n,
                    b.data(), are_places ? nullptr : b_values.data(), b_n,
                    drops_keys ? nullptr : keys_out.data(), value_type ? values_out.data() : nullptr,
-                   nullptr));
+                   configured(config)));
   const testing::AssertionResult result = holds(keys_out, right_keys, "keys");
   return result ? holds(values_out, right_values, "values") : result;
 }
@@ -50,6 +51,17 @@ TEST_F(Merge, PutsTheFirstArraysEqualItemsFirst) {
            {std::pair<size_t, size_t>{0, 0}, {0, 5000}, {4096, 0}, {30, 1}, {9000, 70}, {6000, 7000}})
         ASSERT_TRUE(merges(queue, key_type, value_type, capped(a_n), capped(b_n), random))
             << a_n << " and " << b_n;
+}
+
+// A few tiles search by waves. Thousands have a launch that searches for them.
+TEST_F(Merge, FindsItsSplitsEitherWay) {
+  random_bits random{setting("WAVEFOLD_TEST_SEED", 1)};
+  for (const auto &[a_n, b_n] : {std::pair<size_t, size_t>{1, 1100}, {1089, 33}, {700, 1200}}) {
+    ASSERT_TRUE(merges(queue, WF_U32, WF_U32, a_n, b_n, random, shape(96, 3))) << a_n;
+    EXPECT_EQ(queue.last_call().launches, 1);
+    ASSERT_TRUE(merges(queue, WF_U32, WF_U32, 15 * a_n, 15 * b_n, random, shape(1, 3))) << a_n;
+    EXPECT_EQ(queue.last_call().launches, 2);
+  }
 }
 
 TEST_F(Merge, StaysInsideArraysThatAreNotSorted) {
@@ -70,7 +82,8 @@ TEST_F(SortBy, IsStable) {
   for (const size_t n : {0, 1, 2, 100, 3840, 4096, 4097, 9000, 20000, on_cpu() ? 33000 : 1100000})
     ASSERT_TRUE(sorts_by_remainder(queue, {capped(n)}, random));
   for (const uint64_t limit : {0, 100, 8200})
-    ASSERT_TRUE(sorts_by_remainder(queue, {capped(20000), 0, {}, limit}, random));
+    for (const std::string &config : {std::string(), shape(1, 3)})
+      ASSERT_TRUE(sorts_by_remainder(queue, {capped(20000), 0, {}, limit}, random, config));
 }
 
 // Whatever the comparison says, every output is one of the inputs, and nothing beside them is written.
