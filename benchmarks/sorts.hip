@@ -248,7 +248,7 @@ int main(int count, char **words) {
   }
   sort_keys<float>(WF_F32, "normal", 26, "float", normal);
   sort_keys<double>(WF_F64, "normal", 26, "double", normal + " + random(~i) * 0x1p-90");
-  for (const int length : {8, 16, 32, 64, 100, 256, 1000, 4096, 8192, 20000, 1 << 17, 1 << 22, 0})
+  for (const int length : {8, 9, 16, 32, 64, 65, 100, 256, 300, 1000, 4096, 8192, 20000, 1 << 17, 1 << 22, 0})
     sort_segments(length);
   top(50, 64, 17);
   top(100, 1, 28);

@@ -158,8 +158,13 @@ WF_DEVICE void sort_in_waves(const wfi_sort_arguments &arguments) {
   const u64 window = (arguments.span.first_tile + block_index()) * Block::waves + Block::wave_index();
   wait_for_earlier_kernels();
   const u64 end = arguments.windows[window + 1].first_segment;
+  u64 segment = arguments.windows[window].first_segment;
+  // Batches load one after another, and would each wait for memory.
+  constexpr u32 window_items = Block::lanes * Block::items;
+  if (Block::wave::lane() == 0 && end - segment > 1 && (window + 1) * window_items <= arguments.span.n)
+    prefetch(static_cast<const Key *>(arguments.in.keys) + window * window_items, window_items * sizeof(Key));
   WF_NO_UNROLL
-  for (u64 segment = arguments.windows[window].first_segment; segment != end;)
+  while (segment != end)
     segment += rooms[Block::wave_index()].sort_next(arguments, segment, end);
 }
 
