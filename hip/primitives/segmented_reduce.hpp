@@ -2,6 +2,7 @@
 #pragma once
 #include "reduce_chunks.hpp"
 #include "segments.hpp"
+#include "short_rows.hpp"
 #include "whole_segments.hpp"
 
 namespace wf::detail {
@@ -24,10 +25,13 @@ template <class Block, class Source, class Sink, class Op, class Arguments>
 WF_DEVICE void segmented_reduce(const Arguments &arguments) {
   const Source source(arguments);
   start_early<Block>(arguments.span, arguments.phase == WFI_TILES, source);
-  // Each test is afresh. As one switch, all three phases would hold AMD's scalar registers for each other.
+  // Each test is afresh. As one switch, the phases would hold AMD's scalar registers for each other.
   const auto is_phase = [&](u32 phase) {
     return uniform_afresh(Block::wave::lanes(), arguments.phase) == phase;
   };
+  if constexpr (has_row_teams<Block, Source>)
+    if (is_phase(WFI_SHORT_ROWS))
+      return reduce_short_rows<Block, Source, Sink, Op>(arguments, source);
   if (!is_phase(WFI_TILES) && !is_phase(WFI_WHOLE))
     return plan_segments<Block, Sink, Op, true>(arguments);
   if constexpr (Block::lanes > 1)

@@ -8,6 +8,7 @@ enum {
   WFI_SEGMENT_RUN_BYTES = 256,   /* and the most bytes */
   WFI_STAGED_THREAD_BYTES = 384, /* of shared memory for short segments, at most */
   WFI_WAVE_LOAD_BYTES = 192,     /* of a lane's registers, for a wave that owns its items */
+  WFI_ROW_TEAM = 8,              /* lanes that share a short row */
   WFI_RUN_LEVELS = 32,           /* more than a tree of runs has */
   WFI_CHECK_BATCH = 8            /* segments that a work-item checks at once */
 };
@@ -78,7 +79,7 @@ struct wfi_whole_segments {
   unsigned tile_bits, by_waves;
 };
 
-enum wfi_segmented_phase { WFI_TILES, WFI_PLAN, WFI_WHOLE };
+enum wfi_segmented_phase { WFI_TILES, WFI_PLAN, WFI_WHOLE, WFI_SHORT_ROWS };
 
 struct wfi_segmented_arguments {
   struct wfi_launch_span span;

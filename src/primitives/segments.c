@@ -9,6 +9,7 @@
 struct details {
   wf_segments segments;
   struct wfi_whole_segments whole; /* zero unless segments have owners */
+  bool has_short_rows;
 };
 
 static uint64_t bytes_to_stage(const wf_config *config, wf_type type, uint64_t at_least) {
@@ -60,7 +61,11 @@ void wfi_reserve_segment_trees(struct wfi_call *call, bool has_cuts) {
 }
 
 static wf_status plan_reduction(struct wfi_call *call) {
-  const bool has_owners = wfi_plan_whole_segments(call, &((struct details *)call->details)->whole);
+  struct details *details = call->details;
+  details->has_short_rows = wfi_has_short_rows(call);
+  if (details->has_short_rows)
+    call->shared_bytes = 0;
+  const bool has_owners = !details->has_short_rows && wfi_plan_whole_segments(call, &details->whole);
   wfi_reserve_segment_trees(call, !has_owners && plans_first(call));
   return WF_OK;
 }
@@ -98,7 +103,13 @@ static wf_status launch(struct wfi_call *call) {
   struct wfi_segmented_arguments arguments = arguments_of(call);
   if (arguments.segments.count == 0)
     return WF_OK;
-  arguments.whole = ((const struct details *)call->details)->whole;
+  const struct details *details = call->details;
+  if (details->has_short_rows) {
+    const uint64_t blocks = (arguments.segments.count * WFI_ROW_TEAM - 1) / call->config.block_size + 1;
+    arguments.phase = WFI_SHORT_ROWS;
+    return wfi_launch_tiles(call, blocks, &arguments.span, sizeof arguments);
+  }
+  arguments.whole = details->whole;
   if (arguments.whole.tile_bits > 0)
     return launch_whole(call, &arguments);
   if (plans_first(call)) {

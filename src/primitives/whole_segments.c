@@ -3,7 +3,7 @@
 /* An owner, which is a wave or a block, takes its items a load at a time. These come from an H100. */
 enum {
   WAVES_A_UNIT = 32,     /* that run at once, so that this many owners cost no more than one */
-  ITEMS_AN_OWNER = 384,  /* past those, it costs what staging this many items does, */
+  ITEMS_AN_OWNER = 320,  /* past those, it costs what staging this many items does, */
   BYTES_AN_OWNER = 1536, /* or this many bytes */
   LOADS_BY_WAVE = 3,     /* past these a block is the better owner, even of many segments */
   LOADS_TO_SHARE = 8,    /* take as long as it does to gather a segment's chunks */
@@ -54,4 +54,16 @@ bool wfi_plan_whole_segments(struct wfi_call *call, struct wfi_whole_segments *w
   call->tile_items = UINT64_C(1) << whole->tile_bits;
   call->tiles = ((call->n - 1) >> whole->tile_bits) + 1;
   return true;
+}
+
+/* Rows that leave most of a team's registers empty are better staged. */
+bool wfi_has_short_rows(const struct wfi_call *call) {
+  const wf_segments *segments = call->details;
+  const struct wfi_wave_load load =
+      wfi_load_by_wave(call->config.items_per_thread, (unsigned)wf_type_size(call->type), false);
+  if (segments->offsets || segments->count == 0 || call->options.map || load.transposes ||
+      least(call->config.block_size, call->queue->device.limits.wave_size) < WFI_ROW_TEAM)
+    return false;
+  const uint64_t row = call->n / segments->count, room = (uint64_t)WFI_ROW_TEAM * load.items;
+  return row <= room && 4 * row >= room;
 }

@@ -5,3 +5,6 @@
 
 /* If the call suits owners, this fills `whole`, and cuts the call into their tiles. */
 bool wfi_plan_whole_segments(struct wfi_call *call, struct wfi_whole_segments *whole);
+
+/* True if the call has rows for the teams of short_rows.hpp. */
+bool wfi_has_short_rows(const struct wfi_call *call);

@@ -270,6 +270,17 @@ TEST_F(OwnedSegments, GetTheirOwnBits) {
     }
 }
 
+// Under this shape a team of lanes holds 256 items of 4 bytes.
+TEST_F(OwnedSegments, ThatAreShortRowsGetTheirOwnBits) {
+  for (const wf_type type : {WF_F32, WF_I64, WF_F16})
+    for (const size_t length : {63, 64, 128, 201, 255, 256, 257}) {
+      call row{reduce, type, WF_SUM, 37 * length, shape(128, 4)};
+      row.has_init = length % 2;
+      row.in_offset = length == 128;
+      check(queue, row, offsets_of(row.n, [&] { return length; }), 0);
+    }
+}
+
 // The later offsets make long segments that overlap the good ones, and would share their slots.
 TEST_F(OwnedSegments, BeforeTheFirstBadOffsetKeepTheirResults) {
   for (const size_t good : {6, 520}) {
