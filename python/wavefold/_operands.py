@@ -26,6 +26,11 @@ def axis_number(name: str, shape: Shape, axis: Any) -> int:
     return next(each for each in range(len(shape)) if each == number % len(shape))
 
 
+def other_axes(count: int, axes: Sequence[int]) -> list[int]:
+    """Not by `in`: torch.compile may make an axis a symbol, which PyTorch 2.11 then finds in no list."""
+    return [each for each in range(count) if all(each != axis for axis in axes)]
+
+
 class Input:
     def __init__(self, place: Place, name: str, array: Array) -> None:
         self.name = name

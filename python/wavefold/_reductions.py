@@ -5,7 +5,7 @@ from typing import Any, TypeAlias
 
 from ._arrays import as_array, as_pairs, from_pairs, is_complex, is_tensor, module_of, permuted
 from ._combining import Op
-from ._operands import axis_number, deliver, output_type
+from ._operands import axis_number, deliver, other_axes, output_type
 from ._places import Array, Shape, locate
 from ._repeats import repeat
 from ._scans import describe_combining, reduce, scan
@@ -21,7 +21,7 @@ def _axes_of(shape: Shape, axis: Axes) -> list[int]:
     if not isinstance(axis, tuple):
         return [axis_number("x", shape or (1,), axis)][: len(shape)]  # a 0-d array takes 0 and -1
     axes = sorted([axis_number("x", shape, each) for each in axis])
-    if len(set(axes)) < len(axes):
+    if len(axes) + len(other_axes(len(shape), axes)) > len(shape):
         raise ValueError(f"axis is {axis}, which has a duplicate value")
     return axes
 
@@ -31,7 +31,7 @@ def _with_one_axis(x: Array, axes: list[int]) -> tuple[Array, int]:
     if len(axes) == 1:
         return x, axes[0]
     first = axes[0] if axes else 0
-    others = [each for each in range(x.ndim) if each not in axes]
+    others = other_axes(x.ndim, axes)
     shape = [x.shape[each] for each in others]
     shape.insert(first, math.prod([x.shape[each] for each in axes]))
     x = permuted(x, others[:first] + axes + others[first:])
@@ -110,7 +110,8 @@ def _reduction(
     axes = _axes_of(shape, axis)
     if op in ("min", "max") and initial is None and any(shape[each] == 0 for each in axes):
         raise ValueError(f"zero-size array to reduction operation {op}imum which has no identity")
-    reduced = [1 if i in axes else length for i, length in enumerate(shape) if keepdims or i not in axes]
+    others = other_axes(len(shape), axes)
+    reduced = [length if i in others else 1 for i, length in enumerate(shape) if keepdims or i in others]
     x, joint = _with_one_axis(x, axes)
     return _combined(reduce, x, op, joint, initial, dtype, out, tuple(reduced))
 

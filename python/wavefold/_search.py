@@ -11,7 +11,7 @@ from ._combining import OPS, TRUTH
 from ._counts import address_or_null, limit_of
 from ._library import library, whole_number
 from ._moving import fill, take_rows
-from ._operands import Input, Output, axis_number, beside, comparable, deliver, output_type
+from ._operands import Input, Output, axis_number, beside, comparable, deliver, other_axes, output_type
 from ._places import Array, Place, Shape, locate
 from ._repeats import RESULT, SOURCE, Call, repeat
 from ._segments import Pieces
@@ -186,7 +186,8 @@ def _index_of(
     else:
         indices = find_extremes(op, x, axis, offsets, device_n, with_values=False)[1]
     if keepdims and offsets is None:
-        indices = indices.reshape([1 if i in axes else length for i, length in enumerate(shape)])
+        others = other_axes(len(shape), axes)
+        indices = indices.reshape([length if i in others else 1 for i, length in enumerate(shape)])
     return deliver(indices, out)
 
 

@@ -91,6 +91,29 @@ def test_numpys_integers_serve_in_a_graph(tensors, name):
         tensors.module.testing.assert_close(compiled(x, axis), call(x, *k, axis=axis), rtol=0, atol=0)
 
 
+@pytest.mark.parametrize("integer", [int, np.int64])
+@pytest.mark.parametrize("keepdims", [False, True])
+def test_a_compiled_sum_follows_axes_that_change(tensors, integer, keepdims):
+    x = tensors.put(np.arange(24.0).reshape(2, 3, 4))
+    tensors.module.compiler.reset()
+    compiled = tensors.module.compile(
+        lambda x, axes: wavefold.sum(x, axes, keepdims=keepdims), backend="aot_eager"
+    )
+    for axes in [(0, 1), (2, 0), (1, -1)]:
+        got = compiled(x, tuple(map(integer, axes)))
+        tensors.module.testing.assert_close(got, x.sum(axes, keepdim=keepdims), rtol=0, atol=0)
+
+
+def test_a_compiled_argmax_keeps_an_axis_that_changes(tensors):
+    x = tensors.put([[3.0, 1, 4], [1, 5, 9]])
+    tensors.module.compiler.reset()
+    compiled = tensors.module.compile(
+        lambda x, axis: wavefold.argmax(x, axis, keepdims=True), backend="aot_eager"
+    )
+    for axis in np.int64([1, 0, -1]):
+        tensors.module.testing.assert_close(compiled(x, axis), x.argmax(int(axis), keepdim=True))
+
+
 SCALE = "[](wf::item it, double a, float b, double *x) { x[it.global_id(0)] *= a * b; }"
 OUTSIDE_GRAPHS = {
     "histogram": lambda x: wavefold.histogram(x, 3)[0],
