@@ -29,11 +29,12 @@ WF_DEVICE void segmented_reduce(const Arguments &arguments) {
   const auto is_phase = [&](u32 phase) {
     return uniform_afresh(Block::wave::lanes(), arguments.phase) == phase;
   };
-  if constexpr (has_row_teams<Block, Source>)
-    if (is_phase(WFI_SHORT_ROWS))
-      return reduce_short_rows<Block, Source, Sink, Op>(arguments, source);
-  if (!is_phase(WFI_TILES) && !is_phase(WFI_WHOLE))
+  if (!is_phase(WFI_TILES) && !is_phase(WFI_WHOLE)) {
+    if constexpr (has_row_teams<Block, Source>)
+      if (is_phase(WFI_SHORT_ROWS))
+        return reduce_short_rows<Block, Source, Sink, Op>(arguments, source);
     return plan_segments<Block, Sink, Op, true>(arguments);
+  }
   if constexpr (Block::lanes > 1)
     if (is_phase(WFI_WHOLE))
       return reduce_whole_segments<Block, Source, Sink, Op>(arguments, source);
