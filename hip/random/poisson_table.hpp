@@ -120,6 +120,11 @@ template <class T, class Scale> struct draw_mended_poisson : distribution<T> {
 
   template <class Engine> WF_DEVICE T operator()(Engine &engine) const {
     const u32 digit = Scale::digit(next_output(engine));
+    T value;
+    tabled.nearest = ~0U;
+    tabled.template look_up<1>(&digit, &value);
+    if (!tabled.is_unsure())
+      return value;
     u32 place = 0;
     const bool is_bracketed = tabled.brackets(digit, 0, tabled.count - 1, place);
     const i64 most = tabled.first + place * tabled.step;

@@ -51,7 +51,7 @@ OCML_SINCOS(sincospif, __ocml_sincospi_f32, float)
 OCML_SINCOS(sincospi, __ocml_sincospi_f64, double)
 
 // Other distributions name these, and no inspected kernel calls them.
-__device__ float expf(float);
+__device__ float ceilf(float), expf(float);
 __device__ double ceil(double), copysign(double, double), erfc(double), exp(double), fabs(double),
     floor(double), log1p(double);
 

@@ -4,8 +4,8 @@
 
 namespace wf::detail {
 
-WF_DEVICE double polynomial_at(double /*x*/, double c) { return c; }
-template <class... Higher> WF_DEVICE double polynomial_at(double x, double c, Higher... higher) {
+template <class T> WF_DEVICE T polynomial_at(T /*x*/, T c) { return c; }
+template <class T, class... Higher> WF_DEVICE T polynomial_at(T x, T c, Higher... higher) {
   return c + x * polynomial_at(x, higher...);
 }
 
@@ -38,6 +38,16 @@ WF_DEVICE double poisson_cdf(i64 k, double mean) {
   return sum;
 }
 
+constexpr float normal_quantile_error = 4.5e-4F;
+
+// Abramowitz and Stegun's formula 26.2.23.
+WF_DEVICE float rough_normal_quantile(double u) {
+  const float t = sqrtf(-2 * logf(static_cast<float>(u < 0.5 ? u : 1 - u)));
+  const float z = t - polynomial_at(t, 2.515517F, 0.802853F, 0.010328F) /
+                          polynomial_at(t, 1.F, 1.432788F, 0.189269F, 0.001308F);
+  return u < 0.5 ? -z : z;
+}
+
 // u is in (0, 1), and the mean at most 2^63. The answer may be known to be among the `among` up to `most`.
 WF_DEVICE u64 poisson_quantile(double u, double mean, i64 most = 0, i64 among = 0) {
   if (mean < least_large_mean) {
@@ -51,8 +61,14 @@ WF_DEVICE u64 poisson_quantile(double u, double mean, i64 most = 0, i64 among = 
   const double whole = floor(mean);
   double above = among ? static_cast<double>(most - static_cast<i64>(whole)) : ceil(11 * sqrt(mean));
   double below = among ? above - static_cast<double>(among) : -above;
-  while (above - below > 1) {
-    const double middle = below + floor((above - below) / 2);
+  // The search first tries either side of a skewed normal's value, which mostly ends it.
+  const float z = rough_normal_quantile(u), deviation = sqrtf(static_cast<float>(mean));
+  const float guess = static_cast<float>(mean - whole) + deviation * z + (z * z - 1) / 6 - 0.5F;
+  const float doubt = normal_quantile_error * deviation;
+  float next = ceilf(guess + doubt);
+  const float second = ceilf(guess - doubt) - 1;
+  for (; above - below > 1; next = second) {
+    const double middle = !among && below < next && next < above ? next : below + floor((above - below) / 2);
     if (u < poisson_cdf_of_large_mean(whole, middle, mean))
       above = middle;
     else
