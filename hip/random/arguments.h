@@ -15,6 +15,10 @@ struct wfi_set_up_arguments {
 /* The ways to draw a value: a wf_distribution_kind, or this. */
 enum { WFI_LOPSIDED_BERNOULLI = 32 };
 
+/* A work-item stores its values a row at a time. Memory is slow to take a sector in two parts, unless one
+ * follows the other at once. */
+enum { WFI_ROW_BYTES = 128, WFI_SECTOR_BYTES = 32 };
+
 /* Bound i stands for the value first + i * step. It is the chance of no more than that, in units of an
  * output, plus 1; the last is certain. Before them is a guide for each leading 10 bits. */
 enum { WFI_POISSON_GUIDES = 1024, WFI_POISSON_BOUNDS = 2816 };

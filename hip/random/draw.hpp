@@ -81,7 +81,7 @@ template <int PerStore, int Batch, class Draw, class T>
 WF_DEVICE bool draw_batches(philox4x32_10 &engine, const Draw &draw, T *to, u32 count) {
   constexpr u32 blocks = Batch / 4 * Draw::outputs;
   const u32 batches = (count + Batch - 1) / Batch;
-  if (count % 4 != 0 || !engine.has_plain_blocks_(batches * blocks))
+  if (!engine.has_plain_blocks_(batches * blocks))
     return false;
   for (u32 batch = 0; batch < batches; ++batch, to += Batch) {
     philox_in_fours<true> ahead{engine, batch * blocks};
@@ -90,6 +90,10 @@ WF_DEVICE bool draw_batches(philox4x32_10 &engine, const Draw &draw, T *to, u32 
       store_four<PerStore>(ahead, draw, to + i);
   }
   engine.pass_plain_blocks_(count / 4 * Draw::outputs);
+  const u32 rest = count % 4 + (Draw::in_pairs && count % 2 != 0);
+  WF_NO_UNROLL
+  for (u32 i = 0; i < rest * Draw::outputs; ++i)
+    engine.bits();
   return true;
 }
 

@@ -13,7 +13,9 @@ namespace wf::detail {
 
 // A work-item's values on their way out. The 16 bytes after them also keep rows apart in the banks.
 template <class Block> struct alignas(16) staged_row {
-  static constexpr int bytes = Block::size <= 256 ? 128 : Block::size <= 512 ? 64 : 32; // 48 KiB a block
+  static constexpr int bytes = WFI_ROW_BYTES / (Block::size <= 256   ? 1
+                                                : Block::size <= 512 ? 2
+                                                                     : 4); // 48 KiB a block
   u8 values[bytes];
   struct alignas(16) place {
     u64 offset; // in the output, in bytes
@@ -83,8 +85,9 @@ WF_DEVICE void fill_row(Engine &engine, const Draw &draw, T *row, u32 count) {
 }
 
 // `fill` is (T *row, u32 count), and gives the run's next values.
-template <class Block, class T, class Fill>
+template <class Block, class Draw, class Fill>
 WF_DEVICE void store_run(const wfi_generate_arguments &arguments, run run, Fill fill) {
+  using T = typename Draw::value;
   T *const out = static_cast<T *>(arguments.span.out);
   u64 position = run.engine * arguments.span.n + run.start;
   if constexpr (Block::lanes == 1) {
@@ -94,10 +97,13 @@ WF_DEVICE void store_run(const wfi_generate_arguments &arguments, run run, Fill 
     staged_row<Block> *rows = rows_of_wave<Block>(), &own = rows[Block::wave::lane()];
     T *staged = reinterpret_cast<T *>(own.values);
     // In a long run a short first row brings the rest into line. Otherwise the cache would have to hold a
-    // half-written line for every work-item of the device.
+    // half-written line for every work-item of the device. A lone engine's runs share their skew, so there
+    // it also repays fewer rows. No row may end inside a pair.
+    constexpr u32 unit = Draw::in_pairs ? 2 : 1;
+    const u32 skew = reinterpret_cast<u64>(out + position) % staged_row<Block>::bytes;
     u32 most = row_values;
-    if (arguments.packed && run.count > 4 * row_values)
-      most -= reinterpret_cast<u64>(out + position) / sizeof(T) % row_values;
+    if (run.count > (skew % WFI_SECTOR_BYTES != 0 && arguments.engines == 1 ? 1 : 4) * row_values)
+      most -= skew / sizeof(T) / unit * unit;
     do {
       const u32 count = run.count < most ? run.count : most;
       fill(staged, count);
@@ -123,8 +129,8 @@ WF_DEVICE void store_run(const wfi_generate_arguments &arguments, run run, Fill 
 template <class Block, bool Unrolled, class Engine, class Draw>
 WF_DEVICE void draw_run(const wfi_generate_arguments &arguments, run run, Engine &engine, const Draw &draw) {
   using T = typename Draw::value;
-  store_run<Block, T>(arguments, run,
-                      [&](T *row, u32 count) { fill_row<Block, Unrolled>(engine, draw, row, count); });
+  store_run<Block, Draw>(arguments, run,
+                         [&](T *row, u32 count) { fill_row<Block, Unrolled>(engine, draw, row, count); });
 }
 
 // By one work-item for all, so that the load has ended when this returns.
@@ -201,7 +207,7 @@ WF_DEVICE void generate_poisson(const wfi_generate_arguments &arguments) {
   Block::barrier();
   with_own_run<Block, Engine>(arguments, 1, [&](run run, Engine &engine) {
     // The rare way is long, so it stays out of the unrolled code, and goes over the row again.
-    store_run<Block, T>(arguments, run, [&](T *row, u32 count) {
+    store_run<Block, draw_poisson<T, Scale>>(arguments, run, [&](T *row, u32 count) {
       u32 nearest = ~0U;
       const draw_tabled_poisson<T, Scale> tabled{{}, words, table.count, table.first, table.step, nearest};
       Engine again = engine;

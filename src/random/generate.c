@@ -5,7 +5,7 @@
 #include "poisson_table.h"
 #include <math.h>
 
-enum { PACK_BYTES = 16, BUSY_ITEMS_PER_UNIT = 256, FEWEST_ENGINES_PER_BLOCK = 4 };
+enum { PACK_BYTES = 16, BUSY_ITEMS_PER_UNIT = 256, FULL_TIMES_BUSY = 8, FEWEST_ENGINES_PER_BLOCK = 4 };
 enum { SHORTEST_RUN = 16, SHORTEST_TABLED_RUN = 4 }; /* a table's values come one after the other */
 enum { OUT, STATES };                                /* the operands */
 
@@ -88,6 +88,13 @@ static bool uses_table(const struct details *own) {
   return own->draw.kind == WF_POISSON && !own->engines->vendor;
 }
 
+/* Whether each engine's values do. */
+static bool starts_at_multiples(const struct wfi_call *call, size_t bytes) {
+  const struct details *own = call->details;
+  return (uintptr_t)call->out % bytes == 0 &&
+         (own->engines->count == 1 || own->n * wf_type_size(call->type) % bytes == 0);
+}
+
 /* A longer run repays a costly jump, a block's copy of a table or a long draw's set-up, and fills its row
  * with narrow values. A shorter one gives the device enough work-items. */
 static uint32_t run_values(const struct wfi_call *call) {
@@ -96,12 +103,18 @@ static uint32_t run_values(const struct wfi_call *call) {
   const uint64_t busy = (uint64_t)call->queue->device.info.compute_units * BUSY_ITEMS_PER_UNIT;
   const uint64_t for_jump = wfi_engine_facts(call->variant)->jump_cost;
   const bool takes_logarithms = own->draw.kind == WF_EXPONENTIAL || own->draw.kind == WF_GAUSSIAN;
-  const uint64_t for_values = uses_table(own) || wf_type_size(call->type) < 4 || takes_logarithms ? 4 : 1;
+  const bool fills_device = call->n >= FULL_TIMES_BUSY * busy * 4 * items;
+  const uint64_t for_values =
+      uses_table(own) || wf_type_size(call->type) < 4 || (takes_logarithms && fills_device) ? 4 : 1;
   const uint64_t least = uses_table(own) ? SHORTEST_TABLED_RUN : SHORTEST_RUN;
   const uint64_t shortest = call->config.block_size > 1 && items > least ? least : items;
   uint64_t values = items * (for_jump > for_values ? for_jump : for_values);
   while (values / 2 >= shortest && call->n < busy * values)
     values /= 2;
+  /* Where a jump is cheap, runs of one row are the best way to keep each sector's parts together. */
+  const uint64_t row_values = WFI_ROW_BYTES / wf_type_size(call->type);
+  if (!starts_at_multiples(call, WFI_SECTOR_BYTES) && for_jump == 1 && call->config.block_size > 1)
+    values = values < row_values ? values : row_values;
   const uint64_t per_pack = PACK_BYTES / wf_type_size(call->type);
   const uint64_t unit = per_pack > 4 ? per_pack : 4;
   return (uint32_t)(divided_up(values, unit) * unit);
@@ -133,8 +146,7 @@ static wf_status plan(struct wfi_call *call) {
                              runs * FEWEST_ENGINES_PER_BLOCK <= block_size;
   arguments->runs_per_engine = runs;
   arguments->runs_per_tile = holds_engines ? (uint32_t)(block_size / runs * runs) : block_size;
-  arguments->packed = (uintptr_t)call->out % PACK_BYTES == 0 &&
-                      (arguments->engines == 1 || own->n * wf_type_size(call->type) % PACK_BYTES == 0);
+  arguments->packed = starts_at_multiples(call, PACK_BYTES);
   call->n = own->n;
   call->tile_items =
       (uint64_t)arguments->runs_per_tile * (own->n < arguments->run_values ? own->n : arguments->run_values);

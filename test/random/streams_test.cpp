@@ -186,6 +186,21 @@ const launch_row launch_rows[] = {
 };
 INSTANTIATE_TEST_SUITE_P(Blocks, RandomLaunch, testing::ValuesIn(launch_rows), row_name());
 
+// Long runs start with a short row, which must not part a pair of gaussians.
+TEST_F(RandomStreams, ALongArrayIsTheSameAtAnyAddress) {
+  const size_t n = capped(on_cpu() ? 400000 : 10000000);
+  for (const wf_engine_kind kind : {WF_PHILOX4X32_10, WF_MRG32K3A})
+    for (const wf_distribution_kind what : {WF_UNIFORM, WF_GAUSSIAN}) {
+      const auto values = [&](size_t misalignment) {
+        return engines::at(queue, kind, {5})
+            .generate<float>(distribution(what, 0, 1), n, "block_size=64,items_per_thread=160", misalignment);
+      };
+      const std::vector<float> aligned = values(0);
+      for (const size_t misalignment : {1, 6, 7, 12})
+        ASSERT_TRUE(values(misalignment) == aligned) << kind << ", " << what << ", " << misalignment;
+    }
+}
+
 // Large enough that the library lengthens the runs.
 TEST_F(RandomStreams, ALongArrayIsItsEnginesLaidEndToEnd) {
   const size_t count = capped(on_cpu() ? 1 << 16 : 1 << 26) / 256;
