@@ -42,6 +42,24 @@ WF_DEVICE u32 rank_runs(const marks<Block::items> &kept, u32 *ranks, wave_values
   return in_tile;
 }
 
+// The kept items, and for a partition the rest after them.
+template <class Held, bool WithRest, class T, int Items, class Item>
+WF_DEVICE void pack_tile(const T *values, marks<Items> kept, u32 *ranks, u32 kept_count, u32 count,
+                         in_pieces<Item> *packed) {
+  WF_UNROLL
+  for (u32 &word : kept.words)
+    word = afresh(word); // or each mark would have stayed in a register since it was counted
+  const int left = static_cast<int>(afresh(count - Held::start()));
+  WF_UNROLL
+  for (int slot = 0; slot < Items; ++slot) {
+    u32 &rank = ranks[slot / Held::run];
+    const u32 position = Held::start() + Held::offset(slot);
+    if (kept[slot] || (WithRest && Held::offset(slot) < left))
+      packed[kept[slot] ? rank : kept_count + position - rank].set(convert<Item>(values[slot]));
+    rank += kept[slot];
+  }
+}
+
 // Leaves out what is past the capacity. Starts from a 128-byte line, so that each wave stores whole lines.
 template <class Block, class Sink, class Item>
 WF_DEVICE void store_packed(const Sink &sink, u64 first, u64 capacity, const in_pieces<Item> *packed,
@@ -98,17 +116,11 @@ WF_DEVICE void select(const Arguments &arguments) {
   const bool has_successor = index + 1 < span.tiles;
   if (has_successor && !in_place)
     totals.publish_tile(index, kept_here);
-  const int others =
-      arguments.rest ? static_cast<int>(afresh(tile.count - held::start())) : 0; // that it packs too
   auto *packed = static_cast<in_pieces<Item> *>(dynamic_shared_memory());
-  WF_UNROLL
-  for (int slot = 0; slot < Block::items; ++slot) {
-    u32 &rank = ranks[slot / held::run];
-    const u32 position = held::start() + held::offset(slot);
-    if (kept[slot] || held::offset(slot) < others)
-      packed[kept[slot] ? rank : kept_here + position - rank].set(convert<Item>(values[slot]));
-    rank += kept[slot];
-  }
+  if (arguments.rest)
+    pack_tile<held, true>(values, kept, ranks, kept_here, tile.count, packed);
+  else
+    pack_tile<held, false>(values, kept, ranks, kept_here, tile.count, packed);
   if (has_successor && in_place) {
     Block::barrier();
     totals.publish_tile(index, kept_here);
