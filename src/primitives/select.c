@@ -21,16 +21,14 @@ static void choose_kernel(const struct wfi_call *call, struct wfi_key *key) {
   key->terms[2] = (struct wfi_term){rules[call->variant], {judges_bits ? moved : call->type}, call->lambda};
 }
 
-/* Tables are tuned on flags. Unique compares neighbours, and a vector of wide items leaves half of them in
- * another lane. With narrow items and no flags to load, a block that has a unit to itself idles through its
- * wait. */
+/* Tables are tuned on flags. Unique compares neighbours, which a transposing load leaves in one lane. With no
+ * flags to load, a block of narrow items that has a unit to itself idles through its wait. */
 static void adapt_entry(const struct wfi_call *call, wf_config *entry) {
   enum { LONE_TILE_BYTES = 128 << 10 };
   if (call->variant != WFI_UNIQUE || entry->block_size == 1)
     return;
-  if (wf_type_size(call->type) >= 8) {
-    entry->load_method = entry->store_method = WF_WARP_TRANSPOSE;
-  } else if (wfi_tile_bytes(entry, call->type) >= LONE_TILE_BYTES) {
+  entry->load_method = entry->store_method = WF_WARP_TRANSPOSE;
+  if (wf_type_size(call->type) < 8 && wfi_tile_bytes(entry, call->type) >= LONE_TILE_BYTES) {
     entry->block_size /= 2;
     entry->prefetch = WF_ON;
   }
