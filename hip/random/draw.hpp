@@ -75,8 +75,9 @@ WF_DEVICE void draw_values(Engine &engine, const Draw &draw, T *to, u32 count) {
   draw_singly(engine, draw, to, count);
 }
 
-// For Philox into a row that has room for whole batches. Side by side, their blocks share the key schedule
-// and the first products, which halves the instructions. False if the engine is not in a state for it.
+// For Philox, and a multiple of four values, into a row that has room for whole batches. Side by side, their
+// blocks share the key schedule and the first products, which halves the instructions. False if the engine is
+// not in a state for it.
 template <int PerStore, int Batch, class Draw, class T>
 WF_DEVICE bool draw_batches(philox4x32_10 &engine, const Draw &draw, T *to, u32 count) {
   constexpr u32 blocks = Batch / 4 * Draw::outputs;
@@ -90,10 +91,6 @@ WF_DEVICE bool draw_batches(philox4x32_10 &engine, const Draw &draw, T *to, u32 
       store_four<PerStore>(ahead, draw, to + i);
   }
   engine.pass_plain_blocks_(count / 4 * Draw::outputs);
-  const u32 rest = count % 4 + (Draw::in_pairs && count % 2 != 0);
-  WF_NO_UNROLL
-  for (u32 i = 0; i < rest * Draw::outputs; ++i)
-    engine.bits();
   return true;
 }
 

@@ -78,8 +78,10 @@ WF_DEVICE void fill_row(Engine &engine, const Draw &draw, T *row, u32 count) {
   constexpr int per_store = Block::lanes > 1 ? pack_items<sizeof(T), 4> : 1,
                 row_values = staged_row<Block>::bytes / sizeof(T);
   constexpr int batch = row_values < 16 ? row_values : 16;
+  // One ragged row keeps the whole wave from batches, or it would take the time of both ways.
   if constexpr (Block::lanes > 1 && same<Engine, philox4x32_10> && is_brief<Draw>)
-    if (count > 4 && draw_batches<per_store, batch>(engine, draw, row, count))
+    if (!Block::wave::vote(count % 4 != 0) && count > 4 &&
+        draw_batches<per_store, batch>(engine, draw, row, count))
       return;
   draw_values<per_store, Unrolled>(engine, draw, row, count);
 }
