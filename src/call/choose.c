@@ -140,7 +140,7 @@ static wf_status find_in_any_shape(struct wfi_call *call, struct wfi_key key) {
   return wfi_find_kernel(device, &key, true, &call->kernel);
 }
 
-wf_status wfi_pick_kernel(struct wfi_call *call, struct wfi_user_code *code) {
+static wf_status pick_kernel(struct wfi_call *call, struct wfi_user_code *code) {
   const struct wfi_device *device = &call->queue->device;
   struct wfi_key key = wfi_key_of(call, device->limits.wave_size);
   WFI_TRY(wfi_types_named_in(wfi_definition(WFI_OP, call->op), &key.named[0]));
@@ -164,6 +164,15 @@ wf_status wfi_pick_kernel(struct wfi_call *call, struct wfi_user_code *code) {
   return call->queue->never_compiles && table && !call->options.config
              ? find_in_any_shape(call, key)
              : wfi_find_kernel(device, &key, true, &call->kernel);
+}
+
+wf_status wfi_pick_kernel(struct wfi_call *call, struct wfi_user_code *code) {
+  static const int costs[] = {
+      [WF_KERNEL_BUILT_IN] = 1, [WF_KERNEL_BUNDLED] = 2, [WF_KERNEL_CACHED] = 3, [WF_KERNEL_COMPILED] = 4};
+  WFI_TRY(pick_kernel(call, code));
+  if (call->plan && costs[call->kernel->origin] > costs[call->plan->dearest_origin])
+    call->plan->dearest_origin = call->kernel->origin;
+  return WF_OK;
 }
 
 void wfi_list_everyday_combinations(wfi_build_in *add) {

@@ -37,6 +37,7 @@ static void *compile_some(void *shared) {
     struct wfi_user_code code;
     each.config = work->configs[i];
     each.report.table = NULL; /* so that it falls back on no other config */
+    each.plan = NULL;         /* which the threads would share */
     if (wfi_config_suits(&each, &each.config) && !repeats_a_kernel(work, i))
       (void)wfi_pick_kernel(&each, &code);
   }

@@ -38,7 +38,7 @@ void wfi_report_call(struct wfi_call *call) {
   report->struct_size = sizeof *report;
   if (call->kernel) {
     if (report->kernel_origin == WF_KERNEL_NONE)
-      report->kernel_origin = call->kernel->origin;
+      report->kernel_origin = call->plan->dearest_origin ? call->plan->dearest_origin : call->kernel->origin;
     report->registers = call->kernel->function.registers;
     report->spill_bytes = call->kernel->function.spill_bytes;
     report->shared_bytes = call->shared_bytes + call->kernel->function.static_shared_bytes;

@@ -70,6 +70,7 @@ struct wfi_plan {
   size_t bytes[WFI_ARENAS];
   struct wfi_lease lease;
   uint64_t launches;
+  wf_kernel_origin dearest_origin; /* of the kernels that the call and its steps have picked */
 };
 
 struct wfi_call {

@@ -147,6 +147,17 @@ TEST_F(Sorts, NeedNoCompilerForWholeArraysOfWords) {
       }
 }
 
+// Top-k's own kernels are built in, and the sort of what they leave is not.
+TEST_F(Sorts, ReportAnyKernelThatIsNotBuiltIn) {
+  if (!on_cpu())
+    GTEST_SKIP() << "a GPU's table may build that sort in";
+  const device_memory in(queue, std::vector<float>(10)), out(queue, std::vector<uint64_t>(5));
+  require(wf_top_k(queue, WF_F32, WF_DESCENDING, in.data(), nullptr, out.data<uint64_t>(), 10, 5, nullptr,
+                   nullptr));
+  const wf_kernel_origin origin = queue.last_call().kernel_origin;
+  EXPECT_TRUE(origin == WF_KERNEL_COMPILED || origin == WF_KERNEL_CACHED) << origin;
+}
+
 TEST_F(Sorts, TakeOneCopyOfScratchAndALittleMore) {
   constexpr size_t n = 1 << 22;
   const device_memory keys(queue, 4 * n);
