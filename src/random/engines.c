@@ -19,6 +19,13 @@ const struct wfi_tunable wfi_random_tunable = {
 };
 
 wf_status wfi_use_vendors_kernel(struct wfi_call *call, void (*entry)(void), struct wfi_kernel *native) {
+  const struct wfi_device *device = &call->queue->device;
+  /* ROCm 7.2 crashes at the launch of a kernel that it has no code for. */
+  if (device->needs_own_code && !wfi_is_built_for(device->target))
+    return wfi_fail(WF_ERROR_UNSUPPORTED,
+                    "hipRAND's kinds have no kernels for %s in this build; add it to GPU_TARGETS, or use "
+                    "one of oneMKL's kinds, such as WF_PHILOX4X32_10",
+                    device->info.arch);
   *native = (struct wfi_kernel){.function = {.handle = (void *)entry, .is_native = true},
                                 .origin = WF_KERNEL_BUILT_IN};
   call->kernel = native;

@@ -149,6 +149,20 @@ TEST_F(Target, ThatIsUnknownHasItsDevicesLimits) {
   EXPECT_EQ(info.shared_memory_bytes, 96 * kib);
 }
 
+TEST_F(Target, ThatWasNotBuiltIsRefusedHiprandsKernels) {
+  stand_in.target = "gfx1400";
+  stand_in.limits = {64, 1024, 96 * kib, 0, 0};
+  wf_queue *queue = nullptr;
+  wf_engines *engines = nullptr;
+  require_ok(wf_queue_create(QUEUES_DEVICE, &queue));
+  EXPECT_EQ(wf_engines_create(queue, WF_HIPRAND_XORWOW, 4, 1, 0, &engines), WF_ERROR_UNSUPPORTED);
+  const std::string error = wf_last_error();
+  wf_queue_destroy(queue);
+  if (error.find("has neither") != std::string::npos)
+    GTEST_SKIP() << "this build has no hipRAND";
+  EXPECT_NE(error.find("gfx1400 in this build; add it to GPU_TARGETS"), std::string::npos) << error;
+}
+
 TEST_F(Target, RunsCodeOfItsOwnOrItsGenericTargetWithNoOtherFeature) {
   const struct {
     const char *built, *target;
