@@ -103,6 +103,7 @@ static uint32_t run_values(const struct wfi_call *call) {
   const uint64_t busy = (uint64_t)call->queue->device.info.compute_units * BUSY_ITEMS_PER_UNIT;
   const uint64_t for_jump = wfi_engine_facts(call->variant)->jump_cost;
   const bool takes_logarithms = own->draw.kind == WF_EXPONENTIAL || own->draw.kind == WF_GAUSSIAN;
+  /* Logarithms are slow to come, so their longer runs must still leave each unit many work-items. */
   const bool fills_device = call->n >= FULL_TIMES_BUSY * busy * 4 * items;
   const uint64_t for_values =
       uses_table(own) || wf_type_size(call->type) < 4 || (takes_logarithms && fills_device) ? 4 : 1;

@@ -68,11 +68,13 @@ TEST_F(Merge, StaysInsideArraysThatAreNotSorted) {
   random_bits random{2};
   const items keys = drawn_bytes(WF_U32, capped(20000), random);
   const guarded_array in(queue, keys), out(queue, guarded_array::blank(WF_U32, 2 * keys.size()));
-  require(wf_merge(queue, WF_U32, WF_U32, WF_ASCENDING, in.data(), nullptr, keys.size(), in.data(), nullptr,
-                   keys.size(), nullptr, out.data(), nullptr));
-  const items places = out.read();
-  for (size_t i = 0; i < places.size(); ++i)
-    ASSERT_LT(places.bits(i), places.size());
+  for (const std::string &config : {std::string(), shape(1, 3)}) { // either way of finding the splits
+    require(wf_merge(queue, WF_U32, WF_U32, WF_ASCENDING, in.data(), nullptr, keys.size(), in.data(), nullptr,
+                     keys.size(), nullptr, out.data(), configured(config)));
+    const items places = out.read();
+    for (size_t i = 0; i < places.size(); ++i)
+      ASSERT_LT(places.bits(i), places.size()) << config;
+  }
 }
 
 using SortBy = device_test;
